@@ -1,0 +1,1 @@
+"""Games, learners and the jobs that run them. Nothing here knows about the web."""

@@ -1,0 +1,1 @@
+"""Measurements of play: best responses, gaps, bounds and pictures."""

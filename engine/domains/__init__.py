@@ -1,0 +1,1 @@
+"""Compact sets of actions."""

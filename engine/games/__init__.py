@@ -1,0 +1,1 @@
+"""Games, game files and the catalogue."""

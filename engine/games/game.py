@@ -1,0 +1,68 @@
+"""A zero-sum game, ready to be played."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from ..domains.base import Domain
+from ..types import Floats
+
+Pairwise = Callable[[Floats, Floats], Floats]
+
+
+@dataclass(frozen=True, eq=False)
+class Game:
+    """Player 1 picks x and maximises the payoff; player 2 picks y and minimises it.
+
+    Each function takes points `xs` (n, d) and `ys` (m, e). `payoff` returns the table (n, m), and
+    the gradients return (n, m, d) and (n, m, e). `low` and `high` are the least and greatest
+    payoffs found. `can_jump` is false only if the payoff is known to be continuous.
+    """
+
+    domain_x: Domain
+    domain_y: Domain
+    payoff: Pairwise
+    gradient_x: Pairwise
+    gradient_y: Pairwise
+    low: float
+    high: float
+    can_jump: bool
+
+    @property
+    def spread(self) -> float:
+        """Return the payoff's range, or 1 for a constant payoff, so that it can always divide."""
+        return self.high - self.low or 1.0
+
+    @property
+    def sides(self) -> tuple["Side", "Side"]:
+        return Side(self, 0), Side(self, 1)
+
+
+@dataclass(frozen=True, slots=True)
+class Side:
+    """A game as one player sees it: a reward to maximise. `player` is 0 for x and 1 for y."""
+
+    game: Game
+    player: int
+
+    @property
+    def sign(self) -> float:
+        """Return the factor that turns a payoff into this player's reward, and back."""
+        return -1.0 if self.player else 1.0
+
+    @property
+    def domain(self) -> Domain:
+        return self.game.domain_y if self.player else self.game.domain_x
+
+    @property
+    def opponent(self) -> "Side":
+        return Side(self.game, 1 - self.player)
+
+    def rewards(self, own: Floats, other: Floats) -> Floats:
+        """Return the reward of each own point (rows) against each opposing point (columns)."""
+        return -self.game.payoff(other, own).T if self.player else self.game.payoff(own, other)
+
+    def gradients(self, own: Floats, other: Floats) -> Floats:
+        """Return the gradient of `rewards` in the own point, shaped (own, other, coordinate)."""
+        if self.player:
+            return -self.game.gradient_y(other, own).transpose(1, 0, 2)
+        return self.game.gradient_x(own, other)

@@ -1,0 +1,154 @@
+"""The boundary: what people type becomes a value, or a message that names the cause."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from decimal import Decimal
+from difflib import get_close_matches
+from typing import Annotated, Any, TypeVar
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, TypeAdapter, ValidationError
+from pydantic import model_validator as validator
+
+LONGEST_NUMBER = 60
+_DECIMAL = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d{1,3})?", re.ASCII)
+_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([, _'’])\d{3}(\1\d{3})*(\.\d*)?")
+_DOTTED = re.compile(r"[1-9]\d{0,2}(\.\d{3})+")
+_POWER_OF_TEN = re.compile(r"(?:(.+?) ?[*x×·] ?)?10 ?(?:\^|\*\*) ?([+-]?\d{1,3})")
+_SUPERSCRIPTS = re.compile("[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+")
+
+Value = TypeVar("Value")
+
+
+class InputError(ValueError):
+    """Input that cannot be used. `str(error)` is the whole message, fit to show as text.
+
+    `field` is the dotted path of the input at fault, such as `game.payoff`, and `span` the
+    characters at fault within it.
+    """
+
+    def __init__(self, message: str, field: str = "", span: tuple[int, int] | None = None):
+        super().__init__(message)
+        self.field = field
+        self.span = span
+
+
+class Input(BaseModel):
+    """A frozen model of outside input, in which a misspelt key is an error."""
+
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False, defer_build=True)
+
+    @validator(mode="before")
+    @classmethod
+    def _refuse_unknown_keys(cls, data: Any) -> Any:
+        for key in data if isinstance(data, dict) else ():
+            if key not in cls.model_fields:
+                raise InputError(f"Unknown key {quoted(key)}. {suggest(key, cls.model_fields)}")
+        return data
+
+
+def quoted(text: object) -> str:
+    """Quote a person's text in a message, shortened so that the message stays readable."""
+    shown = "".join(letter if letter.isprintable() else " " for letter in str(text)[:61])
+    return f"'{shown[:60]}…'" if len(shown) > 60 else f"'{shown}'"
+
+
+def suggest(word: object, known: Iterable[str]) -> str:
+    """Return a sentence with the nearest known word, or with all of them.
+
+    >>> suggest("entrpy", ["entropy", "greedy"])
+    "Did you mean 'entropy'?"
+    """
+    words = list(known)
+    nearest = get_close_matches(str(word)[:100].lower(), words, n=1)
+    return f"Did you mean '{nearest[0]}'?" if nearest else f"Choose from: {', '.join(words)}."
+
+
+def validated(kind: type[Value] | Any, data: object) -> Value:
+    """Build a model, or a union of models, raising `InputError` for the first fault."""
+    try:
+        if isinstance(kind, type) and issubclass(kind, BaseModel):
+            return kind.model_validate(data)  # type: ignore[return-value]
+        return TypeAdapter(kind).validate_python(data)
+    except ValidationError as failure:
+        fault = failure.errors()[0]
+    path = [str(part) for part in fault["loc"]]
+    cause = fault.get("ctx", {}).get("error")
+    if isinstance(cause, InputError):
+        raise InputError(str(cause), ".".join(filter(None, [*path, cause.field])), cause.span)
+    field = ".".join(path)
+    if fault["type"] == "missing":
+        raise InputError(f"{quoted(field)} is missing.", field)
+    raise InputError(f"{quoted(field)}: {fault['msg']}." if field else f"{fault['msg']}.", field)
+
+
+def _plain(typed: object) -> str:
+    text = "" if typed is None else str(typed).strip()
+    if not text:
+        raise InputError("Enter a number.")
+    if len(text) > LONGEST_NUMBER:
+        raise InputError(f"A number may have at most {LONGEST_NUMBER} characters.")
+    text = unicodedata.normalize("NFKC", _SUPERSCRIPTS.sub(r"^\g<0>", text))
+    text = text.replace("−", "-").replace("–", "-").lower()
+    if power := _POWER_OF_TEN.fullmatch(text):
+        return f"{power[1] or 1}e{power[2]}"
+    return text
+
+
+def _decimal(text: str, typed: object) -> Decimal:
+    if grouped := _GROUPED.fullmatch(text):
+        text = text.replace(grouped[1], "")
+    if _DECIMAL.fullmatch(text):
+        return Decimal(text)
+    if _DECIMAL.fullmatch(text.replace(",", ".")):
+        raise InputError(f"Use a decimal point: write {text.replace(',', '.')}.")
+    raise InputError(f"{quoted(typed)} is not a number.")
+
+
+def read_number(typed: object) -> float:
+    """Read a real number as people type it.
+
+    >>> read_number(" −1e-3"), read_number("1,000,000.5")
+    (-0.001, 1000000.5)
+    """
+    text = _plain(typed)
+    if re.fullmatch(r"[+-]?[1-9]\d{0,2},\d{3}", text):
+        readings = f"{text.replace(',', '')} or {text.replace(',', '.')}"
+        raise InputError(f"{quoted(typed)} could be {readings}. Write the one you mean.")
+    number = float(_decimal(text, typed))
+    if abs(number) == float("inf"):
+        raise InputError(f"{quoted(typed)} is too large.")
+    return number
+
+
+def read_count(typed: object) -> int:
+    """Read a whole number as people type it, exactly.
+
+    >>> [read_count(text) for text in ("1e6", "1,000,000", "1 000 000", "10^6")]
+    [1000000, 1000000, 1000000, 1000000]
+    """
+    text = _plain(typed)
+    if _DOTTED.fullmatch(text):
+        if text.count(".") == 1:
+            readings = f"{text.replace('.', '')} or {float(text):g}"
+            raise InputError(f"{quoted(typed)} could be {readings}. Write the one you mean.")
+        text = text.replace(".", "")
+    number = _decimal(text, typed)
+    if number != number.to_integral_value():
+        raise InputError(f"{quoted(typed)} is not a whole number.")
+    return int(number)
+
+
+def count_between(name: str, least: int, most: int) -> BeforeValidator:
+    """Annotate an `int` field that is typed by a person and has limits."""
+
+    def read(typed: object) -> int:
+        count = read_count(typed)
+        if not least <= count <= most:
+            raise InputError(f"{name} must be between {least:,} and {most:,}.")
+        return count
+
+    return BeforeValidator(read)
+
+
+Number = Annotated[float, BeforeValidator(read_number)]

@@ -1,0 +1,1 @@
+"""The queue: one coordinator hands out slices of runs to workers."""

@@ -1,0 +1,1 @@
+"""No-regret learners, one family a file."""

@@ -1,0 +1,1 @@
+"""The two ways to drive a learner: self-play and fixed sequences of rewards."""

@@ -1,0 +1,1 @@
+"""The ω-potentials of dual averaging."""

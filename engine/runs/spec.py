@@ -1,0 +1,112 @@
+"""The one description of a run, for the address bar, the command line, the queue and the store."""
+
+import hashlib
+from typing import Annotated, Literal, Self
+
+from pydantic import BeforeValidator, Field, field_validator, model_validator
+
+from ..games.files import GameFile
+from ..inputs import Input, InputError, count_between, quoted, suggest, validated
+from ..learners.registry import find_learner
+from ..schedules import read_rate
+
+SPEC_VERSION = 1
+MOST_ROUNDS = 10**10
+MOST_NODES = 100_000
+
+Rounds = Annotated[int, count_between("Rounds", 1, MOST_ROUNDS)]
+# Seeds pass through JavaScript, whose integers end at 2^53.
+Seed = Annotated[int, count_between("The seed", 0, 2**53 - 1)]
+MeshSize = Annotated[int, count_between("The mesh", 2, MOST_NODES)]
+LearnerName = Annotated[str, BeforeValidator(lambda typed: find_learner(str(typed)).name)]
+Rate = Annotated[str, BeforeValidator(read_rate)]
+
+
+def one_of(noun: str, *words: str) -> BeforeValidator:
+    def read(typed: object) -> str:
+        word = str(typed).strip().lower()
+        if word not in words:
+            raise InputError(f"Unknown {noun} {quoted(typed)}. {suggest(word, words)}")
+        return word
+
+    return BeforeValidator(read)
+
+
+class Spec(Input):
+    """Equal specs give equal numbers, and share one result."""
+
+    version: int = SPEC_VERSION
+
+    @field_validator("version")
+    @classmethod
+    def _known_version(cls, version: int) -> int:
+        if version != SPEC_VERSION:
+            raise InputError(
+                f"This run has format version {version}, and this release of Regret Lab reads "
+                f"version {SPEC_VERSION}. Upgrade to open it."
+            )
+        return version
+
+    @property
+    def key(self) -> str:
+        return hashlib.sha256(self.model_dump_json().encode()).hexdigest()[:32]
+
+
+class PlaySpec(Spec):
+    """Two learners play a game against each other."""
+
+    kind: Literal["play"] = "play"
+    game: GameFile
+    rounds: Rounds = 100_000
+    seed: Seed = 0
+    learner_x: LearnerName = "entropy"
+    learner_y: LearnerName = "entropy"
+    rate_x: Rate = "default"
+    rate_y: Rate = "default"
+    feedback: Annotated[str, one_of("feedback", "sampled", "expected")] = "sampled"
+    mesh: MeshSize | None = None
+
+    @model_validator(mode="after")
+    def _learners_suit_domains(self) -> Self:
+        for player in "xy":
+            field = f"learner_{player}"
+            try:
+                find_learner(getattr(self, field)).check(getattr(self.game, f"domain_{player}"))
+            except InputError as error:
+                raise InputError(str(error), field) from None
+        return self
+
+
+class SolveSpec(Spec):
+    """The reference solver answers a game."""
+
+    kind: Literal["solve"] = "solve"
+    game: GameFile
+
+
+class CompareSpec(Spec):
+    """Several learners face the same rewards. No learners means the scenario's own choice."""
+
+    kind: Literal["compare"] = "compare"
+    scenario: Annotated[str, one_of("scenario", "quadratics", "alternating", "random-signs")]
+    dimension: Annotated[int, count_between("The dimension", 1, 3)] = 2
+    rounds: Rounds = 10_000
+    repetitions: Annotated[int, count_between("Repetitions", 1, 10_000)] = 2500
+    seed: Seed = 0
+    rate: Rate = "paper"
+    learners: Annotated[tuple[LearnerName, ...], Field(max_length=12)] = ()
+    mesh: MeshSize | None = None
+
+
+RunSpec = PlaySpec | SolveSpec | CompareSpec
+_KINDS: dict[str, type[RunSpec]] = {"play": PlaySpec, "solve": SolveSpec, "compare": CompareSpec}
+
+
+def read_spec(data: object) -> RunSpec:
+    """Build a spec from its JSON form, as `spec.model_dump(mode="json")` writes it."""
+    if not isinstance(data, dict):
+        raise InputError("A run must be a JSON object.")
+    kind = str(data.get("kind", "play"))
+    if kind not in _KINDS:
+        raise InputError(f"Unknown kind of run {quoted(kind)}. {suggest(kind, _KINDS)}", "kind")
+    return validated(_KINDS[kind], data)

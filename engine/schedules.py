@@ -1,0 +1,60 @@
+"""Learning rates."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from .inputs import InputError, quoted, read_number
+from .types import Floats
+
+NAMED_RATES = ("default", "paper")
+
+
+@dataclass(frozen=True, slots=True)
+class Schedule:
+    """η_t = scale · t^(−exponent), times √log(t+1) if `logarithmic`. η_0 is η_1.
+
+    >>> float(Schedule(scale=2.0)(16))
+    0.5
+    """
+
+    scale: float
+    exponent: float = 0.5
+    logarithmic: bool = False
+
+    def __call__(self, t: Floats | float) -> Floats:
+        t = np.maximum(t, 1.0)
+        rate: Floats = self.scale * t**-self.exponent
+        return rate * np.sqrt(np.log1p(t)) if self.logarithmic else rate
+
+    def times(self, factor: float) -> "Schedule":
+        return replace(self, scale=self.scale * factor)
+
+
+def read_schedule(text: str) -> Schedule:
+    """Read `SCALE,EXPONENT`.
+
+    >>> read_schedule("2, 0.25")
+    Schedule(scale=2.0, exponent=0.25, logarithmic=False)
+    """
+    parts = text.replace(";", ",").split(",")
+    if len(parts) != 2:
+        raise InputError(
+            f"The rate {quoted(text)} is not 'default', 'paper' or SCALE,EXPONENT "
+            "with decimal points, such as 2,0.5."
+        )
+    scale, exponent = map(read_number, parts)
+    if not 1e-100 <= scale <= 1e100:
+        raise InputError("A rate's scale must be positive, between 1e-100 and 1e100.")
+    if not 0 <= exponent <= 1:
+        raise InputError("A rate's exponent must be between 0 (a constant rate) and 1.")
+    return Schedule(scale, exponent)
+
+
+def read_rate(typed: object) -> str:
+    """Return a rate's one spelling, so that equal runs are recognised as equal."""
+    text = str(typed).strip().lower()
+    if text in NAMED_RATES:
+        return text
+    schedule = read_schedule(text)
+    return ",".join(repr(part).removesuffix(".0") for part in (schedule.scale, schedule.exponent))

@@ -1,0 +1,41 @@
+"""The arrays and small values that every layer shares."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Singles = NDArray[np.float32]
+Integers = NDArray[np.int64]
+Flags = NDArray[np.bool_]
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Mesh:
+    """Nodes of a domain, boundary and corners included, with quadrature weights.
+
+    `points` is (n, d). `weights` is (n,), positive, and sums to 1: the uniform measure μ of each
+    node's cell. `neighbours` is (n, k): the nodes next to each one, padded with its own index.
+    """
+
+    points: Floats
+    weights: Floats
+    neighbours: Integers
+
+    def __len__(self) -> int:
+        return len(self.points)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Mixture:
+    """A distribution with finitely many atoms: `points` (k, d) and `weights` (k,) summing to 1."""
+
+    points: Floats
+    weights: Floats
+
+    @classmethod
+    def of(cls, points: Floats, masses: Floats) -> "Mixture":
+        """Keep the points that have mass, and normalise."""
+        held = np.flatnonzero(masses > 0)
+        return cls(points[held], masses[held] / masses[held].sum())
