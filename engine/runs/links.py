@@ -1,0 +1,131 @@
+"""A run as a link. Catalogue games stay readable, and any other game is packed into it."""
+
+import base64
+import json
+import zlib
+from typing import Any
+from urllib.parse import parse_qsl, urlencode
+
+from ..games.catalogue import catalogue, find_game
+from ..games.files import GameFile, read_game_file
+from ..inputs import InputError, quoted, read_number, suggest
+from .spec import CompareSpec, PlaySpec, RunSpec, read_spec
+
+MOST_CHARACTERS = 200_000
+MOST_INFLATED = 1_000_000
+# Servers refuse long request lines (gunicorn at 4094 bytes), but never see a link's fragment.
+LONGEST_QUERY = 2000
+# These say how a run is shown, or were added by whatever carried the link.
+_NOT_THE_RUN = ("embed", "present", "follow", "fbclid", "gclid")
+_SHARED = ("learner", "rate")
+_DAMAGED = "This link is damaged, perhaps cut short when it was copied. Ask for it again."
+
+
+def write_link(spec: RunSpec) -> str:
+    """Return what follows the `?` in a run's address.
+
+    >>> write_link(PlaySpec(game=find_game("g2"), seed=7))
+    'game=g2&rounds=100000&seed=7&v=1'
+    """
+    fields: dict[str, Any] = {} if isinstance(spec, CompareSpec) else _write_game(spec.game)
+    for name, field in type(spec).model_fields.items():
+        value = getattr(spec, name)
+        if name != "game" and (name in ("rounds", "seed") or value != field.default):
+            fields[name] = ",".join(value) if isinstance(value, tuple) else value
+    if spec.kind == "solve":
+        fields["kind"] = spec.kind
+    fields["v"] = spec.version
+    if len(fields.get("custom", "")) > LONGEST_QUERY:
+        packed = fields.pop("custom")
+        return f"{urlencode(fields, safe=':,')}#custom={packed}"
+    return urlencode(fields, safe=":,")
+
+
+def catalogue_id(game: GameFile) -> str | None:
+    """Return the id of the catalogue game that this is, give or take its parameters' values."""
+    for name, listed in catalogue().items():
+        alike = listed.payoff == game.payoff and listed.parameters.keys() == game.parameters.keys()
+        if alike and game in (listed, listed.with_parameters(game.parameters)):
+            return name
+    return None
+
+
+def _write_game(game: GameFile) -> dict[str, Any]:
+    if name := catalogue_id(game):
+        usual = find_game(name).parameters
+        changed = {key: value for key, value in game.parameters.items() if value != usual[key]}
+        return {"game": name} | {f"set.{key}": value for key, value in changed.items()}
+    data = game.model_dump(mode="json", exclude_none=True)
+    text = json.dumps(data, separators=(",", ":"), ensure_ascii=False)
+    packed = base64.urlsafe_b64encode(zlib.compress(text.encode(), level=9))
+    return {"custom": packed.decode().rstrip("=")}
+
+
+def link_fields(link: str) -> dict[str, str]:
+    """Return the fields that describe a run, from a whole address or just its query."""
+    if len(link) > MOST_CHARACTERS:
+        raise InputError(f"A link may have at most {MOST_CHARACTERS:,} characters.")
+    address, _, fragment = link.strip().replace("&amp;", "&").partition("#")
+    before, mark, query = address.partition("?")
+    if not mark and "=" in before:
+        query = before
+    pairs = parse_qsl(query, keep_blank_values=True) + parse_qsl(fragment)
+    fields: dict[str, str] = {}
+    for key, value in pairs:
+        if key in _NOT_THE_RUN or key.startswith("utm_"):
+            continue
+        if fields.setdefault(key, value) != value:
+            raise InputError(f"This link gives {quoted(key)} twice, with different values.")
+    return fields
+
+
+def read_link(link: str) -> RunSpec:
+    """Return the run that an address or a query holds. Nothing is fetched.
+
+    >>> read_link("http://localhost:8050/?game=g2&rounds=1e6&learner=greedy").learner_y
+    'greedy'
+    """
+    fields: dict[str, Any] = link_fields(link)
+    version = fields.pop("v", "1")
+    if version != "1":
+        raise InputError(
+            f"This link has format version {quoted(version)}, and this release of Regret Lab "
+            "reads version 1. Upgrade to open it."
+        )
+    if "scenario" in fields:
+        learners = [name for name in fields.get("learners", "").split(",") if name]
+        return read_spec({"kind": "compare"} | fields | {"learners": learners})
+    game = _read_game(fields)
+    for name in _SHARED:
+        if name in fields:
+            both = fields.pop(name)
+            fields = {f"{name}_x": both, f"{name}_y": both} | fields
+    return read_spec(fields | {"game": game})
+
+
+def _read_game(fields: dict[str, str]) -> GameFile:
+    """Take the game's fields out of a link's."""
+    if "game" in fields and "custom" in fields:
+        raise InputError("This link holds two games. It may have 'game' or 'custom', not both.")
+    if "game" in fields:
+        game = find_game(fields.pop("game"))
+    elif "custom" in fields:
+        game = read_game_file(_inflate(fields.pop("custom")))
+    else:
+        raise InputError(f"This link names no game. {suggest('', catalogue())}")
+    changed = [key for key in fields if key.startswith("set.")]
+    values = {key.removeprefix("set."): read_number(fields.pop(key)) for key in changed}
+    return game.with_parameters(values) if values else game
+
+
+def _inflate(packed: str) -> bytes:
+    inflater = zlib.decompressobj()
+    try:
+        text = inflater.decompress(base64.urlsafe_b64decode(packed + "=="), MOST_INFLATED + 1)
+    except (ValueError, zlib.error):
+        raise InputError(_DAMAGED) from None
+    if len(text) > MOST_INFLATED:
+        raise InputError(f"The game in this link is larger than {MOST_INFLATED:,} bytes.")
+    if not inflater.eof:
+        raise InputError(_DAMAGED)
+    return text
