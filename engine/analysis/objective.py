@@ -11,10 +11,11 @@ from ..types import Floats, Mixture
 CHUNK = 1 << 15
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(slots=True, eq=False)
 class Objective:
     side: Side
     opponent: Mixture
+    evaluations: int = 0  # of the payoff, so far
 
     @property
     def atoms(self) -> int:
@@ -30,6 +31,7 @@ class Objective:
         """Return the average reward of each point (n, d), in payoff units."""
         others, weights = self.opponent.points, self.opponent.weights
         rows = max(CHUNK // self.atoms, 16)
+        self.evaluations += len(points) * self.atoms
         values = np.empty(len(points))
         for start in range(0, len(points), rows):
             chunk = slice(start, start + rows)

@@ -40,6 +40,7 @@ class Peaks:
 
     points: Floats
     values: Floats
+    evaluations: int  # of the payoff, which the search took
 
 
 def best_responses(
@@ -90,7 +91,7 @@ def _glance(objective: Objective, mesh: Mesh, extra: Floats, ranking: Floats) ->
     points = np.concatenate(tried)
     values = objective(points)
     best = values.argmax()
-    return Peaks(points[best, None], values[best, None])
+    return Peaks(points[best, None], values[best, None], objective.evaluations)
 
 
 def _search(
@@ -116,7 +117,8 @@ def _search(
     tolerance = budget.tolerance * side.game.spread + objective.rounding
     finest = 1e-2 if side.game.can_jump and not budget.limits else 1e-11
     points, values = climb(objective, starts, objective(starts), reach, trials, tolerance, finest)
-    return _distinct(points, values, reach)
+    kept = _distinct(points, values, reach)
+    return Peaks(points[kept], values[kept], objective.evaluations)
 
 
 def _survey(
@@ -193,12 +195,11 @@ def _near_atoms(objective: Objective, count: int, distance: float) -> Floats:
     return beside(domain, atoms, distance) if distance else domain.project(atoms)
 
 
-def _distinct(points: Floats, values: Floats, reach: Floats) -> Peaks:
-    """Sort the points, best first, and drop those within a small part of a cell of a better one."""
+def _distinct(points: Floats, values: Floats, reach: Floats) -> Integers:
+    """Return the points' indices, best first, without those very near a better one."""
     order = np.argsort(-values, kind="stable")
     scaled = points[order] / reach.max(axis=0)
     close = np.ones((len(order), len(order)), dtype=bool)
     for column in scaled.T:
         close &= np.abs(column[:, None] - column) < 0.1
-    kept = order[close.argmax(axis=1) == np.arange(len(order))]
-    return Peaks(points[kept], values[kept])
+    return order[close.argmax(axis=1) == np.arange(len(order))]
