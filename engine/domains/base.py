@@ -2,11 +2,16 @@
 
 from abc import abstractmethod
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 
 import numpy as np
 
-from ..inputs import Input
+from ..inputs import Input, InputError
 from ..types import Flags, Floats, Mesh
+
+LARGEST = 1e30
+FINEST = 1e-10
+ROUNDING = 1e-9
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -25,6 +30,16 @@ class Constraints:
 
 class Domain(Input):
     """A compact set. Its fields are its form in a game file; points are arrays shaped (n, d)."""
+
+    # Pydantic's own comparison would trip over the arrays that cached properties leave behind.
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Domain) and self._fields() == other._fields()
+
+    def __hash__(self) -> int:
+        return hash(self._fields())
+
+    def _fields(self) -> tuple[object, ...]:
+        return tuple(getattr(self, name) for name in type(self).model_fields)
 
     @property
     @abstractmethod
@@ -56,13 +71,28 @@ class Domain(Input):
     def constraints(self) -> Constraints | None:
         """Return the set as convex constraints, or None if it is not convex."""
 
-    @abstractmethod
+    @property
+    def rings(self) -> list[Floats] | None:
+        """Return the outline and then the holes, if the set is a polygon in the plane."""
+        return None
+
+    @cached_property
+    def tolerance(self) -> Floats:
+        """Return how far rounding may move each coordinate of a point."""
+        low, high = self.extent
+        return ROUNDING * (high - low) + 4 * np.spacing(np.abs(self.extent).max(axis=0))
+
     def mesh(self, size: int | None = None) -> Mesh:
         """Return at least `size` nodes: by default 1000 in one dimension and 2000 in more."""
+        return _shared_mesh(self, size or (1000 if self.freedom == 1 else 2000))
 
     @abstractmethod
+    def build_mesh(self, size: int) -> Mesh:
+        """Make a new mesh of `size` nodes or a few more."""
+
     def contains(self, points: Floats) -> Flags:
         """Say which points belong to the closed set, give or take rounding."""
+        return np.asarray((np.abs(self.project(points) - points) <= self.tolerance).all(axis=-1))
 
     @abstractmethod
     def project(self, points: Floats) -> Floats:
@@ -72,6 +102,34 @@ class Domain(Input):
     def sample(self, rng: np.random.Generator, count: int) -> Floats:
         """Draw points uniformly."""
 
-    @abstractmethod
     def ball_mass(self, radii: Floats) -> Floats:
-        """Return m(ϑ), a lower bound on μ(ball of radius ϑ) that holds for every centre."""
+        """Return m(ϑ), a lower bound on μ(ball of radius ϑ) that holds for every centre.
+
+        A convex set, shrunk by ϑ/diameter towards the centre, fits in the ball. A set that is not
+        convex must override this.
+        """
+        return np.minimum(np.asarray(radii) / self.diameter, 1.0) ** self.freedom
+
+
+@lru_cache(maxsize=16)
+def _shared_mesh(domain: Domain, size: int) -> Mesh:
+    mesh = domain.build_mesh(size)
+    for array in (mesh.points, mesh.weights, mesh.neighbours):
+        array.setflags(write=False)
+    return mesh
+
+
+def check_extent(extent: Floats, field: str) -> None:
+    """Refuse a bounding box that floating-point numbers cannot resolve into a mesh."""
+    reach = np.abs(extent).max(axis=0)
+    if reach.max() > LARGEST:
+        raise InputError(f"Coordinates are too large: keep them within ±{LARGEST:g}.", field)
+    widths = extent[1] - extent[0]
+    if (widths < FINEST * reach).any():
+        raise InputError(
+            "The domain is too small for its distance from the origin, so rounding would merge "
+            "its points. Move it nearer to 0.",
+            field,
+        )
+    if widths.min() < 1 / LARGEST:
+        raise InputError(f"The domain is too small: make it at least {1 / LARGEST:g} wide.", field)

@@ -1,0 +1,121 @@
+"""A polygon's mesh: a square grid inside, and triangles where the boundary cuts a cell.
+
+Nodes are the grid's points, its crossings with the boundary, and the corners. Every element gives
+its nodes equal shares of its area, and makes them neighbours.
+"""
+
+from itertools import combinations
+
+import numpy as np
+import shapely
+
+from ..types import Flags, Floats, Integers, Mesh
+from .cells import cut_into_cells
+from .lattice import linked_neighbours
+from .region import Region, triangulate
+
+# Nodes closer than this share of the grid's step become one. It is no simple fraction, so that
+# rounding never decides.
+CROWDED = 0.2871
+SURPLUS = 1.03
+
+
+def polygon_mesh(region: Region, corners: Floats, size: int) -> Mesh:
+    """Return at least `size` nodes. The first are `corners`, the polygon's vertices as typed."""
+    area, rim = region.shape.area, region.shape.length / 2
+    aim = SURPLUS * size
+    while True:
+        # A grid with this step has about area/step² + rim/step nodes.
+        step = (rim + np.sqrt(rim**2 + 4 * area * aim)) / (2 * aim)
+        points, weights, links = _mesh_at(region, region.local(corners), step)
+        if len(points) >= size:
+            break
+        aim *= SURPLUS * size / len(points)
+    # Leaving the frame may round, but a corner has to be the very number that was typed.
+    _, nodes = _distinct(region.local(corners))
+    points = region.origin + region.scale * points
+    points[nodes] = corners
+    return Mesh(points, weights / weights.sum(), linked_neighbours(links, len(points)))
+
+
+def _grid_lines(marks: Floats, step: float) -> Floats:
+    """Space lines about `step` apart, passing through as many of the marks as that allows."""
+    marks = np.unique(marks)
+    kept = [marks[0]]
+    for mark in marks[1:-1]:
+        if min(mark - kept[-1], marks[-1] - mark) > 2 * CROWDED * step:
+            kept.append(mark)
+    ends = np.array([*kept, marks[-1]])
+    places = np.append(0, np.maximum(np.round(np.diff(ends) / step), 1).cumsum())
+    return np.interp(np.arange(places[-1] + 1), places, ends)
+
+
+def _mesh_at(region: Region, corners: Floats, step: float) -> tuple[Floats, Floats, Integers]:
+    """Return nodes in the region's frame, their areas, and the pairs that are neighbours."""
+    # Lines that follow the upright and level walls leave a floor plan with no cut cells.
+    starts, ends = region.edges[:, 0], region.edges[:, 1]
+    bounds = np.reshape(region.shape.bounds, (2, 2))
+    xs, ys = (
+        _grid_lines(np.append(bounds[:, k], starts[starts[:, k] == ends[:, k], k]), step)
+        for k in (0, 1)
+    )
+    cells = cut_into_cells(region.shape, xs, ys)
+    columns, rows = np.moveaxis(cells.whole[:, None] + [[0, 0], [1, 0], [0, 1], [1, 1]], 2, 0)
+    squares = np.stack([xs[columns], ys[rows]], axis=-1)
+    square_areas = (squares[:, 3] - squares[:, 0]).prod(axis=1)
+    triangles, triangle_areas = triangulate(cells.pieces)
+
+    listed = np.concatenate([corners, squares.reshape(-1, 2), triangles.reshape(-1, 2)])
+    points, nodes = _distinct(listed)
+    in_squares, in_triangles = np.split(nodes[len(corners) :], [4 * len(squares)])
+    shares = np.concatenate([np.repeat(square_areas / 4, 4), np.repeat(triangle_areas / 3, 3)])
+    weights = np.bincount(nodes[len(corners) :], shares, len(points))
+    links = np.concatenate([_all_pairs(in_squares, 4), _all_pairs(in_triangles, 3)])
+
+    ranks = np.zeros(len(points), dtype=np.int64)
+    near_wall = np.unique(in_triangles)
+    ranks[near_wall] = ~np.isin(points[near_wall, 0], xs) | ~np.isin(points[near_wall, 1], ys)
+    ranks[nodes[: len(corners)]] = 2
+    return _without_crowding(region, points, weights, links, ranks, CROWDED * step)
+
+
+def _all_pairs(nodes: Integers, sides: int) -> Integers:
+    return nodes.reshape(-1, sides)[:, list(combinations(range(sides), 2))].reshape(-1, 2)
+
+
+def _distinct(listed: Floats) -> tuple[Floats, Integers]:
+    """Return the distinct points in order of first appearance, and where each listed one went."""
+    x, y = np.round(listed * 2.0**31).astype(np.int64).T
+    _, first, inverse = np.unique((x << 32) + y, return_index=True, return_inverse=True)
+    return listed[np.sort(first)], np.argsort(np.argsort(first))[inverse]
+
+
+def _without_crowding(
+    region: Region, points: Floats, weights: Floats, links: Integers, ranks: Integers, gap: float
+) -> tuple[Floats, Floats, Integers]:
+    """Merge close neighbours, which slivers leave with next to no weight.
+
+    The higher rank survives: 1 on the boundary, and 2 at a corner, which is never merged away.
+    """
+    lengths = np.linalg.norm(points[links[:, 0]] - points[links[:, 1]], axis=1)
+    heirs = np.arange(len(points))
+    for pair in sorted({(min(pair), max(pair)) for pair in links[lengths < gap].tolist()}):
+        loser, winner = sorted(heirs[list(pair)], key=lambda node: ranks[node])
+        apart = np.hypot(*(points[loser] - points[winner]))
+        if ranks[loser] < 2 and apart < gap and heirs[loser] == loser and heirs[winner] == winner:
+            heirs[loser] = winner
+    while (heirs != heirs[heirs]).any():
+        heirs = heirs[heirs]
+
+    moved = (heirs[links] != links).any(axis=1)
+    links = heirs[links]
+    usable = links[:, 0] != links[:, 1]
+    usable[moved & usable] = _stay_inside(region, points[links[moved & usable]])
+    alive = heirs == np.arange(len(points))
+    renumbered = alive.cumsum() - 1
+    return points[alive], np.bincount(renumbered[heirs], weights), renumbered[links[usable]]
+
+
+def _stay_inside(region: Region, segments: Floats) -> Flags:
+    shapely.prepare(region.padded)
+    return shapely.contains_properly(region.padded, shapely.linestrings(segments))
