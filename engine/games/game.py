@@ -33,6 +33,10 @@ class Game:
         return self.high - self.low or 1.0
 
     @property
+    def middle(self) -> float:
+        return self.low / 2 + self.high / 2
+
+    @property
     def sides(self) -> tuple["Side", "Side"]:
         return Side(self, 0), Side(self, 1)
 

@@ -20,7 +20,7 @@ from ..types import Floats, Mesh
 
 
 class Seat(NamedTuple):
-    """All that a learner sees and keeps. Arrays are contiguous, and `step` writes the last three."""
+    """All that a learner sees and keeps. Arrays are contiguous; `step` writes the last three."""
 
     nodes: Floats  # (n, d)
     weights: Floats  # (n,) the measure μ of each node
@@ -53,6 +53,7 @@ class Setting:
     exp_concavity: float | None = None  # α, where known to be positive
     dual_norm: Callable[[float], float] | None = None  # q ↦ a bound on ‖u_t‖_q, if below M
     unit: float = 1.0
+    steady: bool = False  # rewards are averages over an opponent's strategy, so they move slowly
     estimated: bool = False  # the constants were measured on samples, not derived
 
 

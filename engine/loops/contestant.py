@@ -1,0 +1,123 @@
+"""One learner's place in self-play: its nodes, its rate and all that it has played."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..analysis.constants import estimate_setting
+from ..analysis.search import Effort, Peaks, best_responses
+from ..games.game import Side
+from ..learners.base import Learner, Seat
+from ..types import Arrays, Floats, Mixture
+from .refinement import refine
+from .rounds import DRAWN, PLAYED, Player
+from .standing import Standing
+from .tables import NO_GRADIENTS, Gradients, Rewards, Tables, scaled_rewards
+
+_KEPT = ("weights", "total", "memory", "masses", "position")
+
+
+class Contestant:
+    def __init__(
+        self, side: Side, learner: Learner, rate: str, mesh_size: int | None, expected: bool
+    ):
+        learner.check(side.domain)
+        self.side, self.learner, self.expected = side, learner, expected
+        self.mesh = side.domain.mesh(mesh_size)
+        self.setting = replace(estimate_setting(side), steady=expected)
+        self.schedule = learner.schedule(rate, self.setting)
+        self.seat = learner.seat(self.mesh, self.setting)
+        self.counts = np.zeros(len(self.mesh))
+        self.actions = np.full(2, -1)
+
+    @property
+    def added(self) -> Floats:
+        return self.seat.nodes[len(self.mesh) :]
+
+    @property
+    def mixture(self) -> Mixture:
+        return Mixture.of(self.seat.nodes, self.counts)
+
+    def rates(self, first: int, last: int) -> Floats:
+        """Return η_t from t = `first` to `last`, in steps of under 1% if blocks can use them."""
+        if self.expected or not self.learner.exponential:
+            return self.schedule(np.arange(first, last + 1.0))
+        stride = max(1, int(first * 0.009 / max(self.schedule.exponent, 0.5)))
+        held = self.schedule(np.arange(first, last + 1.0, stride))
+        return held.repeat(min(stride, last + 1 - first))[: last + 1 - first]
+
+    def player(self, tables: Tables, opponent: "Contestant", rates: Floats) -> Player:
+        """Return the kernel's view of this player, between two blocks."""
+        size = len(self.counts)
+        rewards, gradients = self.rows(tables, opponent)
+        return Player(
+            self.seat,
+            rewards,
+            gradients,
+            rates,
+            self.counts,
+            pending=np.zeros(len(rewards.loadings) or size, np.float32),
+            ladder=np.empty(size),
+            marks=np.append(self.actions, [0, 0]),
+            sums=np.zeros(3),
+            exponential=self.learner.exponential,
+            picks_point=self.learner.picks_point,
+        )
+
+    def rows(self, tables: Tables, opponent: "Contestant") -> tuple[Rewards, Gradients]:
+        """Fetch what the next round reads."""
+        drawn = np.maximum(opponent.actions[DRAWN : DRAWN + 1], 0)
+        wanted = np.arange(len(opponent.counts)) if self.expected else drawn
+        needed, player = self.learner.needs_gradient, self.side.player
+        gradients = tables.gradients(player, wanted) if needed else NO_GRADIENTS
+        return tables.rewards(player, wanted), gradients
+
+    def peaks(self, opponent: Mixture, t: int, effort: Effort) -> Peaks:
+        ranking = self.seat.total / t
+        return best_responses(self.side, opponent, self.mesh, self.added, ranking, effort)
+
+    def refine(self, opponent: Mixture, t: int, peaks: Peaks) -> None:
+        """Add nodes at the peaks. Their U_t follows from the opponent's play so far."""
+        seat, size = self.seat, len(self.counts)
+        leader = seat.nodes[[seat.total.argmax()]]
+        best = float(self.side.rewards(leader, opponent.points)[0] @ opponent.weights)
+        nodes, weights = refine(self.side, seat.nodes, seat.weights, best, peaks)
+        if len(nodes) > size:
+            totals = t * scaled_rewards(self.side, nodes[size:], opponent.points) @ opponent.weights
+            grown = (0, len(nodes) - size)
+            self.counts = np.pad(self.counts, grown)
+            self.seat = seat._replace(
+                nodes=nodes,
+                weights=weights,
+                total=np.append(seat.total, totals),
+                reward=np.zeros(len(nodes)),
+                masses=np.pad(seat.masses, grown),
+            )
+
+    def standing(self, t: int, best: Floats) -> Standing:
+        game, seat = self.side.game, self.seat
+        return Standing(
+            points=seat.nodes,
+            weights=self.mesh.weights,
+            counts=self.counts.copy(),
+            average_reward=seat.total * (game.spread / t) + self.side.sign * game.middle,
+            masses=seat.masses.copy(),
+            played=seat.nodes[self.actions[PLAYED]],
+            drawn=seat.nodes[self.actions[DRAWN]],
+            best=best,
+        )
+
+    def checkpoint(self) -> Arrays:
+        state = {name: getattr(self.seat, name) for name in _KEPT}
+        state |= {"added": self.added, "counts": self.counts, "actions": self.actions}
+        return {name: array.copy() for name, array in state.items()}
+
+    def restore(self, state: Arrays) -> None:
+        nodes = np.vstack([self.mesh.points, state["added"]])
+        self.counts, self.actions = state["counts"].copy(), state["actions"].copy()
+        self.seat = Seat(
+            nodes=nodes,
+            reward=np.zeros(len(nodes)),
+            gradient=np.zeros(nodes.shape[1]),
+            **{name: state[name].copy() for name in _KEPT},
+        )

@@ -1,0 +1,75 @@
+"""A bounded cache of table rows, one for each node of the opponent."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from ..types import Floats, Integers, Singles
+
+MOST_BYTES = 256 * 2**20
+ENTRIES_AT_ONCE = 2**18
+
+# (own points (n, d), opposing points (m, e)) -> (m, n), or (m, n, depth).
+RowFunction = Callable[[Floats, Floats], Floats]
+
+
+def shared_start(old: Floats, new: Floats) -> int:
+    """Return how many leading points two lists have in common."""
+    length = min(len(old), len(new))
+    differing = np.flatnonzero((old[:length] != new[:length]).any(axis=1))
+    return int(differing[0]) if len(differing) else length
+
+
+class RowCache:
+    """`rows[slots[j]]` is the row against node j, or `slots[j]` is −1. The oldest row goes first.
+
+    Each player's nodes may grow by `spare`, so that runs of one game can share the mesh's entries.
+    """
+
+    def __init__(self, function: RowFunction, own: Floats, other: Floats, spare: int, depth: int):
+        self._function, self._own, self._other, self._depth = function, own, other, depth
+        width, height = (len(own) + spare) * depth, len(other) + spare
+        capacity = min(height, max(1, MOST_BYTES // (4 * width)))
+        self.complete = capacity == height
+        self.rows: Singles = np.empty((capacity, width), np.float32)
+        self.slots: Integers = np.full(height, -1)
+        self._turn = 0
+
+    def hold(self, own: Floats, other: Floats) -> None:
+        """Switch to these nodes, and compute only the entries that differ."""
+        if other is not self._other:
+            self.slots[shared_start(self._other, other) :] = -1
+        kept = len(own) if own is self._own else shared_start(self._own, own)
+        self._own, self._other = own, other
+        if kept < len(own):
+            self._compute(np.flatnonzero(self.slots >= 0), kept)
+
+    def fetch(self, nodes: Integers) -> None:
+        """Make sure of the rows against some nodes: one node, unless the cache is `complete`."""
+        missing = nodes[self.slots[nodes] < 0]
+        if self.complete:
+            self.slots[missing] = missing
+        elif len(missing):
+            self._turn = (self._turn + 1) % len(self.rows)
+            self.slots[self.slots == self._turn] = -1
+            self.slots[missing] = self._turn
+        self._compute(missing, 0)
+
+    def fill(self, table: Singles) -> None:
+        """Take the first rows from a table that is already known."""
+        self.rows[: len(table), : table.shape[1]] = table
+        self.slots[: len(table)] = np.arange(len(table))
+
+    def _compute(self, nodes: Integers, first_column: int) -> None:
+        own = self._own[first_column:]
+        columns = slice(first_column * self._depth, len(self._own) * self._depth)
+        step = max(1, ENTRIES_AT_ONCE // len(own))
+        try:
+            for start in range(0, len(nodes), step):
+                some = nodes[start : start + step]
+                block = self._function(own, self._other[some])
+                self.rows[self.slots[some], columns] = block.reshape(len(some), -1)
+        except BaseException:
+            # The cache outlives a failed or interrupted run, and must not keep half-written rows.
+            self.slots[nodes] = -1
+            raise

@@ -1,0 +1,111 @@
+"""Two learners play a game against each other.
+
+A run is cut into legs whose ends depend on the round alone, and each leg has random numbers of its
+own. So a run does not depend on where it was interrupted, and is a prefix of any longer one.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ..analysis.search import Effort
+from ..games.game import Game
+from ..learners.base import Learner, compiled
+from ..types import Arrays
+from .contestant import Contestant
+from .refinement import REFINEMENT_ROUNDS
+from .rounds import DRAWN, EARNED, compiled_play
+from .standing import Snapshot
+from .tables import tables_for
+from .timeline import next_frame
+
+# Nodes times rounds in a leg, for the ways to play from fastest to slowest: some tens of
+# milliseconds, which is how soon a run can yield to another.
+LEG_IN_BLOCKS = 2**28
+LEG_BY_ROUNDS = 2**23
+LEG_OF_EXPECTATIONS = 2**28
+
+
+class SelfPlay:
+    def __init__(
+        self,
+        game: Game,
+        learners: tuple[Learner, Learner],
+        rates: tuple[str, str] = ("default", "default"),
+        *,
+        seed: int = 0,
+        expected: bool = False,
+        mesh: int | None = None,
+    ):
+        self.game, self.seed, self.expected, self.mesh = game, seed, expected, mesh
+        self.x, self.y = (
+            Contestant(side, learner, rate, mesh, expected)
+            for side, learner, rate in zip(game.sides, learners, rates, strict=True)
+        )
+        self.t = 0
+        self._earned = 0.0  # by x, in scaled rewards
+        self._steps = [compiled(learner.step) for learner in learners]
+        self._play = compiled_play()
+        size_x, size_y = len(self.x.mesh), len(self.y.mesh)
+        if expected:
+            self._leg = max(1, LEG_OF_EXPECTATIONS // (size_x * size_y))
+        else:
+            in_blocks = all(learner.exponential for learner in learners)
+            self._leg = (LEG_IN_BLOCKS if in_blocks else LEG_BY_ROUNDS) // max(
+                size_x + size_y, 2000
+            )
+
+    def legs(self, rounds: int) -> Iterator[Snapshot | None]:
+        """Play until `rounds`, pausing after each leg: with a snapshot if it ends on a frame."""
+        while self.t < rounds:
+            frame = min(next_frame(self.t), rounds)
+            self._play_until(min(frame, self.t + self._leg))
+            yield self._measure(final=self.t == rounds) if self.t == frame else None
+
+    def checkpoint(self) -> Arrays:
+        state = {"t": np.array(self.t), "earned": np.array(self._earned)}
+        for name, contestant in (("x", self.x), ("y", self.y)):
+            state |= {f"{name}.{key}": array for key, array in contestant.checkpoint().items()}
+        return state
+
+    def restore(self, state: Arrays) -> None:
+        self.t, self._earned = int(state["t"]), float(state["earned"])
+        for name, contestant in (("x.", self.x), ("y.", self.y)):
+            contestant.restore({key[2:]: state[key] for key in state if key.startswith(name)})
+
+    def _play_until(self, last: int) -> None:
+        x, y, first = self.x, self.y, self.t
+        tables = tables_for(self.game, self.mesh)
+        tables.hold(x.seat.nodes, y.seat.nodes)
+        players = (
+            x.player(tables, y, x.rates(first, last)),
+            y.player(tables, x, y.rates(first, last)),
+        )
+        rng = np.random.default_rng(np.random.SeedSequence(self.seed, spawn_key=[first]))
+        while True:
+            self.t = self._play(*players, *self._steps, first, self.t, last, self.expected, rng)
+            x.actions, y.actions = (player.marks[: DRAWN + 1] for player in players)
+            if self.t == last:
+                break
+            x.rows(tables, y)
+            y.rows(tables, x)
+        self._earned += players[0].sums[EARNED]
+
+    def _measure(self, final: bool) -> Snapshot:
+        x, y, t = self.x, self.y, self.t
+        refining = t in REFINEMENT_ROUNDS and not final
+        effort = Effort.FINAL if final else Effort.REFINE if refining else Effort.FRAME
+        mixture_x, mixture_y = x.mixture, y.mixture
+        peaks_x, peaks_y = x.peaks(mixture_y, t, effort), y.peaks(mixture_x, t, effort)
+        snapshot = Snapshot(
+            round=t,
+            x=x.standing(t, peaks_x.points[0]),
+            y=y.standing(t, peaks_y.points[0]),
+            value_lower=-float(peaks_y.values[0]),
+            value_upper=float(peaks_x.values[0]),
+            payoff=self.game.middle + (self.game.high - self.game.low) * float(self._earned) / t,
+        )
+        if refining:
+            x.refine(mixture_y, t, peaks_x)
+            y.refine(mixture_x, t, peaks_y)
+        return snapshot

@@ -1,0 +1,137 @@
+"""The rewards and gradients that self-play reads, for a game on a mesh."""
+
+import threading
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from ..games.game import Game, Side
+from ..inputs import InputError
+from ..types import Floats, Integers, Singles
+from .factors import factorise, for_player
+from .refinement import MOST_ADDED
+from .rows import RowCache
+
+# Up to this many entries, the whole table is cheaper than fetching rows as they are played.
+EAGER_ENTRIES = 2**24
+# Factors are checked against every entry, which past this many takes longer than it saves.
+FACTORED_ENTRIES = 2**29
+
+
+class Rewards(NamedTuple):
+    """One player's rewards against node j: `rows[slots[j]]`, times `loadings` if there are any."""
+
+    rows: Singles
+    slots: Integers
+    loadings: Singles  # (r, n), or (0, 0)
+    least: Singles  # (r,) of each loading
+    greatest: Singles
+
+
+class Gradients(NamedTuple):
+    """The gradient at node i against node j is `rows[slots[j], i·d : (i+1)·d]`."""
+
+    rows: Singles
+    slots: Integers
+
+
+_NOTHING = np.zeros((0, 0), np.float32)
+NO_GRADIENTS = Gradients(_NOTHING, np.zeros(0, np.int64))
+
+
+def scaled_rewards(side: Side, own: Floats, other: Floats) -> Floats:
+    """Return rewards in [−½, ½]. Centring comes before any rounding to single precision."""
+    game = side.game
+    if not len(own) or not len(other):
+        return np.zeros((len(own), len(other)))
+    rewards = side.rewards(own, other) - side.sign * game.middle
+    rewards *= 1 / game.spread
+    return rewards
+
+
+class Tables:
+    """Shared by all runs of one game and mesh. `hold` switches to one run's added nodes."""
+
+    def __init__(self, game: Game, mesh_size: int | None):
+        self._sides = game.sides
+        self._mesh = tuple(side.domain.mesh(mesh_size).points for side in self._sides)
+        self._entries = len(self._mesh[0]) * len(self._mesh[1])
+        self._nodes: tuple[Floats, ...] = ()
+        self._gradient_caches: dict[int, RowCache] = {}
+        self._factored: list[Rewards] = []
+        small = self._entries <= FACTORED_ENTRIES
+        self._factors = factorise(self._table, *self._mesh) if small else None
+
+    def hold(self, xs: Floats, ys: Floats) -> None:
+        if self._nodes and xs is self._nodes[0] and ys is self._nodes[1]:
+            return
+        self._factored = []
+        if factors := self._factors and self._factors.extended(self._table, xs, ys):
+            for own, other in ((factors.left, factors.right), (-factors.right, factors.left)):
+                loadings, rows = for_player(own, other)
+                extremes = loadings.min(axis=1), loadings.max(axis=1)
+                self._factored.append(Rewards(rows, np.arange(len(rows)), loadings, *extremes))
+        self._nodes = (xs, ys)
+
+    def rewards(self, player: int, wanted: Integers) -> Rewards:
+        """Return a player's rewards, with at least the rows against the wanted nodes."""
+        if self._factored:
+            return self._factored[player]
+        cache = self._fetch(self._reward_caches[player], player, wanted)
+        return Rewards(cache.rows, cache.slots, _NOTHING, _NOTHING.ravel(), _NOTHING.ravel())
+
+    def gradients(self, player: int, wanted: Integers) -> Gradients:
+        if player not in self._gradient_caches:
+            self._gradient_caches[player] = self._gradient_cache(self._sides[player])
+        cache = self._fetch(self._gradient_caches[player], player, wanted)
+        return Gradients(cache.rows, cache.slots)
+
+    def _table(self, xs: Floats, ys: Floats) -> Floats:
+        return scaled_rewards(self._sides[0], xs, ys)
+
+    def _fetch(self, cache: RowCache, player: int, wanted: Integers) -> RowCache:
+        if len(wanted) > 1 and not cache.complete:
+            raise InputError(
+                "Expected feedback needs this game's whole table in memory, and the mesh is too "
+                "fine for that. Use a coarser mesh, or sampled feedback.",
+                "mesh",
+            )
+        cache.hold(self._nodes[player], self._nodes[1 - player])
+        cache.fetch(wanted)
+        return cache
+
+    @cached_property
+    def _reward_caches(self) -> tuple[RowCache, RowCache]:
+        side_x, side_y = self._sides
+        xs, ys = self._mesh
+        of_x = RowCache(lambda *nodes: scaled_rewards(side_x, *nodes).T, xs, ys, MOST_ADDED, 1)
+        of_y = RowCache(lambda *nodes: scaled_rewards(side_y, *nodes).T, ys, xs, MOST_ADDED, 1)
+        if self._entries <= EAGER_ENTRIES:
+            of_y.fetch(np.arange(len(xs)))
+            of_x.fill(-of_y.rows[: len(xs), : len(ys)].T)
+        return of_x, of_y
+
+    def _gradient_cache(self, side: Side) -> RowCache:
+        def gradients(own: Floats, other: Floats) -> Floats:
+            return side.gradients(own, other).transpose(1, 0, 2) / side.game.spread
+
+        own, other = self._mesh[side.player], self._mesh[1 - side.player]
+        cache = RowCache(gradients, own, other, MOST_ADDED, own.shape[1])
+        if self._entries <= EAGER_ENTRIES:
+            cache.fetch(np.arange(len(other)))
+        return cache
+
+
+def _new_tables(game: Game, mesh_size: int | None, thread: int) -> Tables:
+    return Tables(game, mesh_size)
+
+
+_default_tables = lru_cache(maxsize=4)(_new_tables)
+_resized_tables = lru_cache(maxsize=1)(_new_tables)
+
+
+def tables_for(game: Game, mesh_size: int | None) -> Tables:
+    """Return recent tables again. They change as they are used, so threads do not share them."""
+    recent = _resized_tables if mesh_size else _default_tables
+    return recent(game, mesh_size, threading.get_ident())

@@ -1,0 +1,40 @@
+"""Any run as a series of slices: pure functions from a checkpoint to frames and a checkpoint."""
+
+from importlib import import_module
+from types import ModuleType
+from typing import Any
+
+from ..games.catalogue import find_game
+from ..learners.base import compiled
+from ..learners.registry import LEARNERS
+from ..types import Arrays
+from .frames import Frame, Slice
+from .spec import CompareSpec, PlaySpec, RunSpec, SolveSpec
+
+
+def _runner(spec: RunSpec) -> ModuleType:
+    """Return the module named after the spec's kind. A run pays for no other kind's imports."""
+    return import_module(f"{__package__}.{spec.kind}")
+
+
+def advance(spec: RunSpec, checkpoint: Arrays | None, seconds: float) -> Slice:
+    """Work for about `seconds`, and always a little. Frames do not depend on the slicing."""
+    piece: Slice = _runner(spec).advance(spec, checkpoint, seconds)
+    return piece
+
+
+def result(spec: RunSpec, frames: list[Frame], seconds: float) -> dict[str, Any]:
+    """Summarise a run as JSON. Only the first and last frames need their arrays."""
+    summary: dict[str, Any] = _runner(spec).result(spec, frames, seconds)
+    return summary
+
+
+def warm_up(everything: bool = False) -> None:
+    """Load, or compile, the kernels of a default run, or of every run."""
+    specs: list[RunSpec] = [PlaySpec(game=find_game(name), rounds=101) for name in ("g2", "g3")]
+    if everything:
+        for learner in LEARNERS:
+            compiled(learner.step)
+        specs += [SolveSpec(game=find_game("g2")), CompareSpec(scenario="quadratics", rounds=2)]
+    for spec in specs:
+        advance(spec, None, float("inf"))
