@@ -1,0 +1,111 @@
+"""`regretlab serve`: gunicorn, or waitress on Windows."""
+
+import os
+import socket
+import sys
+from importlib import import_module
+from typing import Any
+
+from engine.inputs import InputError
+from engine.jobs.service import Service
+from engine.jobs.settings import Settings
+
+from .address import is_local, own_address
+
+THREADS = 4
+CONNECTIONS = 1000
+
+
+def authority(host: str, port: int) -> str:
+    """Write a host and port as in an address.
+
+    >>> authority("::1", 8050)
+    '[::1]:8050'
+    """
+    return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
+
+
+def gunicorn_options(settings: Settings) -> dict[str, Any]:
+    return {
+        "bind": authority(settings.host, settings.port),
+        "workers": settings.web_workers,
+        "worker_class": "gthread",
+        "threads": THREADS,
+        "worker_connections": CONNECTIONS,
+        "keepalive": 30,
+        "graceful_timeout": 5,
+        # An address holds a whole run, drawn domains included, and can pass the usual 4 kB.
+        "limit_request_line": 0,
+        "control_socket_disable": True,
+        "loglevel": "debug" if settings.log_level == "debug" else "warning",
+        "accesslog": "-" if settings.log_level == "debug" else None,
+    }
+
+
+def serve(settings: Settings) -> None:
+    """Serve until interrupted. What would stop it from starting is raised as an `InputError`."""
+    _check_port(settings)
+    Service(settings).stop()
+    # `app.server` reads its settings from the environment, as under `gunicorn app:server`.
+    os.environ.update(settings.environment())
+    print(_greeting(settings), flush=True)
+    if sys.platform == "win32":
+        _run_waitress(settings)
+    else:
+        _run_gunicorn(settings)
+
+
+def _check_port(settings: Settings) -> None:
+    family = socket.AF_INET6 if ":" in settings.host else socket.AF_INET
+    try:
+        socket.create_server((settings.host, settings.port), family=family).close()
+    except OSError as error:
+        cause = str(error.strerror).partition(" (")[0]
+        raise InputError(
+            f"Cannot listen on {authority(settings.host, settings.port)}: {cause}. Choose another "
+            "address with --host and --port, or REGRETLAB_HOST and REGRETLAB_PORT."
+        ) from None
+
+
+def _greeting(settings: Settings) -> str:
+    def url(host: str) -> str:
+        return f"http://{authority(host, settings.port)}{settings.path_prefix}"
+
+    everywhere = settings.host in ("0.0.0.0", "::")
+    lines = [f"Regret Lab is at {url('localhost' if everywhere else settings.host)}"]
+    if settings.public_url:
+        lines.append(f"Others open {settings.public_url}")
+    elif everywhere and (host := own_address()):
+        lines.append(f"Others on this network open {url(host)}")
+    elif is_local(settings.host):
+        lines.append("Only this computer can open it; --host 0.0.0.0 opens it to the room.")
+    return "\n".join([*lines, "Press Ctrl-C to stop."])
+
+
+def _load_server() -> Any:
+    return import_module("app").server
+
+
+def _run_waitress(settings: Settings) -> None:
+    import_module("waitress").serve(
+        _load_server(),
+        listen=authority(settings.host, settings.port),
+        threads=THREADS,
+        connection_limit=CONNECTIONS,
+        # Otherwise waitress removes X-Forwarded-* before the app can read it.
+        clear_untrusted_proxy_headers=not settings.proxies,
+    )
+
+
+def _run_gunicorn(settings: Settings) -> None:
+    from gunicorn.app.base import BaseApplication
+
+    class Application(BaseApplication):
+        def load_config(self) -> None:
+            for name, value in gunicorn_options(settings).items():
+                self.cfg.set(name, value)
+
+        def load(self) -> Any:
+            return _load_server()
+
+    Application().run()

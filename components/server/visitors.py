@@ -1,0 +1,62 @@
+"""Telling browsers apart, by a signed cookie that holds only a random name."""
+
+import os
+import secrets
+from pathlib import Path
+
+from filelock import FileLock
+from flask import Response, request
+from itsdangerous import BadSignature, Signer
+
+from engine.jobs.limits import GUEST
+from engine.jobs.settings import Settings
+
+# The longest that browsers allow. Each page load starts it again.
+COOKIE_SECONDS = 400 * 24 * 3600
+
+
+def secret_key(folder: Path) -> str:
+    """Return the data folder's key, which the first process to ask generates."""
+    path = folder / "secret.key"
+    with FileLock(folder / "secret.lock"):
+        if not path.exists() or not path.stat().st_size:
+            with open(path, "w", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+                file.write(secrets.token_hex(32))
+                file.flush()
+                os.fsync(file.fileno())
+        return path.read_text()
+
+
+class Visitors:
+    def __init__(self, settings: Settings) -> None:
+        self._signer = Signer(secret_key(settings.data_dir), salt="visitor")
+        # Cookies ignore the port, so two servers on one host would overwrite a common name.
+        self.cookie = f"regretlab-{self._digest('cookie')[:8]}"
+        self._path = settings.path_prefix.rstrip("/") or "/"
+
+    def _digest(self, text: str) -> str:
+        return self._signer.get_signature(f"digest of {text}").decode()
+
+    def _named(self) -> str | None:
+        try:
+            return self._signer.unsign(request.cookies.get(self.cookie, "")).decode()
+        except BadSignature:
+            return None
+
+    def current(self) -> str:
+        # Without a cookie the address stands in, so that dropping it gains no fresh limits.
+        return self._named() or GUEST + self._digest(str(request.remote_addr))
+
+    def remember(self, response: Response) -> Response:
+        """Give the cookie with pages alone, so that no shared cache stores it with a file."""
+        if response.mimetype == "text/html" and request.method == "GET":
+            response.set_cookie(
+                self.cookie,
+                self._signer.sign(self._named() or secrets.token_hex(16)).decode(),
+                max_age=COOKIE_SECONDS,
+                path=self._path,
+                secure=request.is_secure,
+                httponly=True,
+                samesite="Lax",
+            )
+        return response

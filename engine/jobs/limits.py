@@ -1,0 +1,65 @@
+"""What a visitor may ask of the server. Each refusal says what to do instead."""
+
+from sqlite3 import Connection
+
+from ..inputs import InputError
+from ..runs.database import Database, DiskFullError
+from ..runs.spec import RunSpec, SolveSpec
+from .queue import ACTIVE
+from .settings import MEGABYTE, Settings
+
+# Browsers that keep no cookie are told apart only by address, so one guest may be a whole class.
+GUEST = "guest:"
+
+
+def is_guest(visitor: str) -> bool:
+    return visitor.startswith(GUEST)
+
+
+def check_size(spec: RunSpec, settings: Settings) -> None:
+    if isinstance(spec, SolveSpec):
+        return
+    elsewhere = "The command line on your own machine has no such limit."
+    if spec.rounds > settings.max_rounds:
+        limit = f"{settings.max_rounds:,} rounds"
+        raise InputError(f"This server runs at most {limit}. {elsewhere}", "rounds")
+    if (spec.mesh or 0) > settings.max_mesh:
+        limit = f"{settings.max_mesh:,} nodes"
+        raise InputError(f"This server allows a mesh of at most {limit}. {elsewhere}", "mesh")
+
+
+def check_disk(database: Database, settings: Settings) -> None:
+    if database.free_bytes() < settings.min_free_mb * MEGABYTE:
+        raise DiskFullError
+
+
+def check_queue(store: Connection, visitor: str, settings: Settings) -> None:
+    query = f"SELECT count(*), total(owner = ?) FROM results WHERE {ACTIVE}"
+    everyone, own = store.execute(query, (visitor,)).fetchone()
+    allowed = settings.max_active_runs
+    if is_guest(visitor):
+        allowed = max(allowed, settings.max_queue // 4)
+    if own >= allowed:
+        raise InputError(
+            f"You have {own:,.0f} unfinished runs, which is this server's limit. Wait for one to "
+            "finish, or delete one on the Runs page."
+        )
+    if everyone >= settings.max_queue:
+        raise InputError(f"The server is busy with {everyone:,} runs. Try again in a minute.")
+
+
+def check_saved(store: Connection, visitor: str, settings: Settings) -> None:
+    """Refuse, in the transaction that has just saved a run, if that passed a quota."""
+    query = "SELECT count(name) FROM entries WHERE visitor = ?"
+    if store.execute(query, (visitor,)).fetchone()[0] > settings.max_saved_runs:
+        raise InputError(
+            f"You can keep {settings.max_saved_runs:,} saved runs here. To save another, export "
+            "one and delete it on the Runs page."
+        )
+    query = """SELECT total(bytes + length(spec)) FROM results JOIN specs USING (key)
+               WHERE key IN saved"""
+    if store.execute(query).fetchone()[0] > settings.max_saved_mb * MEGABYTE:
+        raise InputError(
+            f"This server's {settings.max_saved_mb:g} MB for saved runs is used up. Export and "
+            "delete some on the Runs page, or ask whoever runs it to raise REGRETLAB_MAX_SAVED_MB."
+        )

@@ -1,0 +1,104 @@
+"""The computing process: it reads tasks on standard input and writes outcomes on standard output.
+
+Both pipes lead to its parent alone, so they may carry pickles. Beside outcomes it writes True
+when it begins work that does not count against a slice's time limit, and False when that ends.
+"""
+
+import json
+import logging
+import os
+import pickle
+import signal
+import sys
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from queue import SimpleQueue
+
+from numba.core import event
+
+from ..inputs import InputError
+from ..runs.frames import pack, unpack
+from ..runs.slices import advance, warm_up
+from ..runs.spec import read_spec
+from .logs import configure_logs
+from .tasks import Outcome, Task
+
+log = logging.getLogger("regretlab.worker")
+
+
+def compute(task: Task) -> Outcome:
+    try:
+        start = None if task.checkpoint is None else unpack(task.checkpoint)
+        piece = advance(read_spec(json.loads(task.spec)), start, task.seconds)
+        return Outcome(
+            "done",
+            frames=[(json.dumps(frame.numbers), pack(frame.arrays)) for frame in piece.frames],
+            checkpoint=None if piece.checkpoint is None else pack(piece.checkpoint),
+            progress=float(piece.progress),
+            seconds=float(piece.seconds),
+        )
+    except InputError as error:
+        return Outcome("failed", str(error))
+    except MemoryError:
+        return Outcome("failed", "The server ran out of memory for this run. Try a smaller mesh.")
+    except Exception as error:
+        log.exception("Run %s raised an error", task.key)
+        name = type(error).__name__
+        return Outcome(
+            "failed", f"An internal error ({name}) ended this run. See the server's log."
+        )
+
+
+class CompilerListener(event.Listener):
+    """Reports when numba starts and stops compiling. Its lock is taken recursively."""
+
+    def __init__(self, send: Callable[[bool], None]) -> None:
+        self._send = send
+        self._depth = 0
+
+    def on_start(self, _: event.Event) -> None:
+        self._depth += 1
+        if self._depth == 1:
+            self._send(True)
+
+    def on_end(self, _: event.Event) -> None:
+        self._depth -= 1
+        if self._depth == 0:
+            self._send(False)
+
+
+def receive(tasks: SimpleQueue[Task]) -> None:
+    """Queue tasks, and end the process as soon as the parent is gone, even mid-slice."""
+    with suppress(EOFError, pickle.UnpicklingError), os.fdopen(os.dup(0), "rb") as pipe:
+        while True:
+            tasks.put(pickle.load(pipe))
+    os._exit(0)
+
+
+def main() -> None:
+    # Ctrl-C reaches the whole process group, and the parent decides what happens next.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    pipe = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
+    # Whatever a library prints must not land among the pickles.
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+    configure_logs("warning")
+
+    def send(message: Outcome | bool) -> None:
+        try:
+            pickle.dump(message, pipe)
+            pipe.flush()
+        except OSError:
+            os._exit(0)
+
+    tasks: SimpleQueue[Task] = SimpleQueue()
+    threading.Thread(target=receive, args=(tasks,), daemon=True).start()
+    warm_up()
+    event.register("numba:compiler_lock", CompilerListener(send))
+    send(False)
+    while True:
+        send(compute(tasks.get()))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,80 @@
+"""Each visitor's list of runs. An entry points at a shared result, and is the visitor's alone."""
+
+import json
+import time
+from dataclasses import dataclass
+from sqlite3 import Connection
+from typing import Any
+
+from ..inputs import InputError
+from .database import Database
+from .spec import RunSpec, read_spec
+from .store import Status
+
+LONGEST_NAME = 120
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    key: str
+    spec: RunSpec
+    name: str | None  # None until it is saved
+    opened: float  # when it was last submitted, in seconds since 1970
+    status: Status
+    latest: dict[str, Any]  # the numbers of the last frame computed, even if that was dropped
+
+    @property
+    def saved(self) -> bool:
+        return self.name is not None
+
+
+def read_name(typed: object) -> str:
+    """Return a run's name on one line.
+
+    >>> read_name("  Lecture 3,\\n take two ")
+    'Lecture 3, take two'
+    """
+    name = "".join(filter(str.isprintable, " ".join(str(typed or "").split())))
+    if not name:
+        raise InputError("Give the run a name.", "name")
+    if len(name) > LONGEST_NAME:
+        raise InputError(f"A name may have at most {LONGEST_NAME} characters.", "name")
+    return name
+
+
+def entries(database: Database, visitor: str) -> list[Entry]:
+    query = """SELECT * FROM entries JOIN results USING (key) JOIN specs USING (key)
+               WHERE visitor = ? ORDER BY opened DESC"""
+    return [
+        Entry(
+            row["key"],
+            read_spec(json.loads(row["spec"])),
+            row["name"],
+            row["opened"],
+            Status.of(row),
+            json.loads(row["latest"]),
+        )
+        for row in database.rows(query, visitor)
+    ]
+
+
+def saved_key(database: Database, visitor: str, spec: RunSpec) -> str | None:
+    """Return the result that a visitor saved for a spec, whichever release computed it."""
+    query = "SELECT key FROM entries WHERE visitor = ? AND spec_key = ? AND name IS NOT NULL"
+    row = database.row(query, visitor, spec.key)
+    return row and row["key"]
+
+
+def add_entry(store: Connection, visitor: str, spec: RunSpec, key: str, most: int) -> None:
+    """Put a run at the top of a list, which keeps the `most` latest of its unsaved entries."""
+    store.execute(
+        """INSERT INTO entries VALUES (?, ?, ?, NULL, ?) ON CONFLICT (visitor, spec_key)
+           DO UPDATE SET opened = excluded.opened, key = iif(name IS NULL, excluded.key, key)""",
+        (visitor, spec.key, key, time.time()),
+    )
+    store.execute(
+        """DELETE FROM entries WHERE visitor = :visitor AND spec_key IN (
+               SELECT spec_key FROM entries WHERE visitor = :visitor AND name IS NULL
+               ORDER BY opened DESC LIMIT -1 OFFSET :most)""",
+        {"visitor": visitor, "most": most},
+    )

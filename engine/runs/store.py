@@ -1,0 +1,64 @@
+"""Reading results: their specs, their state and their frames."""
+
+import json
+import sqlite3
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from .database import Database
+from .frames import Frame, unpack
+from .release import release
+from .spec import RunSpec, read_spec
+
+State = Literal["queued", "running", "finished", "stopped", "failed"]
+
+
+@dataclass(frozen=True, slots=True)
+class Status:
+    """How far the computation of a run has come, whatever any viewer has seen of it."""
+
+    state: State
+    frames: int  # how many can be read
+    progress: float  # from 0 to 1
+    seconds: float  # computing time
+    error: str  # why it failed, fit to show as text
+    dropped: bool  # stopped because its frames were deleted for space; `watch` brings them back
+
+    @classmethod
+    def of(cls, row: sqlite3.Row) -> "Status":
+        dropped = row["state"] == "dropped"
+        state = "stopped" if dropped else row["state"]
+        return cls(state, row["frames"], row["progress"], row["seconds"], row["error"], dropped)
+
+
+def result_key(spec: RunSpec) -> str:
+    """Name the result that this release computes. Another release's result has another key."""
+    return spec.key + release()
+
+
+class Store:
+    """Results, by key. A key that is unknown reads as None, or as no frames."""
+
+    def __init__(self, database: Database) -> None:
+        self.database = database
+
+    def spec(self, key: str) -> RunSpec | None:
+        row = self.database.row("SELECT spec FROM specs WHERE key = ?", key)
+        return row and read_spec(json.loads(row["spec"]))
+
+    def status(self, key: str) -> Status | None:
+        row = self.database.row("SELECT * FROM results WHERE key = ?", key)
+        return row and Status.of(row)
+
+    def frame(self, key: str, index: int) -> Frame | None:
+        query = "SELECT numbers, arrays FROM frames WHERE key = ? AND position = ?"
+        row = self.database.row(query, key, index)
+        return row and Frame(json.loads(row["numbers"]), unpack(row["arrays"]))
+
+    def numbers(self, key: str, count: int) -> list[dict[str, Any]]:
+        """Return the numbers of the first `count` frames, without reading their arrays."""
+        # Each row fetched gives up the GIL, which is slow to get back on a busy server.
+        query = """SELECT group_concat('[' || position || ',' || numbers || ']')
+                   FROM frames WHERE key = ? AND position < ?"""
+        pairs = json.loads(f"[{self.database.row(query, key, count)[0] or ''}]")
+        return [numbers for _, numbers in sorted(pairs)]
