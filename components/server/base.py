@@ -13,7 +13,7 @@ from . import guards
 from .caching import open_cache
 from .context import EXTENSION, Context, service
 from .proxy import behind_proxy
-from .visitors import Visitors
+from .visitors import Visitors, secret_key
 
 YEAR = 365 * 24 * 3600
 
@@ -31,8 +31,9 @@ def create_server(settings: Settings) -> Flask:
     server.wsgi_app = behind_proxy(server.wsgi_app, settings)  # type: ignore[method-assign]
 
     jobs = Service(settings)
-    visitors = Visitors(settings)
-    server.extensions[EXTENSION] = Context(jobs, open_cache(server, settings), visitors)
+    secret = secret_key(settings.data_dir)
+    visitors = Visitors(settings, secret)
+    server.extensions[EXTENSION] = Context(jobs, open_cache(server, settings, secret), visitors)
     server.before_request(guards.refuse_other_sites)
     server.before_request(guards.refuse_large_bodies)
     server.after_request(guards.protect)

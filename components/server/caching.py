@@ -1,29 +1,99 @@
-"""Flask-Caching, for what can be rebuilt from the store."""
+"""Flask-Caching, shared by all web processes, for what can be rebuilt."""
 
+import hmac
+import threading
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+from typing import IO, Any
+
+from cachelib.serializers import BaseSerializer
 from flask import Flask
 from flask_caching import Cache
+from flask_caching.backends.filesystemcache import FileSystemCache
 
-from engine.jobs.settings import Settings
+from engine.jobs.settings import MEGABYTE, Settings
 from engine.runs.release import release
 
-# About 20 kB each, in each web process. The Redis backend is bounded by the lifetime alone.
-ENTRIES = 1500
 LIFETIME_SECONDS = 600
 REDIS_SECONDS = 0.5
+MOST_BYTES = 100 * MEGABYTE
+SWEEP_EVERY = 500
+BLOCK_BYTES = 4096
 
 
-def open_cache(server: Flask, settings: Settings) -> Cache:
-    config: dict[str, object] = {"CACHE_DEFAULT_TIMEOUT": LIFETIME_SECONDS}
+class SignedSerializer(BaseSerializer):
+    """Unpickling runs code, so only what this server wrote is read. The rest is a miss."""
+
+    def __init__(self, secret: str) -> None:
+        self._key = f"cache:{secret}".encode()
+
+    def dumps(self, value: Any, protocol: int = 5) -> bytes:
+        body = super().dumps(value, protocol) or b""
+        return hmac.digest(self._key, body, "sha256") + body
+
+    def loads(self, bvalue: bytes | None) -> Any:
+        signature, body = (bvalue or b"")[:32], (bvalue or b"")[32:]
+        genuine = hmac.compare_digest(signature, hmac.digest(self._key, body, "sha256"))
+        return super().loads(body) if genuine else None
+
+    def dump(self, value: Any, f: IO[bytes], protocol: int = 5) -> None:
+        f.write(self.dumps(value, protocol))
+
+    def load(self, f: IO[bytes]) -> Any:
+        return self.loads(f.read())
+
+
+class SweptFileCache(FileSystemCache):
+    """Bounded by an occasional sweep. Once at its own threshold it opens every file each write."""
+
+    _writes = count()
+
+    def set(
+        self, key: str, value: Any, timeout: Any = None, mgmt_element: bool = False
+    ) -> bool | Any:
+        folder = Path(self._path)
+        # The folder may be deleted at any time, and on a full disk cannot be made again.
+        with suppress(OSError):
+            folder.mkdir(mode=0o700, exist_ok=True)
+        if next(self._writes) % SWEEP_EVERY == 0:
+            threading.Thread(target=sweep, args=(folder, MOST_BYTES), daemon=True).start()
+        return super().set(key, value, timeout, mgmt_element)
+
+
+def sweep(folder: Path, most_bytes: int) -> None:
+    """Delete the oldest files past a total size, while other processes write and sweep."""
+    files = []
+    for path in folder.glob("*"):
+        with suppress(OSError):
+            facts = path.stat()
+            files.append((facts.st_mtime, max(facts.st_size, BLOCK_BYTES), path))
+    for _, size, path in sorted(files, reverse=True):
+        most_bytes -= size
+        if most_bytes < 0:
+            with suppress(OSError):
+                path.unlink()
+
+
+def open_cache(server: Flask, settings: Settings, secret: str) -> Cache:
+    config: dict[str, object] = {
+        "CACHE_DEFAULT_TIMEOUT": LIFETIME_SECONDS,
+        # Another release's entries fail the signature, so they are never served.
+        "CACHE_SERIALIZER": SignedSerializer(secret + release()),
+    }
     if settings.broker_url is None:
-        config |= {"CACHE_TYPE": "SimpleCache", "CACHE_THRESHOLD": ENTRIES}
+        config |= {
+            "CACHE_TYPE": f"{__name__}.SweptFileCache",
+            "CACHE_DIR": str(settings.data_dir / "cache"),
+            "CACHE_THRESHOLD": 0,
+        }
     else:
+        timeouts = dict.fromkeys(["socket_timeout", "socket_connect_timeout"], REDIS_SECONDS)
         config |= {
             "CACHE_TYPE": f"{__package__}.redis_cache.ForgivingRedisCache",
             "CACHE_REDIS_URL": settings.broker_url,
             # Without a prefix, `clear` would empty the broker's database too.
-            "CACHE_KEY_PREFIX": f"regretlab:cache:{release()}:",
-            "CACHE_OPTIONS": dict.fromkeys(
-                ["socket_timeout", "socket_connect_timeout"], REDIS_SECONDS
-            ),
+            "CACHE_KEY_PREFIX": "regretlab:cache:",
+            "CACHE_OPTIONS": timeouts,
         }
     return Cache(server, config=config)

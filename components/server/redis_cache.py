@@ -34,3 +34,6 @@ class ForgivingRedisCache(RedisCache):
 
     def set(self, key: str, value: Any, timeout: Any = None) -> Any:
         return self._attempt(super().set, key, value, timeout)
+
+    def delete(self, key: str) -> bool:
+        return bool(self._attempt(super().delete, key))

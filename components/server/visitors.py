@@ -28,8 +28,8 @@ def secret_key(folder: Path) -> str:
 
 
 class Visitors:
-    def __init__(self, settings: Settings) -> None:
-        self._signer = Signer(secret_key(settings.data_dir), salt="visitor")
+    def __init__(self, settings: Settings, secret: str) -> None:
+        self._signer = Signer(secret, salt="visitor")
         # Cookies ignore the port, so two servers on one host would overwrite a common name.
         self.cookie = f"regretlab-{self._digest('cookie')[:8]}"
         self._path = settings.path_prefix.rstrip("/") or "/"

@@ -6,7 +6,6 @@ import sqlite3
 import threading
 import time
 from contextlib import suppress
-from importlib.util import find_spec
 
 from ..inputs import InputError
 from ..runs import lists
@@ -15,6 +14,7 @@ from ..runs.release import release
 from ..runs.spec import RunSpec
 from ..runs.store import Store, result_key
 from . import limits
+from .celery_worker import require_celery
 from .coordinator import Coordinator, coordinator_is_alive
 from .queue import ACTIVE, UNWATCHED_SECONDS
 from .settings import Settings
@@ -24,14 +24,6 @@ HEARTBEAT_SECONDS = UNWATCHED_SECONDS / 3
 LONGEST_VIEWER = 100
 
 log = logging.getLogger("regretlab.service")
-
-
-def require_celery() -> None:
-    if not (find_spec("celery") and find_spec("redis")):
-        raise InputError(
-            "REGRETLAB_BROKER_URL needs Celery and Redis. In Regret Lab's folder, run: "
-            'pip install ".[celery]"'
-        )
 
 
 class Service(Store):
@@ -115,8 +107,11 @@ class Service(Store):
         if coordinator := self._coordinator:
             coordinator.wake()
 
-    def watch(self, key: str, viewer: str) -> None:
-        """Note that a viewer wants a run, which resumes if it was stopped or dropped."""
+    def watch(self, key: str, viewer: str, visitor: str = "") -> None:
+        """Note that a viewer wants a run, which resumes if it was stopped or dropped.
+
+        With `visitor`, a Stop in one of that browser's tabs also speaks for those it has closed.
+        """
         viewer, now = viewer[:LONGEST_VIEWER], time.time()
         run = self.database.row(
             """SELECT state, owner, watched, coalesce(seen, 0) AS seen FROM results
@@ -134,29 +129,35 @@ class Service(Store):
         # A poll is never refused. Past a limit the run stays stopped until a later poll.
         with suppress(InputError), self.database.transaction() as store:
             if idle:
-                self._resume(store, key, run["owner"])
+                self._resume(store, key, visitor or run["owner"])
             store.execute("UPDATE results SET watched = ? WHERE key = ?", (now, key))
             if not over:
-                query = "REPLACE INTO viewers SELECT key, ?, ? FROM results WHERE key = ?"
-                store.execute(query, (viewer, now, key))
+                browser = None if limits.is_guest(visitor) else visitor or None
+                query = "REPLACE INTO viewers SELECT key, ?, ?, ? FROM results WHERE key = ?"
+                store.execute(query, (viewer, browser, now, key))
         self._wake()
 
     def _resume(self, store: sqlite3.Connection, key: str, owner: str) -> None:
         limits.check_disk(self.database, self.settings)
         limits.check_queue(store, owner, self.settings)
         store.execute(
-            "UPDATE results SET state = 'queued' WHERE key = ? AND state IN ('stopped', 'dropped')",
-            (key,),
+            """UPDATE results SET state = 'queued', owner = ?
+               WHERE key = ? AND state IN ('stopped', 'dropped')""",
+            (owner, key),
         )
 
     def release(self, key: str, viewer: str) -> None:
         """Note that a viewer pressed Stop. The run stops unless it is saved or has other viewers.
 
-        A viewer who closed the tab without pressing Stop may come back for the result, and counts.
+        Someone else who closed the tab without pressing Stop may come back for it, and counts.
         """
         with suppress(DiskFullError), self.database.transaction() as store:
-            query = "DELETE FROM viewers WHERE key = ? AND viewer = ?"
-            store.execute(query, (key, viewer[:LONGEST_VIEWER]))
+            # If one of the browser's other tabs is still open, its next poll resumes the run.
+            store.execute(
+                """DELETE FROM viewers WHERE key = :key AND (viewer = :viewer OR visitor =
+                   (SELECT visitor FROM viewers WHERE key = :key AND viewer = :viewer))""",
+                {"key": key, "viewer": viewer[:LONGEST_VIEWER]},
+            )
             _stop_unless_wanted(store, key, "saved", since=0)
 
     def runs(self, visitor: str) -> list[lists.Entry]:
@@ -186,6 +187,7 @@ class Service(Store):
         with self.database.transaction(durable=True) as store:
             query = "DELETE FROM entries WHERE visitor = ? AND key = ?"
             if store.execute(query, (visitor, key)).rowcount:
+                store.execute("DELETE FROM viewers WHERE visitor = ? AND key = ?", (visitor, key))
                 _stop_unless_wanted(store, key, "entries", time.time() - UNWATCHED_SECONDS)
 
     def import_run(self, visitor: str, spec: RunSpec, name: str) -> str:

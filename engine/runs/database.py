@@ -65,7 +65,8 @@ CREATE TABLE frames (
 -- Those who watched an unfinished run and have not pressed Stop.
 CREATE TABLE viewers (
     key TEXT NOT NULL REFERENCES results ON DELETE CASCADE,
-    viewer TEXT NOT NULL,
+    viewer TEXT NOT NULL,          -- a tab
+    visitor TEXT,                  -- its browser, if that keeps cookies
     seen REAL NOT NULL,
     PRIMARY KEY (key, viewer)
 ) WITHOUT ROWID;

@@ -1,0 +1,65 @@
+"""`regretlab worker`: compute slices for a server on another machine."""
+
+import logging
+import secrets
+import socket
+import sys
+from functools import cache
+from importlib.util import find_spec
+from typing import Any
+
+from ..inputs import InputError
+from ..runs.release import release
+from .logs import configure_logs
+from .settings import Settings
+from .tasks import Task
+
+log = logging.getLogger("regretlab.worker")
+
+
+def require_celery() -> None:
+    if not (find_spec("celery") and find_spec("redis")):
+        raise InputError(
+            "REGRETLAB_BROKER_URL needs Celery and Redis. In Regret Lab's folder, run: "
+            'pip install ".[celery]"'
+        )
+
+
+def run_worker(settings: Settings) -> None:
+    """Work until interrupted, with `settings.workers` computing processes and no data folder."""
+    if (url := settings.broker_url) is None:
+        raise InputError(
+            "A worker needs the server's Redis. Set REGRETLAB_BROKER_URL, for example to "
+            "redis://localhost:6379/0."
+        )
+    require_celery()
+    from celery.signals import worker_process_init
+
+    from . import broker
+    from .celery_slot import CelerySlot
+
+    configure_logs(settings.log_level)
+    app = broker.open_celery(url)
+    # Called first in each process of the pool, after the fork.
+    own_slot = cache(lambda: CelerySlot(url))
+    worker_process_init.connect(lambda **_: own_slot(), weak=False)
+
+    @app.task(name=broker.TASK, shared=False)
+    def compute_slice(ticket: str, replies: str, task: dict[str, Any]) -> None:
+        own_slot().work(ticket, replies, Task(**task))
+
+    # Celery cannot fork on Windows, where each worker therefore computes on one core.
+    pool, processes = ("solo", 1) if sys.platform == "win32" else ("prefork", settings.workers)
+    log.info("Worker of release %s, with computing processes: %d", release(), processes)
+    worker = app.Worker(
+        hostname=f"{secrets.token_hex(4)}@{socket.gethostname()}",
+        pool_cls=pool,
+        concurrency=processes,
+        loglevel="WARNING",
+        quiet=True,
+        without_gossip=True,
+        without_mingle=True,
+        without_heartbeat=True,
+    )
+    worker.start()
+    sys.exit(worker.exitcode)
