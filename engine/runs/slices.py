@@ -1,5 +1,6 @@
 """Any run as a series of slices: pure functions from a checkpoint to frames and a checkpoint."""
 
+from collections.abc import Callable
 from importlib import import_module
 from types import ModuleType
 from typing import Any
@@ -9,7 +10,10 @@ from ..learners.base import compiled
 from ..learners.registry import LEARNERS
 from ..types import Arrays
 from .frames import Frame, Slice
+from .sources import RESULT_VERSION
 from .spec import CompareSpec, PlaySpec, RunSpec, SolveSpec
+
+SLICE_SECONDS = 0.25
 
 
 def _runner(spec: RunSpec) -> ModuleType:
@@ -24,9 +28,25 @@ def advance(spec: RunSpec, checkpoint: Arrays | None, seconds: float) -> Slice:
 
 
 def result(spec: RunSpec, frames: list[Frame], seconds: float) -> dict[str, Any]:
-    """Summarise a run as JSON. Only the first and last frames need their arrays."""
-    summary: dict[str, Any] = _runner(spec).result(spec, frames, seconds)
-    return summary
+    """Summarise a run as JSON that can be opened again. Middle frames need no arrays."""
+    summary = _runner(spec).result(spec, frames, seconds)
+    return {"version": RESULT_VERSION, **summary, "spec": spec.model_dump(mode="json")}
+
+
+def complete(
+    spec: RunSpec, on_progress: Callable[[float], None] = lambda share: None
+) -> dict[str, Any]:
+    """Compute a whole run in this process, and return its `result`."""
+    frames: list[Frame] = []
+    checkpoint, seconds = None, 0.0
+    while True:
+        piece = advance(spec, checkpoint, SLICE_SECONDS)
+        frames += piece.frames
+        frames[1:-1] = [Frame(frame.numbers) for frame in frames[1:-1]]
+        checkpoint, seconds = piece.checkpoint, seconds + piece.seconds
+        on_progress(piece.progress)
+        if checkpoint is None:
+            return result(spec, frames, seconds)
 
 
 def warm_up(everything: bool = False) -> None:

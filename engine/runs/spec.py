@@ -32,6 +32,9 @@ def one_of(noun: str, *words: str) -> BeforeValidator:
     return BeforeValidator(read)
 
 
+Feedback = Annotated[str, one_of("feedback", "sampled", "expected")]
+
+
 class Spec(Input):
     """Equal specs give equal numbers, and share one result."""
 
@@ -63,7 +66,7 @@ class PlaySpec(Spec):
     learner_y: LearnerName = "entropy"
     rate_x: Rate = "default"
     rate_y: Rate = "default"
-    feedback: Annotated[str, one_of("feedback", "sampled", "expected")] = "sampled"
+    feedback: Feedback = "sampled"
     mesh: MeshSize | None = None
 
     @model_validator(mode="after")

@@ -1,0 +1,172 @@
+"""The `regretlab` commands. Each imports what it needs, so that `--help` answers at once."""
+
+import os
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+commands = typer.Typer(
+    help="Watch two no-regret learners find the equilibrium of a continuous zero-sum game.",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+# Values stay text here: the engine reads them, exactly as it reads the page's fields.
+Text = str | None
+GameArgument = Annotated[
+    str,
+    typer.Argument(
+        metavar="GAME", help="A catalogue id, a game file, an exported result or a shared link."
+    ),
+]
+Seed = Annotated[Text, typer.Option(metavar="S", help="Seed of the random numbers [0].")]
+Mesh = Annotated[Text, typer.Option(metavar="N", help="Least number of nodes in a domain.")]
+Parameters = Annotated[
+    list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="Set a parameter.")
+]
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
+LEARNERS = "entropy, norm:RHO, optimistic, greedy, gp, ogd, ftal, ons or ewoo"
+RATES = "default, paper or SCALE,EXPONENT"
+
+
+@commands.command()
+def play(
+    game: GameArgument,
+    rounds: Annotated[Text, typer.Option(metavar="N", help="Rounds to play [100000].")] = None,
+    seed: Seed = None,
+    learner: Annotated[Text, typer.Option(metavar="L", help=f"{LEARNERS} [entropy].")] = None,
+    learner_y: Annotated[Text, typer.Option(metavar="L", help="Player 2's own learner.")] = None,
+    rate: Annotated[Text, typer.Option(metavar="R", help=f"{RATES} [default].")] = None,
+    rate_y: Annotated[Text, typer.Option(metavar="R", help="Player 2's own rate.")] = None,
+    feedback: Annotated[Text, typer.Option(metavar="F", help="sampled or expected.")] = None,
+    mesh: Mesh = None,
+    parameters: Parameters = None,
+    as_json: Json = False,
+) -> None:
+    """Let two learners play a game."""
+    from components.terminal.running import run
+    from engine.runs.sources import game_run
+
+    spec = game_run(
+        "play",
+        game,
+        parameters or [],
+        rounds=rounds,
+        seed=seed,
+        learner_x=learner,
+        learner_y=learner if learner_y is None else learner_y,
+        rate_x=rate,
+        rate_y=rate if rate_y is None else rate_y,
+        feedback=feedback,
+        mesh=mesh,
+    )
+    run(spec, as_json)
+
+
+@commands.command()
+def solve(game: GameArgument, parameters: Parameters = None, as_json: Json = False) -> None:
+    """Find a reference solution by the double-oracle method."""
+    from components.terminal.running import run
+    from engine.runs.sources import game_run
+
+    run(game_run("solve", game, parameters or []), as_json)
+
+
+@commands.command()
+def compare(
+    scenario: Annotated[
+        str, typer.Argument(metavar="SCENARIO", help="quadratics, alternating or random-signs.")
+    ],
+    dimension: Annotated[Text, typer.Option(metavar="N", help="1, 2 or 3 [2].")] = None,
+    rounds: Annotated[Text, typer.Option(metavar="N", help="Rounds to play [10000].")] = None,
+    repetitions: Annotated[Text, typer.Option(metavar="N", help="For the bands [2500].")] = None,
+    seed: Seed = None,
+    rate: Annotated[Text, typer.Option(metavar="R", help=f"{RATES} [paper].")] = None,
+    learner: Annotated[
+        list[str] | None, typer.Option(metavar="L", help=f"{LEARNERS}. Repeat for several.")
+    ] = None,
+    mesh: Mesh = None,
+    as_json: Json = False,
+) -> None:
+    """Run several learners against one of the paper's sequences of rewards."""
+    from components.terminal.running import run
+    from engine.runs.sources import given
+    from engine.runs.spec import read_spec
+
+    options = given(
+        dimension=dimension,
+        rounds=rounds,
+        repetitions=repetitions,
+        seed=seed,
+        rate=rate,
+        learners=learner,
+        mesh=mesh,
+    )
+    run(read_spec({"kind": "compare", "scenario": scenario, **options}), as_json)
+
+
+@commands.command()
+def reproduce(
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Where to write.")] = Path("report"),
+) -> None:
+    """Write the paper's figures and tables as one HTML report, with the data as CSV."""
+    from components.report.reproduce import reproduce
+    from components.terminal.running import progress_bar
+
+    with progress_bar("Reproducing") as show:
+        report = reproduce(out, show)
+    print(f"Wrote {report}")
+
+
+@commands.command()
+def games() -> None:
+    """List the catalogue."""
+    from components.terminal.summaries import print_catalogue
+
+    print_catalogue()
+
+
+@commands.command()
+def serve(
+    host: Annotated[Text, typer.Option(metavar="H", help="Address [127.0.0.1].")] = None,
+    port: Annotated[Text, typer.Option(metavar="P", help="Port [8050].")] = None,
+    workers: Annotated[Text, typer.Option(metavar="N", help="Processes that compute.")] = None,
+) -> None:
+    """Serve the dashboard."""
+    from components.server.serve import serve
+    from engine.jobs.settings import Settings
+    from engine.runs.sources import given
+
+    serve(Settings(**given(host=host, port=port, workers=workers)))
+
+
+@commands.command()
+def worker(
+    workers: Annotated[Text, typer.Option(metavar="N", help="Processes that compute.")] = None,
+) -> None:
+    """Compute runs for a dashboard elsewhere, through REGRETLAB_BROKER_URL."""
+    from engine.jobs.celery_worker import run_worker
+    from engine.jobs.settings import Settings
+    from engine.runs.sources import given
+
+    run_worker(Settings(**given(workers=workers)))
+
+
+def main() -> None:
+    # The matrices are small: more BLAS threads would only spin, and could change the last digit.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    try:
+        commands()
+    except (ValueError, OSError) as error:
+        from components.terminal.running import complaint
+
+        print(complaint(error), file=sys.stderr)
+        sys.exit(2)
+
+
+if __name__ == "__main__":
+    main()

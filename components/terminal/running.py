@@ -1,0 +1,45 @@
+"""A run at the terminal: progress on standard error, the answer on standard output."""
+
+import json
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from engine.inputs import InputError
+from engine.runs.slices import complete
+from engine.runs.spec import RunSpec
+
+
+@contextmanager
+def progress_bar(label: str) -> Iterator[Callable[..., None]]:
+    """Yield `show(share, label)`. The bar appears only where a person is watching."""
+    if not sys.stderr.isatty():
+        yield lambda *progress: None
+        return
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task(label, total=1)
+        yield lambda share, doing=label: bar.update(task, completed=share, description=doing)
+
+
+def run(spec: RunSpec, as_json: bool) -> None:
+    with progress_bar("Computing") as show:
+        result = complete(spec, show)
+    if as_json:
+        print(json.dumps(result, allow_nan=False))
+    else:
+        from .summaries import print_summary
+
+        print_summary(spec, result)
+
+
+def complaint(error: Exception) -> str:
+    """Return the message for bad input or an unusable path. Any other error is a fault of ours."""
+    if isinstance(error, InputError):
+        place = f" (at character {error.span[0] + 1} of the formula)" if error.span else ""
+        return f"Error{place}: {error}"
+    if isinstance(error, OSError) and error.filename:
+        return f"Error: cannot use '{error.filename}': {error.strerror}."
+    raise error

@@ -1,0 +1,113 @@
+"""Results in a few readable lines."""
+
+import math
+from typing import Any
+
+import numpy as np
+from rich.console import Console
+from rich.table import Table
+
+from engine.games.catalogue import catalogue
+from engine.games.files import GameFile
+from engine.learners.registry import find_learner
+from engine.runs.spec import CompareSpec, PlaySpec, RunSpec
+
+MOST_ATOMS_SHOWN = 6
+Result = dict[str, Any]
+
+
+def _console() -> Console:
+    # Titles and formulas are the user's text, never markup.
+    return Console(markup=False, highlight=False, emoji=False)
+
+
+def _printable(text: str) -> str:
+    return "".join(letter if letter.isprintable() else " " for letter in text)
+
+
+def print_catalogue() -> None:
+    table = Table("Id", "Game", "Value", box=None, pad_edge=False)
+    for name, game in catalogue().items():
+        value = game.known and game.known.value
+        table.add_row(name, game.title, "none" if value is None else f"{value:.10g}")
+    _console().print(table)
+
+
+def print_summary(spec: RunSpec, result: Result) -> None:
+    if isinstance(spec, CompareSpec):
+        _print_comparison(spec, result)
+        return
+    table = Table.grid(padding=(0, 2))
+    table.add_column(style="bold", no_wrap=True)
+    table.add_column(overflow="fold")
+    rows = _game_rows(spec.game)
+    if isinstance(spec, PlaySpec):
+        rows.append(("Rounds", f"{spec.rounds:,} in {result['seconds']:.2f} s, seed {spec.seed}"))
+    else:
+        verdict = "converged" if result["converged"] else "stopped with the bracket still open"
+        rows.append(("Solver", f"{verdict}; {result['steps']} steps in {result['seconds']:.2f} s"))
+    rows += _value_rows(spec.game, result)
+    for player, label in (("x", "Player 1 (x)"), ("y", "Player 2 (y)")):
+        if isinstance(spec, PlaySpec):
+            learner = find_learner(getattr(spec, f"learner_{player}")).title
+            rows.append((label, f"{learner}, average regret {result[player]['regret']:.3g}"))
+            label = ""
+        rows.append((label, _describe(result[player])))
+    for row in rows:
+        table.add_row(*map(_printable, row))
+    _console().print(table)
+
+
+def _game_rows(game: GameFile) -> list[tuple[str, str]]:
+    values = "".join(f", {name} = {value:g}" for name, value in game.parameters.items())
+    return [("Game", game.title), ("Payoff", game.payoff + values)]
+
+
+def _value_rows(game: GameFile, result: Result) -> list[tuple[str, str]]:
+    lower, upper, gap = result["value_lower"], result["value_upper"], result["gap"]
+    # Enough digits to tell the two ends apart, however large the offset.
+    size = max(abs(lower), abs(upper))
+    digits = min(16, max(6, 3 + int(math.log10(size / gap)))) if gap > 0 and size else 12
+    rows = [
+        ("Value", f"between {lower:.{digits}g} and {upper:.{digits}g}"),
+        ("Gap", f"{gap:.3g}, measured by a search of both domains"),
+    ]
+    if game.known and game.known.value is not None:
+        rows.insert(1, ("Known value", f"{game.known.value:.{digits}g}"))
+    return rows
+
+
+def _point(point: Any) -> str:
+    text = ", ".join(f"{coordinate:.4g}" for coordinate in point)
+    return text if len(point) == 1 else f"({text})"
+
+
+def _describe(mixture: Result) -> str:
+    """List the atoms of a distribution that has few, and otherwise give its mean and spread."""
+    points, weights = np.array(mixture["points"]), np.array(mixture["weights"])
+    heaviest = np.argsort(-weights)[:MOST_ATOMS_SHOWN]
+    if weights[heaviest].sum() > 0.95:
+        shown = heaviest[weights[heaviest] >= 0.005]
+        return "plays " + ", ".join(f"{_point(points[i])} {weights[i]:.1%}" for i in shown)
+    mean = weights @ points
+    deviation = np.sqrt(weights @ (points - mean) ** 2)
+    return f"plays {len(points):,} points: mean {_point(mean)}, deviation {_point(deviation)}"
+
+
+def _print_comparison(spec: CompareSpec, result: Result) -> None:
+    table = Table("Learner", box=None, pad_edge=False)
+    columns = {"regret": ".3g", "bound": ".3g", "slope": ".3f", "bound_slope": ".3f"}
+    for name in columns:
+        table.add_column(name.replace("_", " ").capitalize(), justify="right")
+    for learner, figures in result["learners"].items():
+        cells = (
+            "-" if figures[name] is None else format(figures[name], form)
+            for name, form in columns.items()
+        )
+        table.add_row(learner, *cells)
+    console = _console()
+    console.print(
+        f"{spec.scenario}, n = {spec.dimension}: {spec.rounds:,} rounds, "
+        f"{spec.repetitions:,} repetitions, {result['seconds']:.1f} s"
+    )
+    console.print(table)

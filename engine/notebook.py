@@ -1,0 +1,100 @@
+"""The engine for notebooks and scripts.
+
+>>> game = game_from_function(lambda x, y: (x - y) ** 2, interval(0, 1), interval(0, 1))
+>>> end = play(game, rounds=10_000)
+>>> end.value_lower <= 0.25 <= end.value_upper
+True
+"""
+
+from collections import deque
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from .analysis import solver
+from .domains.base import Domain
+from .domains.registry import read_domain
+from .games.build import build_game, game_from_function
+from .games.files import GameFile
+from .games.game import Game
+from .inputs import validated
+from .learners.base import Learner
+from .learners.registry import find_learner
+from .loops.self_play import SelfPlay
+from .loops.standing import Snapshot
+from .runs.slices import complete
+from .runs.sources import open_game_run
+from .runs.spec import Feedback, MeshSize, Rate, Rounds, Seed, read_spec
+
+__all__ = [
+    "compare",
+    "game_from_formula",
+    "game_from_function",
+    "interval",
+    "load",
+    "play",
+    "read_domain",
+    "snapshots",
+    "solve",
+]
+
+
+def interval(low: float, high: float) -> Domain:
+    return read_domain({"kind": "box", "bounds": [[low, high]]})
+
+
+def load(source: str | Path, **parameters: float) -> Game:
+    """Return the game of a catalogue id, a game file, an exported result or a link."""
+    return build_game(open_game_run(str(source)).game.with_parameters(parameters))
+
+
+def game_from_formula(payoff: str, domain_x: Domain, domain_y: Domain, **parameters: float) -> Game:
+    fields = {"payoff": payoff, "domain_x": domain_x, "domain_y": domain_y}
+    return build_game(validated(GameFile, fields | {"parameters": parameters}))
+
+
+def snapshots(
+    game: Game | str | Path,
+    rounds: int | float = 100_000,
+    *,
+    seed: int = 0,
+    learner: str | Learner = "entropy",
+    learner_y: str | Learner | None = None,
+    rate: str = "default",
+    rate_y: str | None = None,
+    feedback: str = "sampled",
+    mesh: int | None = None,
+) -> Iterator[Snapshot]:
+    """Let two learners play, and yield both after every round at first, then 24 times a decade."""
+    loop = SelfPlay(
+        _game(game),
+        (_learner(learner), _learner(learner_y or learner)),
+        (validated(Rate, rate), validated(Rate, rate_y or rate)),
+        seed=validated(Seed, seed),
+        expected=validated(Feedback, feedback) == "expected",
+        mesh=None if mesh is None else validated(MeshSize, mesh),
+    )
+    return filter(None, loop.legs(validated(Rounds, rounds)))
+
+
+def play(game: Game | str | Path, rounds: int | float = 100_000, **options: Any) -> Snapshot:
+    """Return the last of `snapshots`."""
+    return deque(snapshots(game, rounds, **options), maxlen=1)[0]
+
+
+def solve(game: Game | str | Path) -> solver.Solution:
+    """Return the reference solver's bracket and mixtures."""
+    return solver.solve(_game(game))
+
+
+def compare(scenario: str, **options: Any) -> dict[str, Any]:
+    """Return what `regretlab compare --json` prints."""
+    return complete(read_spec({"kind": "compare", "scenario": scenario, **options}))
+
+
+def _game(game: Game | str | Path) -> Game:
+    return game if isinstance(game, Game) else load(game)
+
+
+def _learner(learner: str | Learner) -> Learner:
+    return learner if isinstance(learner, Learner) else find_learner(learner)
