@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 from math import isclose
-from typing import overload
+from typing import Any, overload
 
 import numpy as np
 
@@ -32,6 +32,10 @@ class Bound:
     def __call__(self, t: Floats | float) -> Floats | float:
         values = self.curve(np.asarray(t, dtype=float))
         return values if np.ndim(t) else float(values)
+
+    def about(self) -> dict[str, Any]:
+        """Return what a frame says of this bound."""
+        return {"source": self.source, "constants": self.constants, "estimated": self.estimated}
 
 
 def _bound(
@@ -147,6 +151,23 @@ def regret_bound(learner: Learner, setting: Setting, schedule: Schedule) -> Boun
     if setting.exp_concavity:
         return _exp_concave(learner, setting, schedule, slope, setting.exp_concavity)
     return None
+
+
+def caveat(learner: Learner, setting: Setting) -> str | None:
+    """Say which assumption of a learner's theory fails in a setting, if one does."""
+    if setting.lipschitz is None:
+        return "The bounds need Lipschitz rewards, and these jump or have a cusp."
+    if _norm_power(learner):
+        return None
+    if learner.name == "ogd" and not setting.concavity:
+        return "These rewards are not strongly concave, so G/D stands in for H in the paper's rate."
+    if learner.name in ("ftal", "ons", "ewoo") and not setting.exp_concavity:
+        return (
+            "These rewards are not exp-concave: there is no bound, and no α for the paper's rate."
+        )
+    if learner.picks_point:
+        return None if setting.concavity is not None else "The bound needs concave rewards."
+    return "No theorem of the paper covers this learner."
 
 
 def paper_bound(learner: Learner, setting: Setting) -> Bound | None:

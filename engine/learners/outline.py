@@ -1,4 +1,4 @@
-"""A convex domain and a projecting learner's state, laid out as the flat array that a step keeps."""
+"""A convex domain and the state of a projecting learner, as the flat array that a step keeps."""
 
 from itertools import combinations
 

@@ -1,0 +1,181 @@
+"""Several learners facing the same rewards, one stretch of rounds at a time."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..learners.base import Learner, compiled
+from ..learners.outline import outline
+from ..learners.projection import maximisers
+from ..schedules import Schedule
+from ..types import Floats, Integers
+from . import sequences
+from .scenarios import Cone, Forms, Stage
+
+ACTIONS, SIGNS = 0, 1  # streams of random numbers
+STEP_COST = 40  # what calling a step costs, in visits to a node
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Play:
+    """What one learner did in a stretch."""
+
+    regrets: Floats  # (rounds,) the expected R_t
+    realised: Floats  # (repetitions,) the last round's R_t, for the actions drawn
+    strategies: Floats | None  # (k, n) the distinct x_t of the last round; None for a point
+    chosen: Integers  # (repetitions,) which of them each repetition played
+    position: Floats  # (d,) the first repetition's point, or the mean of its strategy
+
+
+def round_cost(stage: Stage, learners: Sequence[Learner], repetitions: int, t: int) -> float:
+    """Return the work of round t, in visits to a node or a repetition (a few nanoseconds each)."""
+    nodes = len(stage.mesh) + STEP_COST
+    if isinstance(stage.rewards, Forms):
+        return nodes + sum(nodes + repetitions * (not each.picks_point) for each in learners)
+    walks = min(repetitions, 3 * t**0.5 + 1)
+    costs = [repetitions * STEP_COST if each.needs_gradient else walks * nodes for each in learners]
+    return float(sum(costs) + 2 * repetitions * len(learners))
+
+
+class _Entrant:
+    """One learner's state, with a row for each history that it may have."""
+
+    def __init__(self, learner: Learner, schedule: Schedule, stage: Stage, repetitions: int):
+        self.learner, self.schedule, self.step = learner, schedule, compiled(learner.step)
+        self.seat = learner.seat(stage.mesh, stage.setting)
+        self.fresh = self.seat.memory.copy()
+        histories = repetitions if isinstance(stage.rewards, Cone) else 1
+        self.memories = np.tile(self.fresh, (histories, 1))
+        self.positions = np.zeros((histories, len(self.seat.position)))
+        self.earned = np.zeros(1 if learner.picks_point and histories == 1 else repetitions)
+        self.expected = np.zeros(1)
+
+    def begin(self, start: int, stop: int) -> tuple[Any, ...]:
+        """Return the arguments that both loops begin with."""
+        # A step may start a search from its last strategy, which is not saved: always forget it.
+        self.seat.masses[:] = 0
+        rates = self.schedule(np.arange(start, stop, dtype=float))
+        state = self.memories, self.positions, self.earned
+        return self.step, self.seat, self.learner.picks_point, *state, start, rates
+
+    def end(self, expected: Floats, best: Floats, strategies: Floats, chosen: Integers) -> Play:
+        """`best` is max U_t, with a row a round and a column a history."""
+        summed = np.cumsum(np.append(self.expected, expected))[1:]
+        self.expected = summed[-1:]
+        regrets, realised = best.mean(axis=1) - summed, best[-1] - self.earned
+        if self.learner.picks_point:
+            return Play(regrets, realised, None, chosen, self.positions[0].copy())
+        return Play(regrets, realised, strategies, chosen, strategies[chosen[0]] @ self.seat.nodes)
+
+    def save(self) -> dict[str, NDArray[Any]]:
+        # Most of a memory describes the domain, and never changes.
+        changed = (self.memories != self.fresh).any(axis=0)
+        state = {"changed": changed, "memories": self.memories[:, changed]}
+        return state | {"positions": self.positions, "earned": self.earned, "sum": self.expected}
+
+    def restore(self, state: dict[str, NDArray[Any]]) -> None:
+        self.memories[:, state["changed"]] = state["memories"]
+        self.positions[:], self.earned[:] = state["positions"], state["earned"]
+        self.expected = state["sum"]
+
+
+def _dependence(learner: Learner, stage: Stage, cone: Cone) -> int:
+    """Find what a strategy depends on: one that ignores gradients is a function of U_t and u_t."""
+    if learner.needs_gradient:
+        return sequences.WHOLE_PATH
+    choices = []
+    for sign in (1, -1):
+        seat = learner.seat(stage.mesh, stage.setting)
+        seat.reward[:] = sign * cone.heights
+        compiled(learner.step)(seat, 2, 1 / stage.setting.spread)
+        choices.append(np.append(seat.masses, seat.position))
+    return sequences.WALK if np.array_equal(*choices) else sequences.WALK_AND_SIGN
+
+
+class Contest:
+    """All learners see the same rewards and random numbers, whoever else takes part."""
+
+    def __init__(
+        self,
+        stage: Stage,
+        entrants: Sequence[tuple[Learner, Schedule]],
+        repetitions: int,
+        seed: int,
+    ):
+        self.stage, self.repetitions, self.seed, self.round = stage, repetitions, seed, 0
+        self._entrants = [_Entrant(*each, stage, repetitions) for each in entrants]
+        # The past is the last round's reward and the sum of all so far: as signs, or as forms.
+        self._past: NDArray[Any]
+        if isinstance(stage.rewards, Cone):
+            self._past = np.zeros((2, repetitions), np.int64)
+            self._depends = [_dependence(learner, stage, stage.rewards) for learner, _ in entrants]
+        else:
+            self._coordinates = np.vstack([stage.mesh.points.T, np.ones(len(stage.mesh))]).copy()
+            self._past = np.zeros((2, len(self._coordinates), len(self._coordinates)))
+            self._outline = outline(stage.setting.domain)
+
+    def save(self) -> dict[str, NDArray[Any]]:
+        state = {"round": np.array([self.round]), "past": self._past}
+        for index, entrant in enumerate(self._entrants):
+            state |= {f"{index}.{name}": array for name, array in entrant.save().items()}
+        return state
+
+    def restore(self, state: dict[str, NDArray[Any]]) -> None:
+        self.round, self._past = int(state["round"][0]), state["past"]
+        for index, entrant in enumerate(self._entrants):
+            entrant.restore({name: state[f"{index}.{name}"] for name in entrant.save()})
+
+    def play(self, stop: int) -> list[Play]:
+        """Play on to round `stop`."""
+        rewards = self.stage.rewards
+        plays = (
+            self._signs(rewards, stop) if isinstance(rewards, Cone) else self._forms(rewards, stop)
+        )
+        self.round = stop
+        return plays
+
+    def uniforms(self, stream: int, stop: int) -> Floats:
+        """Return a number for each round and repetition, which depends on nothing else."""
+        bits = np.random.PCG64(np.random.SeedSequence(self.seed, spawn_key=[stream]))
+        bits.advance(self.round * self.repetitions)
+        return np.random.Generator(bits).random((stop - self.round, self.repetitions))
+
+    def _actions(self, stop: int) -> Floats:
+        draws = not all(each.learner.picks_point for each in self._entrants)
+        return self.uniforms(ACTIONS, stop) if draws else np.zeros((0, 0))
+
+    def _extend(self, coming: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
+        """Return the rewards and their running sums, from the round already played on."""
+        rewards = np.concatenate([self._past[:1], coming])
+        sums = np.cumsum(np.concatenate([self._past[1:], coming]), axis=0)
+        self._past = np.stack([rewards[-1], sums[-1]])
+        return rewards, sums
+
+    def _forms(self, source: Forms, stop: int) -> list[Play]:
+        forms, sums = self._extend(source.draw(self.seed, self.round, stop))
+        tables = [sequences.tabulate(each, self._coordinates) for each in (forms, sums[:-1])]
+        summits = maximisers(self._outline, -sums[1:, :-1, :-1], sums[1:, :-1, -1].copy())
+        summits = np.column_stack([summits, np.ones(len(summits))])
+        best = np.einsum("ri,rij,rj->r", summits, sums[1:], summits)[:, None] / 2
+        uniforms, plays = self._actions(stop), []
+        for entrant in self._entrants:
+            learner = entrant.begin(self.round, stop)
+            expected = sequences.forms_loop()(*learner, forms, *tables, uniforms)
+            strategy = entrant.seat.masses[None].copy()
+            plays.append(entrant.end(expected, best, strategy, np.zeros(1, np.int64)))
+        return plays
+
+    def _signs(self, cone: Cone, stop: int) -> list[Play]:
+        signs, walks = self._extend(2 * (self.uniforms(SIGNS, stop) < 0.5).astype(np.int64) - 1)
+        best = cone.heights.max() * np.maximum(walks[1:], 0)
+        uniforms, plays = self._actions(stop), []
+        for entrant, depends in zip(self._entrants, self._depends, strict=True):
+            learner = entrant.begin(self.round, stop)
+            expected, strategies, chosen = sequences.signs_loop()(
+                *learner, signs, walks, depends, cone.apex, cone.slope, cone.heights, uniforms
+            )
+            plays.append(entrant.end(expected, best, strategies, chosen))
+        return plays

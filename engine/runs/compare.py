@@ -1,0 +1,221 @@
+"""A comparison of learners on one scenario, as slices and frames.
+
+There is a frame for each of `frame_rounds(spec.rounds)`. Its numbers are:
+
+    round        t
+    worst_case   Theorem 4's lower bound on the random signs, else null
+    learners     {name: {...}} in the order chosen, each with
+        regret            expected R_t/t against the best action in the continuum; may be ≤ 0. On
+                          the random signs it is the mean over the repetitions' own sequences
+        mean, low, high   mean, 10% and 90% quantiles of R_t/t for the actions drawn
+        bound             the upper bound on `regret`, or null
+        slope             of `regret` on log-log axes, fitted to each of the last 30% of the rounds
+                          so far; null if `regret` is not positive on all of them
+        bound_slope       the same for `bound`
+        negative_entropy  D_KL(x_t ‖ μ), a mean over the repetitions; null for a point mass
+
+The first frame's numbers also have "about": {scenario, title, dimension, rounds, repetitions, rate,
+mesh, worst_case, learners: {name: {title, rate: {scale, exponent, logarithmic}, bound, note}}}.
+There `bound` and `worst_case` are null or {source, constants, estimated}, and `note` is null or a
+sentence on an assumption that fails.
+
+Its arrays show x_t, the strategy played in round t (of the first repetition, on the random signs):
+
+    axis        (g,) the grid along each coordinate
+    densities   (learners, g) or (learners, g, g), indexed [learner, s₁, s₂]: the density against
+                μ, with a third coordinate integrated out; NaN for a learner that picks a point
+    positions   (learners, d): that point, or the strategy's mean
+"""
+
+import time
+from dataclasses import asdict, dataclass
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from ..analysis.bounds import Bound, caveat, paper_bound, regret_bound, worst_case
+from ..analysis.slopes import moments, slope, window_start
+from ..inputs import InputError
+from ..learners.base import Learner
+from ..learners.registry import find_learner
+from ..loops.contest import Contest, Play, round_cost
+from ..loops.scenarios import SCENARIOS, Cone, Stage
+from ..loops.timeline import frame_rounds
+from ..schedules import Schedule
+from ..types import Floats
+from .frames import Arrays, Frame, Slice
+from .spec import CompareSpec
+
+# In visits to a node or a repetition. The most is about a quarter of an hour on one core.
+MOST_COST = 1e11
+STRETCH_COST = 1e6
+LONGEST_STRETCH = 4096
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class _Plan:
+    stage: Stage
+    learners: list[Learner]
+    schedules: list[Schedule]
+    bounds: list[Bound | None]
+    worst_case: Bound | None
+
+    def contest(self, spec: CompareSpec) -> Contest:
+        entrants = list(zip(self.learners, self.schedules, strict=True))
+        return Contest(self.stage, entrants, spec.repetitions, spec.seed)
+
+    def cost(self, spec: CompareSpec, t: int) -> float:
+        return round_cost(self.stage, self.learners, spec.repetitions, t)
+
+
+def learner_names(spec: CompareSpec) -> tuple[str, ...]:
+    """Return the learners that take part, each once."""
+    return tuple(dict.fromkeys(spec.learners or SCENARIOS[spec.scenario].learners))
+
+
+@lru_cache(maxsize=16)
+def _plan(spec: CompareSpec) -> _Plan:
+    stage = SCENARIOS[spec.scenario].stage(spec.dimension, spec.mesh)
+    setting, learners = stage.setting, [find_learner(name) for name in learner_names(spec)]
+    schedules = [learner.schedule(spec.rate, setting) for learner in learners]
+    bounds = [
+        paper_bound(learner, setting)
+        if spec.rate == "paper"
+        else regret_bound(learner, setting, rate)
+        for learner, rate in zip(learners, schedules, strict=True)
+    ]
+    lower = worst_case(setting) if isinstance(stage.rewards, Cone) else None
+    return _Plan(stage, learners, schedules, bounds, lower)
+
+
+def check(spec: CompareSpec) -> None:
+    """Refuse, without computing any of it, a comparison that would take too long."""
+    plan = _plan(spec)
+    if spec.rounds * plan.cost(spec, spec.rounds) > MOST_COST:
+        allowed = [t for t in frame_rounds(spec.rounds) if t * plan.cost(spec, t) <= MOST_COST]
+        raise InputError(
+            f"This comparison is too large: with these learners, {spec.repetitions:,} repetitions "
+            f"and this mesh it can run for about {allowed[-1]:,} rounds. Choose fewer rounds, "
+            "repetitions or learners.",
+            "rounds",
+        )
+
+
+def _negative_entropy(play: Play, weights: Floats) -> float | None:
+    if play.strategies is None or (np.count_nonzero(play.strategies, axis=1) == 1).any():
+        return None
+    logs = np.log(np.where(play.strategies > 0, play.strategies / weights, 1.0))
+    return max(float((play.strategies * logs).sum(axis=1)[play.chosen].mean()), 0.0)
+
+
+def _bound_slope(bound: Bound, t: int) -> float | None:
+    # A bound is smooth, so the midpoints of equal parts of the window stand for all its rounds.
+    edges = np.linspace(window_start(t), t, min(t - window_start(t), 100) + 1)
+    rounds = (edges[1:] + edges[:-1] + 1) / 2
+    return slope(moments(rounds, bound(rounds), t))
+
+
+def _strategies(stage: Stage, plays: list[Play]) -> Arrays:
+    grid, shown = stage.grid, min(stage.grid.points.shape[1], 2)
+    axis = np.unique(grid.points[:, 0])
+    shape = (len(axis),) * shown
+    pixels = np.ravel_multi_index(tuple(np.searchsorted(axis, grid.points.T[:shown])), shape)
+    areas = np.bincount(pixels, grid.weights)
+    densities = np.full((len(plays), len(areas)), np.nan, np.float32)
+    for row, play in enumerate(plays):
+        if play.strategies is not None:
+            density = (play.strategies[play.chosen[0]] / stage.mesh.weights)[stage.cells]
+            densities[row] = np.bincount(pixels, density * grid.weights) / areas
+    positions = np.array([play.position for play in plays])
+    return {"axis": axis, "densities": densities.reshape(-1, *shape), "positions": positions}
+
+
+def _about(spec: CompareSpec, plan: _Plan) -> dict[str, Any]:
+    learners = {
+        learner.name: {
+            "title": learner.title,
+            "rate": asdict(schedule),
+            "bound": bound and bound.about(),
+            "note": caveat(learner, plan.stage.setting),
+        }
+        for learner, schedule, bound in zip(plan.learners, plan.schedules, plan.bounds, strict=True)
+    }
+    return spec.model_dump(include={"scenario", "dimension", "rounds", "repetitions", "rate"}) | {
+        "title": SCENARIOS[spec.scenario].title,
+        "mesh": len(plan.stage.grid),
+        "worst_case": plan.worst_case and plan.worst_case.about(),
+        "learners": learners,
+    }
+
+
+def _frame(spec: CompareSpec, plan: _Plan, t: int, plays: list[Play], fits: Floats) -> Frame:
+    learners = {}
+    for learner, bound, play, fit in zip(plan.learners, plan.bounds, plays, fits, strict=True):
+        low, high = np.quantile(play.realised, (0.1, 0.9)) / t
+        learners[learner.name] = {
+            "regret": float(play.regrets[-1] / t),
+            "mean": float(play.realised.mean() / t),
+            "low": float(low),
+            "high": float(high),
+            "bound": bound and bound(t),
+            "slope": slope(fit),
+            "bound_slope": bound and _bound_slope(bound, t),
+            "negative_entropy": _negative_entropy(play, plan.stage.mesh.weights),
+        }
+    numbers = {
+        "round": t,
+        "worst_case": plan.worst_case and plan.worst_case(t),
+        "learners": learners,
+    }
+    about = {"about": _about(spec, plan)} if t == 1 else {}
+    return Frame(numbers | about, _strategies(plan.stage, plays))
+
+
+@lru_cache(maxsize=64)
+def _load_kernels(scenario: str, learners: tuple[str, ...]) -> None:
+    spec = CompareSpec(scenario=scenario, learners=learners, dimension=1, repetitions=1, mesh=2)
+    _plan(spec).contest(spec).play(1)
+
+
+def advance(spec: CompareSpec, checkpoint: Arrays | None, seconds: float) -> Slice:
+    """Work for about `seconds`. Stretches depend on the round alone, so slicing changes nothing."""
+    check(spec)
+    _load_kernels(spec.scenario, spec.learners)
+    started, plan = time.perf_counter(), _plan(spec)
+    contest, frames = plan.contest(spec), []
+    if checkpoint is not None:
+        contest.restore(checkpoint)
+    # Each frame still to come has its own window, and so its own sums for each learner.
+    coming = [t for t in frame_rounds(spec.rounds) if t > contest.round]
+    fits = (
+        checkpoint["fits"].copy() if checkpoint else np.zeros((len(coming), len(plan.learners), 5))
+    )
+    while coming:
+        start = contest.round
+        stretch = min(int(STRETCH_COST / plan.cost(spec, start)) + 1, LONGEST_STRETCH)
+        plays = contest.play(min(start + stretch, coming[0]))
+        rounds = np.arange(start + 1.0, contest.round + 1)
+        averages = np.array([play.regrets for play in plays]) / rounds
+        for fit, last in zip(fits, coming, strict=True):
+            if (skipped := max(window_start(last) - start, 0)) >= len(rounds):
+                break
+            fit += moments(rounds[skipped:], averages[:, skipped:], last)
+        if contest.round == coming[0]:
+            frames.append(_frame(spec, plan, coming.pop(0), plays, fits[0]))
+            fits = fits[1:]
+        if time.perf_counter() - started >= seconds:
+            break
+    saved = contest.save() | {"fits": fits} if coming else None
+    return Slice(frames, saved, contest.round / spec.rounds, time.perf_counter() - started)
+
+
+def result(spec: CompareSpec, frames: list[Frame], seconds: float) -> dict[str, Any]:
+    """Return the object that `regretlab compare --json` prints."""
+    about, last = frames[0].numbers["about"], frames[-1].numbers
+    learners = {
+        name: numbers | {key: about["learners"][name][key] for key in ("rate", "note")}
+        for name, numbers in last["learners"].items()
+    }
+    facts = {key: about[key] for key in ("scenario", "dimension", "rounds", "repetitions", "mesh")}
+    return facts | {"seconds": seconds, "worst_case": last["worst_case"], "learners": learners}
