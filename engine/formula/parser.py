@@ -1,0 +1,130 @@
+"""From the text of a formula to its tree. Nothing in the text is ever executed."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ..inputs import InputError, quoted
+from .brackets import paired
+from .builder import Builder
+from .characters import simplify
+from .tokens import Token, foreign, tokenize
+from .tree import DEEPEST_NESTING, LONGEST_FORMULA, Node, fault, fold, too_deep, walk
+from .vocabulary import is_parameter
+
+if TYPE_CHECKING:
+    from lark import Lark
+
+DECIMAL_COMMA = re.compile(r"(?<![\w.])(\d+)(?:,|\{,\})(\d+)(?![\d.])")
+
+
+@cache
+def _parser() -> "Lark":
+    # Reading a game file needs no parser, so lark is loaded only for the first formula.
+    import lark
+
+    class Prepared(lark.lexer.Lexer):
+        def __init__(self, _settings: object) -> None: ...
+
+        def lex(self, tokens: Any) -> Iterator[lark.Token]:  # type: ignore[override]
+            return (lark.Token(token.kind, token) for token in tokens)
+
+    class Unwrapping:
+        """Hands the builder our own tokens in place of lark's."""
+
+        def __getattr__(self, rule: str) -> Any:
+            build = getattr(Builder(), rule)
+            return lambda parts: build([p.value if isinstance(p, lark.Token) else p for p in parts])
+
+    grammar = Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8")
+    return lark.Lark(grammar, parser="lalr", lexer=Prepared, transformer=Unwrapping())
+
+
+@lru_cache(maxsize=256)
+def parse(text: str) -> Node:
+    """Return a formula's tree, or raise an `InputError` whose span marks the place at fault.
+
+    >>> parse("2x²") == parse(r"2 \\cdot X^{2}")
+    True
+    """
+    if len(text) > LONGEST_FORMULA:
+        message = f"The formula has {len(text):,} characters. The limit is {LONGEST_FORMULA:,}."
+        raise fault(message, (LONGEST_FORMULA, len(text)))
+    tokens = paired(tokenize(simplify(text)), text)
+    if not tokens:
+        raise fault("The formula is empty. Enter a payoff in x and y, such as (x-y)^2.", (0, 0))
+    try:
+        tree = _read(tokens, text)
+    except InputError as error:
+        raise blame_comma(error, text) from None
+    for kinds in (("power",), ("negate", "not"), ("call",)):
+        _refuse_deep(tree, kinds)
+    return fold(tree, _ungrouped)
+
+
+def parameter_names(text: str) -> list[str]:
+    """Return the parameters of a formula, in the order in which they first appear."""
+    names = sorted((node.span, node.word) for node in walk(parse(text)) if node.kind == "name")
+    return list(dict.fromkeys(name for _, name in names if is_parameter(name)))
+
+
+def blame_comma(error: InputError, text: str) -> InputError:
+    """Put an error down to a decimal comma, if there is one at the place that it marks."""
+    start, end = error.span or (0, 0)
+    if not re.search("takes|comma|is a point", str(error)):
+        return error
+    for found in DECIMAL_COMMA.finditer(text):
+        if start <= found.end(1) + 1 and found.end(1) < end:
+            advice = f"Use a decimal point: write {found[1]}.{found[2]}"
+            if len(found[2]) == 3 and found[1] != "0":
+                advice += f", or {found[1]}{found[2]} with no separator"
+            return fault(f"{advice}.", found.span())
+    return error
+
+
+def _read(tokens: list[Token], text: str) -> Node:
+    from lark import UnexpectedToken
+
+    try:
+        return _parser().parse(tokens)  # type: ignore[arg-type, return-value]
+    except UnexpectedToken as failure:
+        if failure.token.type == "$END":
+            last = tokens[-1]
+            shown = quoted(text[slice(*last.span)])
+            raise fault(
+                f"The formula ends too soon: a value must follow {shown}.", last.span
+            ) from None
+        token = failure.token.value
+        raise _unexpected(token, tokens[: tokens.index(token)], text) from None
+
+
+def _unexpected(token: Token, before: list[Token], text: str) -> InputError:
+    shown = quoted(text[slice(*token.span)])
+    if before and before[-1].text == token.text == "/":
+        return foreign("//", (before[-1].span[0], token.span[1]), "Write floor(a/b).")
+    if token.kind in ("IF", "ELSE", "OTHERWISE", "ROW"):
+        return fault(f"{shown} is out of place. Write where(condition, a, b).", token.span)
+    if not before or before[-1].kind not in ("NUMBER", "NAME", "CLOSE", "RIGHT", "END"):
+        return fault(f"A value is missing before {shown}.", token.span)
+    if token.kind == "COMMA":
+        return fault("A comma belongs between a function's arguments or in a point.", token.span)
+    return fault(f"Something is missing before {shown}.", token.span)
+
+
+def _refuse_deep(tree: Node, kinds: tuple[str, ...]) -> None:
+    """Brackets are counted as they are paired; towers of powers, signs and functions need none."""
+
+    def depth(node: Node, depths: list[int]) -> int:
+        found = max(depths, default=0) + (node.kind in kinds)
+        if found > DEEPEST_NESTING:
+            raise too_deep(node.span)
+        return found
+
+    fold(tree, depth)
+
+
+def _ungrouped(node: Node, parts: list[Node]) -> Node:
+    return parts[0] if node.kind == "group" else replace(node, parts=tuple(parts))

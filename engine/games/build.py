@@ -1,0 +1,76 @@
+"""From a game file to a game that can be played."""
+
+from functools import lru_cache, partial
+
+import numpy as np
+
+from ..domains.base import Domain
+from ..domains.geodesic import geodesic_metric
+from ..formula.lowering import Paths, lower
+from ..formula.payoff import Payoff
+from ..formula.tree import fault
+from ..types import Floats
+from .files import GameFile
+from .functions import game_from_function
+from .game import Game
+from .space import Space
+from .survey import survey
+
+__all__ = ["build_game", "entry_cost", "game_from_function", "known_density"]
+
+# In additions, for the table of the default meshes: a few seconds of work.
+COSTLIEST_TABLE = 4e9
+GEODESIC_COST, GEODESIC_COST_PER_VERTEX = 20, 2
+
+Parameters = tuple[tuple[str, float], ...]
+
+
+def build_game(file: GameFile) -> Game:
+    """Parse, check and measure a game. A fault is an `InputError` with the field "payoff"."""
+    return _game(file.payoff, tuple(file.parameters.items()), file.domain_x, file.domain_y)
+
+
+def entry_cost(file: GameFile) -> float:
+    """Return the work for one entry of the payoff table, in additions. It needs no evaluation."""
+    parameters = tuple(file.parameters.items())
+    return _payoff(file.payoff, parameters, file.domain_x, file.domain_y).entry_cost
+
+
+def known_density(file: GameFile, player: int, actions: Floats) -> Floats | None:
+    """Return the known density of x (player 0) or y at actions (n,), or None if there is none.
+
+    It may be infinite at an end of the interval, so ask between the ends.
+    """
+    text = file.known and (file.known.density_x, file.known.density_y)[player]
+    if not text or (file.domain_x, file.domain_y)[player].coordinates != 1:
+        return None
+    density = Payoff(lower(text, (1, 1), file.parameters), np.zeros(2))
+    return density.at(np.column_stack([actions, actions]))
+
+
+def _paths(domain_x: Domain, domain_y: Domain) -> Paths:
+    vertices = sum(len(ring) for domain in {domain_x, domain_y} for ring in domain.rings or ())
+    cost = GEODESIC_COST + GEODESIC_COST_PER_VERTEX * vertices
+    return Paths(geodesic_metric(domain_x, domain_y), cost)
+
+
+def _payoff(text: str, parameters: Parameters, domain_x: Domain, domain_y: Domain) -> Payoff:
+    sizes = domain_x.coordinates, domain_y.coordinates
+    program = lower(text, sizes, dict(parameters), partial(_paths, domain_x, domain_y))
+    return Payoff(program, np.abs(np.hstack([domain_x.extent, domain_y.extent])).max(axis=0))
+
+
+@lru_cache(maxsize=128)
+def _game(text: str, parameters: Parameters, domain_x: Domain, domain_y: Domain) -> Game:
+    payoff = _payoff(text, parameters, domain_x, domain_y)
+    rows, columns = (1000 if domain.freedom == 1 else 2000 for domain in (domain_x, domain_y))
+    if (cost := payoff.entry_cost * rows * columns) > COSTLIEST_TABLE:
+        raise fault(
+            f"One table of this payoff would cost {cost / 1e9:.2f} billion additions, and the "
+            f"limit is {COSTLIEST_TABLE / 1e9:g} billion. Use fewer functions of both players, or "
+            "fewer vertices with geodesic.",
+            (0, len(text)),
+        )
+    found = survey(payoff, Space(domain_x, domain_y))
+    gradients = partial(payoff.gradient, 0), partial(payoff.gradient, 1)
+    return Game(domain_x, domain_y, payoff.table, *gradients, found.low, found.high, found.can_jump)

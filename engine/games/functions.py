@@ -1,0 +1,115 @@
+"""Games whose payoff is a Python function, for notebooks."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from ..domains.base import Domain
+from ..domains.registry import read_domain
+from ..formula.faults import name_point
+from ..formula.tree import fault
+from ..types import Floats
+from .extremes import climb, table_extremes
+from .game import Game
+from .space import Space
+
+Function = Callable[[Any, Any], Any]
+DIFFERENCE_STEP = 1e-6
+
+
+def game_from_function(
+    f: Function, domain_x: Domain | dict, domain_y: Domain | dict, *, continuous: bool = False
+) -> Game:
+    """Return the game with payoff f(x, y), on domains given as objects or in their file form.
+
+    On an interval x is a number; otherwise its coordinates are x[0], x[1] and so on. A function
+    that works on arrays is called with arrays that broadcast, and any other once for each entry,
+    which is far slower. Say `continuous=True` if f has no jumps, or the solver never claims to
+    have converged.
+    """
+    space = Space(read_domain(domain_x), read_domain(domain_y))
+    payoff = _Function(f, space)
+    grid_x, grid_y = space.grids
+    # Nothing is known of the inside of a function, so narrow peaks are sought on the full meshes.
+    tables = [
+        (grid_x, grid_y),
+        (space.domains[0].mesh().points, grid_y[::16]),
+        (grid_x[::16], space.domains[1].mesh().points),
+    ]
+    pairs = np.vstack([table_extremes(payoff.table, *table) for table in tables])
+    low, high = map(float, climb(payoff.at, space, pairs)[1])
+    gradients = partial(payoff.gradient, 0), partial(payoff.gradient, 1)
+    return Game(*space.domains, payoff.table, *gradients, low, high, not continuous)
+
+
+class _Function:
+    def __init__(self, f: Function, space: Space):
+        self.f, self.space = f, space
+        self.call = self._on_arrays if self._takes_arrays() else self._one_by_one
+
+    def _takes_arrays(self) -> bool:
+        """Compare the two ways of calling, since a function such as a norm fails silently."""
+        pairs = self.space.scatter(np.random.default_rng(0), 12)
+        xs, ys = pairs[:7, None, : self.space.split], pairs[None, 7:, self.space.split :]
+        with np.errstate(all="ignore"):
+            expected = self._one_by_one(xs, ys)
+            try:
+                found = self._on_arrays(xs, ys)
+            except Exception:  # It has just worked on numbers, so arrays are the only fault.
+                return False
+        return np.allclose(found, expected, rtol=1e-9, atol=0, equal_nan=True)
+
+    def _on_arrays(self, xs: Floats, ys: Floats) -> Floats:
+        found = np.empty(np.broadcast_shapes(xs.shape[:-1], ys.shape[:-1]))
+        found[...] = self.f(_action(np.moveaxis(xs, -1, 0)), _action(np.moveaxis(ys, -1, 0)))
+        return found
+
+    def _one_by_one(self, xs: Floats, ys: Floats) -> Floats:
+        def single(x: Floats, y: Floats) -> float:
+            try:
+                return float(self.f(_action(x), _action(y)))
+            except (ArithmeticError, IndexError, TypeError, ValueError) as error:
+                point = name_point(np.concatenate([x, y]), len(x))
+                message = f"The payoff function must return one number, but at {point}: {error}"
+                raise fault(message, None) from error
+
+        return np.vectorize(single, otypes=[np.float64], signature="(d),(e)->()")(xs, ys)
+
+    def _finite(self, xs: Floats, ys: Floats) -> Floats:
+        with np.errstate(all="ignore"):
+            found = self.call(xs, ys)
+        if np.isfinite(found).all():
+            return found
+        first = tuple(np.argwhere(~np.isfinite(found))[0])
+        pair = [np.broadcast_to(side, (*found.shape, side.shape[-1]))[first] for side in (xs, ys)]
+        point = name_point(np.concatenate(pair), self.space.split)
+        raise fault(f"The payoff function returns {found[first]} at {point}.", None)
+
+    def table(self, xs: Floats, ys: Floats) -> Floats:
+        return self._finite(xs[:, None], ys[None])
+
+    def at(self, pairs: Floats) -> Floats:
+        xs, ys = np.hsplit(pairs, [self.space.split])
+        return self._finite(xs[None], ys[None])[0]
+
+    def gradient(self, player: int, xs: Floats, ys: Floats) -> Floats:
+        """Fit a gradient to central differences, taken inside the domain."""
+        domain, own = self.space.domains[player], (xs, ys)[player]
+        moves, changes = [], []
+        for axis in DIFFERENCE_STEP * domain.basis * np.ptp(domain.extent, axis=0):
+            ahead, behind = domain.project(own + axis), domain.project(own - axis)
+            moves.append(ahead - behind)
+            if player:
+                changes.append((self.table(xs, ahead) - self.table(xs, behind)).T)
+            else:
+                changes.append(self.table(ahead, ys) - self.table(behind, ys))
+        inverse = np.linalg.pinv(np.stack(moves, axis=1) @ domain.basis.T, rtol=1e-9)
+        gradient = (inverse @ np.stack(changes, axis=1)).mT @ domain.basis
+        return gradient.transpose(1, 0, 2) if player else gradient
+
+
+def _action(coordinates: Floats) -> Any:
+    """Give the function a copy, since meshes are shared and it may change its arguments."""
+    return (coordinates[0] if len(coordinates) == 1 else coordinates).copy()
