@@ -4,7 +4,7 @@ from functools import cached_property
 from typing import Literal, Self
 
 import numpy as np
-from pydantic import model_validator
+from pydantic import field_validator, model_validator
 
 from ..inputs import InputError, Number
 from ..types import Floats, Mesh
@@ -22,6 +22,13 @@ class Ball(Domain):
     kind: Literal["ball"] = "ball"
     center: tuple[Number, ...]
     radius: Number
+
+    @field_validator("center", mode="before")
+    @classmethod
+    def _read_center(cls, center: object) -> object:
+        if np.array(center, dtype=object).ndim != 1:
+            raise InputError("The centre is a list of coordinates, as in [0, 0].")
+        return center
 
     @model_validator(mode="after")
     def _check(self) -> Self:

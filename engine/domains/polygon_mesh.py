@@ -18,18 +18,20 @@ from .region import Region, triangulate
 # rounding never decides.
 CROWDED = 0.2871
 SURPLUS = 1.03
+GENEROUS = 1.15
 
 
 def polygon_mesh(region: Region, corners: Floats, size: int) -> Mesh:
-    """Return at least `size` nodes. The first are `corners`, the polygon's vertices as typed."""
+    """Return at least `size` nodes. `corners`, the polygon's vertices as typed, are among them."""
     area, rim = region.shape.area, region.shape.length / 2
-    aim = SURPLUS * size
+    aim, may_coarsen = SURPLUS * size, True
     while True:
         # A grid with this step has about area/step² + rim/step nodes.
         step = (rim + np.sqrt(rim**2 + 4 * area * aim)) / (2 * aim)
         points, weights, links = _mesh_at(region, region.local(corners), step)
-        if len(points) >= size:
+        if size <= len(points) <= (GENEROUS * size if may_coarsen else np.inf):
             break
+        may_coarsen = False
         aim *= SURPLUS * size / len(points)
     # Leaving the frame may round, but a corner has to be the very number that was typed.
     _, nodes = _distinct(region.local(corners))

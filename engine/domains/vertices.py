@@ -1,0 +1,120 @@
+"""Polygons as people paste them: columns, lists in brackets, or WKT."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+
+from ..inputs import InputError, quoted, read_number, validated
+from .polygon import Polygon, check_vertex_count
+
+LONGEST_TEXT = 100_000
+
+Vertex = tuple[float, float]
+
+# A digit that starts a number, unlike the one in a name such as x1.
+_NUMBER = re.compile(r"(?<![\w.])\.?\d")
+_WKT = re.compile(r"\s*(?:srid=\d+;\s*)?(multi)?polygon\b", re.IGNORECASE)
+_GROUP = re.compile(r"[(\[{]([^()\[\]{}]*)[)\]}]")
+_RING_BREAK = re.compile(r"[)\]}]|\n[^\S\n]*\n|\bhole", re.IGNORECASE)
+_HEADING = re.compile(r"\W*(holes?|exterior|outline|ring)\b( \d+)?\W*", re.IGNORECASE)
+
+
+def read_polygon(text: str) -> Polygon:
+    """Read the outline and then any holes, with a blank line or brackets between rings.
+
+    >>> read_polygon("x;y\\n0;0\\n1;0\\n0;1") == read_polygon("POLYGON ((0 0, 0 1, 1 0, 0 0))")
+    True
+    """
+    if len(text) > LONGEST_TEXT:
+        raise InputError(f"A list of vertices may have at most {LONGEST_TEXT:,} characters.")
+    text = unicodedata.normalize("NFKC", text).replace("\ufeff", "").replace('"', " ")
+    text = "\n".join(line for line in text.splitlines() if not line.lstrip().startswith("#"))
+    if wkt := _WKT.match(text):
+        if wkt[1] and re.search(r"\)\s*\)\s*,", text):
+            raise InputError("This MULTIPOLYGON has several parts. Paste one polygon.")
+        text = text[wkt.end() :].replace("\n", " ")
+    groups = [group for group in _GROUP.finditer(text) if _NUMBER.search(group[1])]
+    check_vertex_count(len(groups))
+    rings = [ring for ring in (_bracketed(text, groups) if groups else _columns(text)) if ring]
+    if not rings:
+        raise InputError("Enter the vertices, one on each line, such as: 0, 0")
+    if all(len(ring) == 1 for ring in rings):
+        # The text was double-spaced.
+        rings = [[ring[0] for ring in rings]]
+    return validated(Polygon, {"exterior": rings[0], "holes": rings[1:]})
+
+
+def _bracketed(text: str, groups: list[re.Match[str]]) -> list[list[Vertex]]:
+    """Read innermost brackets, each of which holds one vertex or one whole ring."""
+    ends = [0, *(group.end() for group in groups)]
+    starts = [*(group.start() for group in groups), len(text)]
+    gaps = [text[end:start] for end, start in zip(ends, starts, strict=True)]
+    for line in "\n".join(gaps).splitlines():
+        if _NUMBER.search(line) and not _HEADING.fullmatch(line):
+            raise InputError(f"{quoted(line.strip())} is outside the brackets of any vertex.")
+    if sum(map(text.count, "([{")) != sum(map(text.count, ")]}")):
+        raise InputError("The brackets do not match. Some of the text may be missing.")
+    rings: list[list[Vertex]] = [[]]
+    for gap, group in zip(gaps, groups, strict=False):
+        rows = [row for row in group[1].splitlines() if row.strip()]
+        is_vertex = len(_fields(group[1])) == 2
+        if _RING_BREAK.search(gap) or not is_vertex:
+            rings.append([])
+        for row in [" ".join(rows)] if is_vertex else rows:
+            rings[-1] += _vertices(_fields(row), row, alone=len(rows) == 1)
+    return rings
+
+
+def _columns(text: str) -> Iterator[list[Vertex]]:
+    """Read lines of numbers. A header that names x and y picks those columns from any others."""
+    lines = text.splitlines()
+    count = sum(bool(_NUMBER.search(line)) for line in lines)
+    check_vertex_count(count)
+    ring: list[Vertex] = []
+    header: list[str] = []
+    for number, line in enumerate(lines, 1):
+        fields = _fields(line)
+        if not fields or _HEADING.fullmatch(line):
+            yield ring
+            ring = []
+        elif not ring and not _NUMBER.search(line):
+            header = [field.lower() for field in fields]
+        else:
+            if {"x", "y"} <= set(header) and len(fields) == len(header):
+                fields = [fields[header.index(name)] for name in "xy"]
+            try:
+                ring += _vertices(fields, line, alone=count == 1)
+            except InputError as error:
+                raise InputError(f"Line {number}: {error}") from None
+    yield ring
+
+
+def _fields(row: str) -> list[str]:
+    """Split at semicolons and spaces if there are any, so that 0,5 stays whole beside them."""
+    row = " ".join(row.split()).strip(" ,;")
+    fields = re.split(r" ?; ?| ?, | ,?", row)
+    return [field for field in (fields if fields[1:] else row.split(",")) if field]
+
+
+def _vertices(fields: list[str], row: str, alone: bool) -> list[Vertex]:
+    """Read one vertex, or a whole ring that is written on one line."""
+    if len(fields) != 2:
+        fields = _ring_on_one_line(row, alone)
+    check_vertex_count(len(fields) // 2)
+    numbers = [read_number(field) for field in fields]
+    return list(zip(numbers[::2], numbers[1::2], strict=True))
+
+
+def _ring_on_one_line(row: str, alone: bool) -> list[str]:
+    row = row.strip(" \t,;")
+    for separator in (";", ",", None):
+        pairs = [_fields(part) for part in row.split(separator)]
+        if len(pairs) >= 3 and all(len(pair) == 2 for pair in pairs):
+            return [field for pair in pairs for field in pair]
+    for separator in (",", None):
+        flat = [part.strip() for part in row.split(separator)]
+        plain = not any(re.search(r"[\s,;]", part) for part in flat)
+        if alone and plain and len(flat) >= 6 and len(flat) % 2 == 0:
+            return flat
+    hint = ", with decimal points rather than commas" if re.search(r"\d,\d", row) else ""
+    raise InputError(f"{quoted(row)} is not a vertex. Write two numbers, x and y{hint}.")
