@@ -1,7 +1,7 @@
 """Follow the leader, which in self-play is fictitious play. It has no regret bound."""
 
-from ..potentials.entropy import greatest, scale_to_one
 from ..schedules import Schedule
+from ..simd import greatest, scale_to_one
 from .base import Learner, Seat, Setting
 
 

@@ -13,8 +13,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numba import njit, typeof, types
+from numba.core.types import CompileResultWAP
 
-from ..learners.base import SEAT, STEP, Seat, Step
+from ..learners.base import SEAT, STEP, Seat, Step, compiled
+from ..simd import larger
 from ..types import Floats, Integers, Singles
 from .tables import Gradients, Rewards
 
@@ -66,7 +68,7 @@ def _add_and_top(pending: Singles, row: Singles) -> float:
     for node in range(len(pending)):
         gain = pending[node] + row[node]
         pending[node] = gain
-        top = max(top, gain)
+        top = larger(top, gain)
     return top
 
 
@@ -82,7 +84,7 @@ def _observe_action(player: Player, other: int) -> None:
         for factor in range(len(pending)):
             gain = pending[factor] + row[factor]
             pending[factor] = gain
-            ceiling += max(gain * rewards.least[factor], gain * rewards.greatest[factor])
+            ceiling += larger(gain * rewards.least[factor], gain * rewards.greatest[factor])
         player.sums[CEILING] = ceiling
     else:
         player.sums[CEILING] = _add_and_top(pending, row)
@@ -258,3 +260,9 @@ def compiled_play() -> Any:
     step, rng = types.FunctionType(STEP), typeof(np.random.default_rng(0))
     signature = types.int64(player, player, step, step, *[types.int64] * 3, types.boolean, rng)
     return njit(signature, cache=True, nogil=True, **_OPTIONS)(_play)
+
+
+@cache
+def pointer(step: Step) -> Any:
+    """Look up a step's address once. numba would do it again, slowly, at each call."""
+    return CompileResultWAP(compiled(step).get_compile_result(STEP))

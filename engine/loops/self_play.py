@@ -10,11 +10,11 @@ import numpy as np
 
 from ..analysis.search import Effort
 from ..games.game import Game
-from ..learners.base import Learner, compiled
+from ..learners.base import Learner
 from ..types import Arrays
 from .contestant import Contestant
 from .refinement import REFINEMENT_ROUNDS
-from .rounds import DRAWN, EARNED, compiled_play
+from .rounds import DRAWN, EARNED, compiled_play, pointer
 from .standing import Snapshot
 from .tables import tables_for
 from .timeline import next_frame
@@ -44,7 +44,7 @@ class SelfPlay:
         )
         self.t = 0
         self._earned = 0.0  # by x, in scaled rewards
-        self._steps = [compiled(learner.step) for learner in learners]
+        self._steps = [pointer(learner.step) for learner in learners]
         self._play = compiled_play()
         size_x, size_y = len(self.x.mesh), len(self.y.mesh)
         if expected:

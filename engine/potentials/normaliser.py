@@ -7,9 +7,9 @@ import numpy as np
 from numba import njit
 from numba.extending import register_jitable
 
+from ..simd import greatest, larger, scale_to_one
 from ..types import Floats
 from .base import Scalar
-from .entropy import scale_to_one
 
 # What one round's search leaves for the next.
 PARAMETER, NU, RATE, SLOPE, NODES = range(5)
@@ -33,23 +33,21 @@ def drift(total: Floats, reward: Floats, growth: float, masses: Floats) -> tuple
     the range of (g−1)·U_t − u_(t+1). This is Proposition S.4 for rewards of either sign, as tight
     as the rewards seen allow. `total` is U_(t+1) and `masses` the last strategy.
     """
-    least = greatest = (growth - 1) * total[0] - growth * reward[0]
-    likeliest = 0.0
+    rise = (growth - 1) * total[0] - growth * reward[0]
+    fall, likeliest = -rise, 0.0
     for node in range(len(total)):
         change = (growth - 1) * total[node] - growth * reward[node]
-        least, greatest = min(least, change), max(greatest, change)
+        fall, rise = larger(fall, -change), larger(rise, change)
         likeliest += masses[node] * change
-    return least, likeliest, greatest
+    return -fall, likeliest, rise
 
 
 @njit(cache=True, fastmath=True)
 def _leader(total: Floats, weights: Floats) -> tuple[float, float]:
     """Return max U, and the measure of the nodes that reach it."""
-    lead, measure = total[0], 0.0
+    lead, measure = greatest(total), 0.0
     for node in range(len(total)):
-        lead = max(lead, total[node])
-    for node in range(len(total)):
-        measure += weights[node] if total[node] >= lead else 0.0
+        measure += weights[node] * (total[node] >= lead)
     return lead, measure
 
 

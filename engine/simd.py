@@ -1,0 +1,63 @@
+"""Passes over a mesh, written so that they compile to vector instructions."""
+
+import math
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import njit
+from numba.extending import intrinsic
+
+from .types import Floats
+
+# A node this far behind the leader has less mass than any random number can resolve.
+NEGLIGIBLE = -80.0
+_TAYLOR = tuple(1 / math.factorial(order) for order in range(12, -1, -1))
+_LOG_TWO = math.log(2)
+# Adding this rounds to a whole number, and leaves that number in the low bits.
+_ROUNDER = 1.5 * 2**52
+
+
+@intrinsic
+def larger(context: Any, first: Any, second: Any) -> Any:
+    """Return the larger of two floats. LLVM leaves a loop over the built-in `max` scalar."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        kind = arguments[0].type
+        maximum = builder.module.declare_intrinsic(
+            "llvm.maxnum", [kind], ir.FunctionType(kind, [kind, kind])
+        )
+        return builder.call(maximum, arguments, fastmath=["nnan", "nsz"])
+
+    return first(first, first), generate
+
+
+@njit(cache=True, fastmath={"contract"})
+def decay(z: float) -> float:
+    """Return exp(z) to 14 digits for z ≤ 0, and 0 where that is negligible."""
+    rounded = max(z, NEGLIGIBLE) * (1 / _LOG_TWO) + _ROUNDER
+    rest = max(z, NEGLIGIBLE) - (rounded - _ROUNDER) * _LOG_TWO
+    series = 0.0
+    for coefficient in _TAYLOR:
+        series = series * rest + coefficient
+    power_of_two = np.int64((np.float64(rounded).view(np.int64) + 1023) << 52).view(np.float64)
+    return float(series * power_of_two) if z > NEGLIGIBLE else 0.0
+
+
+@njit(cache=True, fastmath=True)
+def greatest(values: Floats) -> float:
+    """Return the maximum of finite values."""
+    best = values[0]
+    for index in range(len(values)):
+        best = larger(best, values[index])
+    return float(best)
+
+
+@njit(cache=True, fastmath=True)
+def scale_to_one(masses: Floats) -> None:
+    total = 0.0
+    for node in range(len(masses)):
+        total += masses[node]
+    factor = 1 / total
+    for node in range(len(masses)):
+        masses[node] *= factor
