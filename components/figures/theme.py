@@ -85,6 +85,8 @@ def template(theme: Theme) -> Figure:
         "gridcolor": palette["grid"],
         "linecolor": palette["edge"],
         "zeroline": False,
+        "ticklabelstandoff": 3,
+        "ticks": "",
         "title": {"standoff": 6, "font": {"size": 12}},
     }
     ramps = zip((*PLAYER_RAMPS, PAYOFF_RAMP), palette["ramps"], strict=True)
@@ -93,18 +95,19 @@ def template(theme: Theme) -> Figure:
         "paper_bgcolor": palette["card"],
         "plot_bgcolor": palette["card"],
         "colorway": SERIES_COLOURS,
-        "margin": {"l": 56, "r": 14, "t": 8, "b": 42},
+        "margin": {"l": 58, "r": 14, "t": 8, "b": 42},
         "xaxis": lines | {"showline": True},
         "yaxis": lines,
         "legend": {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom"},
         "hoverlabel": {"font": {"family": FONT}, "namelength": -1},
         "annotationdefaults": {"showarrow": False},
-        "shapedefaults": {"fillcolor": palette["card"], "line": {"color": palette["muted"]}},
+        "shapedefaults": {"line": {"color": palette["muted"]}},
         **{name: _colour_axis(colours) for name, colours in ramps},
     }
-    # A line or marker with no colour of its own is drawn in ink.
+    # A line or marker with no colour of its own is drawn in ink, and such a fill erases.
     ink = {"color": palette["ink"]}
-    scatter = {"line": ink, "marker": ink | {"line": {"color": palette["card"]}}}
+    rim = {"line": {"color": palette["card"]}}
+    scatter = {"line": ink, "marker": ink | rim, "fillcolor": palette["card"]}
     return {"layout": layout, "data": {"scatter": [scatter]}}
 
 

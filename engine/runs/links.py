@@ -9,7 +9,7 @@ from urllib.parse import parse_qsl, urlencode
 from ..games.catalogue import catalogue, find_game
 from ..games.files import GameFile, read_game_file
 from ..inputs import InputError, quoted, read_number, suggest
-from .spec import CompareSpec, PlaySpec, RunSpec, read_spec
+from .spec import CompareSpec, RunSpec, read_spec
 
 MOST_CHARACTERS = 200_000
 MOST_INFLATED = 1_000_000

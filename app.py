@@ -1,0 +1,56 @@
+"""The dashboard. `gunicorn app:server` serves it with settings from the environment."""
+
+from functools import cache
+from pathlib import Path
+
+from dash import Dash
+from flask import Flask
+
+from components.pages.registry import PAGES
+from components.playback.rooms import add_room_routes
+from components.playback.routes import add_frame_routes
+from components.server.base import create_server
+from components.shell.document import add_document
+from components.shell.frame import add_frame
+from engine.jobs.settings import Settings
+
+
+def create_app(settings: Settings) -> Dash:
+    """Return a dashboard with its job service started. Its `server` is the WSGI application."""
+    server = create_server(settings)
+    # HTML stays as it is, because the server reads it to allow its one inline script.
+    server.config["COMPRESS_MIMETYPES"] = ["application/json", "text/css", "text/javascript"]
+    app = Dash(
+        __name__,
+        server=server,
+        title="Regret Lab",
+        description="Watch two learners find the equilibrium of a continuous zero-sum game.",
+        assets_folder=str(Path(__file__).with_name("assets")),
+        assets_ignore=r"^early\.js$",
+        routes_pathname_prefix="/",
+        requests_pathname_prefix=settings.path_prefix,
+        # A callback's components are on the screen only while its page is.
+        suppress_callback_exceptions=True,
+        include_pages_meta=False,
+        update_title=None,
+        compress=True,
+        use_async=False,
+        shared_storage=None,
+    )
+    add_document(app)
+    add_frame(app, PAGES)
+    add_frame_routes(app.server, PAGES)
+    add_room_routes(app.server, PAGES, settings.data_dir / "rooms")
+    return app
+
+
+@cache
+def _default_server() -> Flask:
+    return create_app(Settings()).server
+
+
+def __getattr__(name: str) -> Flask:
+    """Build `server` when it is asked for, so that importing this module starts nothing."""
+    if name == "server":
+        return _default_server()
+    raise AttributeError(name)

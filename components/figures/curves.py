@@ -1,0 +1,168 @@
+"""Self-play over time: each player's regret (Figure 2 of the paper), and the value bracket."""
+
+import math
+from typing import Any
+
+from engine.games.files import Known
+
+from .theme import GUIDE, PLAYER_COLOURS, Chart, Figure, Trace, axis, faded, log_axis, plain
+from .words import resolved, short
+
+History = list[dict[str, Any]]
+# A regret this small, as a share of the payoff's range, is rounding around zero.
+NOTHING = 1e-12
+
+
+def _spread(history: History) -> float:
+    about = history[0]["about"]
+    return float(about["high"] - about["low"]) or 1.0
+
+
+def _round_axis(rounds: int) -> Figure:
+    return log_axis("Round t", 0.93, max(rounds, 10) * 1.07)
+
+
+def _line(name: str, history: History, values: list[Any], **line: Any) -> Trace:
+    rounds = [numbers["round"] for numbers in history]
+    return {"name": name, "x": rounds, "y": values, "mode": "lines", "line": {"width": 2} | line}
+
+
+def _dotted(trace: Trace) -> Trace:
+    """Mark the newest point, and any that has no neighbour to be joined to."""
+    drawn = [False, *(value is not None for value in trace["y"]), False]
+    lone = [i for i in range(len(drawn) - 2) if drawn[i + 1] and not (drawn[i] or drawn[i + 2])]
+    marked = sorted({*lone, len(trace["y"]) - 1})
+    return {
+        **{key: [trace[key][i] for i in marked] for key in "xy"},
+        "mode": "markers",
+        "marker": {"color": trace["line"]["color"], "size": 6},
+        "legendgroup": trace["name"],
+        "showlegend": False,
+        "hoverinfo": "skip",
+    }
+
+
+def _few_digits(value: float) -> float:
+    return float(f"{value:.5g}")
+
+
+def regret_chart(history: History, rounds: int) -> Chart:
+    """`history` is the numbers of every frame so far, and `rounds` the length of the whole run."""
+    spread = _spread(history)
+    least = NOTHING * spread
+    regrets = [[numbers[f"regret_{player}"] for numbers in history] for player in "xy"]
+    end = max(rounds, 10)
+    guide = [spread / 4, spread / 4 / math.sqrt(end)]
+    bounds = _bounds(history)
+    positive = [regret for each in regrets for regret in each if regret > least]
+    bottom = 10 ** (math.floor(2 * math.log10(min([guide[1] / 3, *positive])) - 0.5) / 2)
+    top = min(2 * max([spread, *(trace["y"][0] for trace in bounds)]), 1e4 * spread)
+
+    traces: list[Trace] = []
+    for player, (values, colour) in enumerate(zip(regrets, PLAYER_COLOURS, strict=True)):
+        shown = [_few_digits(value) if value > least else None for value in values]
+        line = _line(f"Player {player + 1}", history, shown, color=colour)
+        traces += [line, _dotted(line)]
+        below = [(t, value) for t, value in zip(line["x"], values, strict=True) if value <= least]
+        height = bottom * (top / bottom) ** (0.025 + 0.035 * player)
+        if below:
+            traces.append(_floor_marks(line["name"], below, height, colour))
+    guide_line = {"color": GUIDE, "width": 1.5, "dash": "dot"}
+    traces += [
+        *bounds,
+        {"name": "1/√t guide", "x": [1, end], "y": guide, "mode": "lines", "line": guide_line},
+    ]
+    layout = {"xaxis": _round_axis(rounds), "yaxis": log_axis("Regret per round", bottom, top)}
+    now = [short(values[-1] if abs(values[-1]) > least else 0) for values in regrets]
+    reading = (
+        f"Each round, player 1 trails its best fixed action by {now[0]}, player 2 by {now[1]}."
+    )
+    notes = _bound_notes(history[0]["about"])
+    if len(positive) < 2 * len(history):
+        notes.append("▼ marks regret of zero or less: no fixed action did better.")
+    return Chart("regret", "Regret", {"data": traces, "layout": layout}, reading, tuple(notes))
+
+
+def _floor_marks(name: str, below: list[tuple[int, float]], height: float, colour: str) -> Trace:
+    """A logarithmic axis has no place for these regrets, so they are marked along its foot."""
+    return {
+        "name": f"{name}: zero or less",
+        "x": [t for t, _ in below],
+        "y": [height] * len(below),
+        "customdata": [_few_digits(value) for _, value in below],
+        "hovertemplate": "Round %{x:,}: %{customdata}",
+        "mode": "markers",
+        "marker": {"symbol": "triangle-down", "color": colour, "size": 8},
+        "legendgroup": name,
+        "showlegend": False,
+    }
+
+
+def _bounds(history: History) -> list[Trace]:
+    curves = [
+        (f"Bound {number}", [_few_digits(numbers[key]) for numbers in history], colour)
+        for number, key, colour in zip("12", ("bound_x", "bound_y"), PLAYER_COLOURS, strict=True)
+        if history[0][key] is not None
+    ]
+    if len(curves) == 2 and curves[0][1] == curves[1][1]:
+        curves = [("Bound for both", curves[0][1], GUIDE)]
+    return [
+        _line(name, history, values, color=colour, width=1.5, dash="6px,4px")
+        for name, values, colour in curves
+    ]
+
+
+def _bound_notes(about: dict[str, Any]) -> list[str]:
+    """Give the constants once, with both players' values where they differ."""
+    bounds = [bound for player in "xy" if (bound := about[f"bound_{player}"])]
+    if not bounds:
+        return ["No regret bound applies to these learners on this game."]
+    values: dict[str, dict[str, None]] = {}
+    for bound in bounds:
+        for name, value in bound["constants"].items():
+            values.setdefault(name, {})[short(value, 3)] = None
+    constants = ", ".join(f"{name} = {' and '.join(each)}" for name, each in values.items())
+    estimated = " (estimated)" * any(bound["estimated"] for bound in bounds)
+    return [f"Bound on expected regret: {constants}{estimated}."]
+
+
+def bracket_chart(history: History, rounds: int, known: Known | None) -> Chart:
+    """What each player's play so far guarantees. A game's value lies between the two."""
+    lower, upper = ([each[f"value_{end}"] for each in history] for end in ("lower", "upper"))
+    secures = _line("Player 1 secures", history, lower, color=PLAYER_COLOURS[0])
+    concedes = _line("Player 2 concedes", history, upper, color=PLAYER_COLOURS[1])
+    concedes |= {"fill": "tonexty", "fillcolor": faded(GUIDE, 0.16)}
+    traces = [secures, concedes, _dotted(secures), _dotted(concedes)]
+    levels = _known_levels(known)
+    for name, level in levels.items():
+        ends = {"x": [1, max(rounds, 10)], "y": [level, level]}
+        traces.append({"name": name, **ends, "mode": "lines", "line": {"width": 1, "dash": "dot"}})
+
+    spread = _spread(history)
+    low, high = min([*lower, *levels.values()]), max([*upper, *levels.values()])
+    margin = 0.06 * (high - low if high - low > NOTHING * spread else spread)
+    value_axis = axis("Payoff", range=[low - margin, high + margin], automargin=abs(high) >= 1e4)
+    figure = {"data": traces, "layout": {"xaxis": _round_axis(rounds), "yaxis": value_axis}}
+
+    gap = upper[-1] - lower[-1]
+    step = max(gap, 1e-6 * spread)
+    reading = (
+        f"Player 1 secures {resolved(lower[-1], step)} and player 2 concedes "
+        f"{resolved(upper[-1], step)}: a gap of {short(gap if gap > NOTHING * spread else 0)}."
+    )
+    notes = ["Found by searching the whole domain: a measurement, not a proof."]
+    if known and known.value is not None:
+        notes.append(f"The known value is {resolved(known.value, step / 10)}.")
+    elif history[0]["about"]["can_jump"]:
+        notes.append("This payoff can jump, so the game may have no value to close on.")
+    return Chart("bracket", "Value bracket", figure, reading, tuple(notes))
+
+
+def _known_levels(known: Known | None) -> dict[str, float]:
+    if known is None:
+        return {}
+    if known.value is not None:
+        text = (known.value_text or "").replace("pi", "π")
+        return {f"Value {plain(text) if len(text) <= 8 else ''}".strip(): known.value}
+    ends = {"Lower value": known.lower, "Upper value": known.upper}
+    return {name: level for name, level in ends.items() if level is not None}

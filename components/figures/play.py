@@ -1,0 +1,53 @@
+"""The charts of a self-play run at one frame, for the Play page and for reports.
+
+`first` is the run's first frame, and `history` the numbers of every frame up to `frame`.
+"""
+
+import numpy as np
+
+from engine.games.build import known_density
+from engine.runs.frames import Frame
+from engine.runs.play import players
+from engine.runs.spec import PlaySpec
+from engine.types import Floats
+
+from .canvas import Canvas
+from .curves import History, bracket_chart, regret_chart
+from .distributions import distribution_chart
+from .inside import inside_chart
+from .theme import Chart
+
+
+def overview_charts(spec: PlaySpec, first: Frame, frame: Frame, history: History) -> list[Chart]:
+    rounds = frame.numbers["round"]
+    charts = [
+        distribution_chart(canvas, standing.mixture, rounds, _known(spec, canvas))
+        for canvas, standing in zip(_canvases(spec), players(first, frame), strict=True)
+    ]
+    return charts + _curves(spec, history)
+
+
+def inside_charts(spec: PlaySpec, first: Frame, frame: Frame, history: History) -> list[Chart]:
+    charts = [
+        inside_chart(canvas, standing, frame.numbers["round"])
+        for canvas, standing in zip(_canvases(spec), players(first, frame), strict=True)
+    ]
+    return charts + _curves(spec, history)
+
+
+def _canvases(spec: PlaySpec) -> tuple[Canvas, Canvas]:
+    return Canvas(spec.game.domain_x, 0, spec.mesh), Canvas(spec.game.domain_y, 1, spec.mesh)
+
+
+def _curves(spec: PlaySpec, history: History) -> list[Chart]:
+    return [
+        regret_chart(history, spec.rounds),
+        bracket_chart(history, spec.rounds, spec.game.known),
+    ]
+
+
+def _known(spec: PlaySpec, canvas: Canvas) -> Floats | None:
+    if not canvas.is_line:
+        return None
+    density = known_density(spec.game, canvas.player, canvas.pictures.panels[0].centres[0])
+    return density if density is not None and np.isfinite(density).all() else None

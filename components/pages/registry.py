@@ -1,0 +1,7 @@
+"""The pages, in the order of the navigation."""
+
+from . import play
+
+PAGES = (
+    play.PAGE,
+)  # fmt: skip

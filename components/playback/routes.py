@@ -1,0 +1,80 @@
+"""Frames over plain HTTP. Each is painted and compressed once, however many people watch."""
+
+import gzip
+import json
+from collections.abc import Sequence
+from dataclasses import fields
+
+from flask import Flask, Response, abort, request
+
+from ..figures.theme import Chart
+from ..pages.base import Page
+from ..server.context import cache, service
+from .scenes import Moment, Scene
+
+_UNKNOWN = {
+    "state": "failed",
+    "frames": 0,
+    "error": "This server no longer has the run. Press Run to compute it again.",
+}
+
+
+def add_frame_routes(server: Flask, pages: Sequence[Page]) -> None:
+    scenes = {page.scene.kind: page.scene for page in pages if page.scene}
+
+    @server.get("/api/frames/<key>/<int:index>")
+    def send_frame(key: str, index: int) -> Response:
+        """Answer with the frame's charts, or 204 if it is not ready; the job's state is a header."""
+        service().watch(key, request.args.get("viewer", ""))
+        status = service().status(key)
+        view = request.args.get("view", "")
+        body = None
+        if status and index < status.frames:
+            name = f"frame/{key}/{index}/{view}"
+            body = cache().get(name)
+            if body is None and (body := _paint(scenes, key, index, view)):
+                cache().set(name, body)
+        response = _compressed(body) if body else Response(status=204)
+        job = status and {"state": status.state, "frames": status.frames, "error": status.error}
+        response.headers["Run-Status"] = json.dumps(job or _UNKNOWN)
+        response.cache_control.no_store = True
+        return response
+
+    @server.post("/api/release/<key>")
+    def release_run(key: str) -> Response:
+        sent = request.get_json()
+        if not isinstance(sent, dict) or not isinstance(sent.get("viewer"), str):
+            abort(400, "Send the viewer's token.")
+        service().release(key, sent["viewer"])
+        return Response(status=204)
+
+
+def moment_of(key: str, index: int) -> Moment | None:
+    """Return a stored run at one frame, or None if that frame is not there."""
+    spec, first, frame = service().spec(key), service().frame(key, 0), service().frame(key, index)
+    history = service().numbers(key, index + 1)
+    if spec is None or first is None or frame is None or len(history) <= index:
+        return None
+    return Moment(spec, first, frame, history)
+
+
+def encode(charts: list[Chart]) -> bytes:
+    data = [{part.name: getattr(chart, part.name) for part in fields(chart)} for chart in charts]
+    return gzip.compress(json.dumps(data, separators=(",", ":"), allow_nan=False).encode(), 4)
+
+
+def _paint(scenes: dict[str, Scene], key: str, index: int, name: str) -> bytes | None:
+    moment = moment_of(key, index)
+    if moment is None:
+        return None
+    scene = scenes.get(moment.spec.kind)
+    for view in scene.views if scene else ():
+        if view.name == name:
+            return encode(view.charts(moment))
+    abort(404, "This run has no such view.")
+
+
+def _compressed(body: bytes) -> Response:
+    if "gzip" not in request.accept_encodings:
+        return Response(gzip.decompress(body), mimetype="application/json")
+    return Response(body, mimetype="application/json", headers={"Content-Encoding": "gzip"})
