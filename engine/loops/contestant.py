@@ -10,7 +10,7 @@ from ..games.game import Side
 from ..learners.base import Learner, Seat
 from ..types import Arrays, Floats, Mixture
 from .refinement import refine
-from .rounds import DRAWN, PLAYED, Player
+from .rounds import DRAWN, FLIGHT, PLAYED, Player
 from .standing import Standing
 from .tables import NO_GRADIENTS, Gradients, Rewards, Tables, scaled_rewards
 
@@ -49,6 +49,7 @@ class Contestant:
     def player(self, tables: Tables, opponent: "Contestant", rates: Floats) -> Player:
         """Return the kernel's view of this player, between two blocks."""
         size = len(self.counts)
+        flights = -(-size // FLIGHT)
         rewards, gradients = self.rows(tables, opponent)
         return Player(
             self.seat,
@@ -57,7 +58,8 @@ class Contestant:
             rates,
             self.counts,
             pending=np.zeros(len(rewards.loadings) or size, np.float32),
-            ladder=np.empty(size),
+            ladder=np.empty((flights, FLIGHT)),
+            flights=np.zeros(flights + 1),
             marks=np.append(self.actions, [0, 0]),
             sums=np.zeros(3),
             exponential=self.learner.exponential,

@@ -22,7 +22,9 @@ from .tables import Gradients, Rewards
 
 # Gains are summed in single precision, which is safe for this many rounds.
 LONGEST_BLOCK = 512
-NODES_PER_REJECTION = 16
+NODES_PER_REJECTION = 24
+FLIGHT = 32
+MOST_SLIVERS = 20
 # A node with less mass changes no single-precision sum.
 LEAST_MASS = 1e-12
 
@@ -45,7 +47,8 @@ class Player(NamedTuple):
     rates: Floats  # η_t for each t of this call, first and last included
     counts: Floats  # (n,) plays of each node so far
     pending: Singles  # the sum of this block's rows
-    ladder: Floats  # (n,) cumulative masses at the block's start
+    ladder: Floats  # (n/FLIGHT, FLIGHT) cumulative masses at the block's start, flight by flight
+    flights: Floats  # the mass below each flight, and in all
     marks: Integers
     sums: Floats
     exponential: bool
@@ -78,7 +81,6 @@ def _observe_action(player: Player, other: int) -> None:
     rewards, pending, own = player.rewards, player.pending, player.marks[DRAWN]
     row = rewards.rows[rewards.slots[other]]
     player.counts[own] += 1
-    player.sums[EARNED] += _reward_at(rewards, row, own)
     if len(rewards.loadings):
         ceiling = np.float32(0)
         for factor in range(len(pending)):
@@ -159,21 +161,38 @@ def _begin_block(player: Player, step: Step, t: int, rate: float) -> None:
     if player.picks_point:
         seat.masses[:] = 0
         seat.masses[_nearest(seat.nodes, seat.position)] = 1
+    _build_ladder(seat.masses, player.ladder, player.flights)
+
+
+@_kernel
+def _build_ladder(masses: Floats, ladder: Floats, flights: Floats) -> None:
+    """Accumulate masses within each flight, and the flights' totals, so that sums can overlap."""
     height = 0.0
-    for node in range(len(seat.masses)):
-        height += seat.masses[node]
-        player.ladder[node] = height
+    for flight in range(len(ladder)):
+        some, rise = masses[flight * FLIGHT :], 0.0
+        for rung in range(FLIGHT):
+            rise += some[rung] if rung < len(some) else 0.0
+            ladder[flight, rung] = rise
+        height += rise
+        flights[flight + 1] = height
 
 
 @_inline
-def _propose(ladder: Floats, rng: np.random.Generator) -> int:
-    """Invert the cumulative masses, by a binary search with no branch to mispredict."""
-    height, node, width = rng.random() * ladder[len(ladder) - 1], np.uint64(0), len(ladder)
-    while width > 1:
-        half = width >> 1
-        node += np.uint64(half * (ladder[node + np.uint64(half - 1)] <= height))
-        width -= half
-    return np.int64(node)  # type: ignore[return-value]
+def _propose(player: Player, rng: np.random.Generator) -> int:
+    """Invert the cumulative masses. Counting in two levels vectorises, and bisection does not."""
+    flights = player.flights
+    # Rounding can leave a sliver above a top rung, which belongs to no node: then draw again.
+    for _ in range(MOST_SLIVERS):
+        height, flight, rung = rng.random(), 0, 0
+        for index in range(len(player.ladder)):
+            flight += flights[index + 1] <= height
+        if flight < len(player.ladder):
+            rest, rungs = height - flights[flight], player.ladder[flight]
+            for index in range(FLIGHT):
+                rung += rungs[index] <= rest
+            if rung < FLIGHT and rungs[rung] > 0:
+                return flight * FLIGHT + rung
+    raise FloatingPointError("A learner's strategy does not have mass 1.")
 
 
 @_inline
@@ -193,8 +212,8 @@ def _draw(
     marks[BLOCK_ROUNDS] += 1
     keep_block = player.exponential and not (ending or expected)
     if keep_block and rate == player.sums[BLOCK_RATE] and marks[BLOCK_ROUNDS] < LONGEST_BLOCK:
-        while marks[REJECTIONS] * NODES_PER_REJECTION < len(player.ladder):
-            node = _propose(player.ladder, rng)
+        while marks[REJECTIONS] * NODES_PER_REJECTION < len(player.counts):
+            node = _propose(player, rng)
             if _accepted(player, node, rng):
                 return node
             marks[REJECTIONS] += 1
@@ -202,7 +221,7 @@ def _draw(
     if expected:
         _count_strategy(player)
     _begin_block(player, step, t, rate)
-    return _propose(player.ladder, rng)
+    return _propose(player, rng)
 
 
 @_kernel
@@ -212,7 +231,7 @@ def _resume(player: Player, step: Step, t: int, rate: float, rng: np.random.Gene
     if unseated or (player.exponential and player.sums[BLOCK_RATE] == 0):
         _begin_block(player, step, t, rate)
     if unseated:
-        player.marks[DRAWN] = _propose(player.ladder, rng)
+        player.marks[DRAWN] = _propose(player, rng)
 
 
 @_inline
@@ -239,6 +258,7 @@ def _play(
             _observe_strategy(x, y.seat.masses)
             _observe_strategy(y, x.seat.masses)
         else:
+            x.sums[EARNED] += _reward_at(x.rewards, x.rewards.rows[x.rewards.slots[node_y]], node_x)
             _observe_action(x, node_y)
             _observe_action(y, node_x)
         t += 1
@@ -255,7 +275,7 @@ def compiled_play() -> Any:
     table = types.float32[:, ::1]
     rewards = types.NamedTuple([table, integers, table, singles, singles], Rewards)
     gradients = types.NamedTuple([table, integers], Gradients)
-    arrays = [floats, floats, singles, floats, integers, floats]
+    arrays = [floats, floats, singles, types.float64[:, ::1], floats, integers, floats]
     player = types.NamedTuple([SEAT, rewards, gradients, *arrays, *[types.boolean] * 2], Player)
     step, rng = types.FunctionType(STEP), typeof(np.random.default_rng(0))
     signature = types.int64(player, player, step, step, *[types.int64] * 3, types.boolean, rng)
