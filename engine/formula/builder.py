@@ -7,7 +7,7 @@ from typing import Any
 from ..inputs import InputError, quoted
 from .printing import to_text
 from .tokens import Token
-from .tree import Kind, Node, Span, fault
+from .tree import Kind, MiscountError, Node, Span, fault
 from .vocabulary import FUNCTIONS, MANY
 
 _TRIGONOMETRIC = ("sin", "cos", "tan", "sinh", "cosh", "tanh")
@@ -62,7 +62,7 @@ def _apply(head: Head, arguments: list[Node], span: Span) -> Node:
     if not least <= len(arguments) <= most:
         wanted = {least: f"{least}", MANY: f"{least} or more"}.get(most, f"{least} or {most}")
         noun = "argument" if most == 1 else "arguments"
-        raise fault(f"{name} takes {wanted} {noun}, not {len(arguments)}.", span)
+        raise MiscountError(f"{name} takes {wanted} {noun}, not {len(arguments)}.", span)
     call = Node("call", tuple(arguments), name, span=span)
     if head.index and to_text(head.index) == "3":
         call = replace(call, word="cbrt")
@@ -122,10 +122,10 @@ class Builder:
         return Head(parts[0].text, _across(parts[0], parts[-1]), parts[2] if parts[1:] else None)
 
     def call(self, parts: list[Any]) -> Node:
-        head, opening, arguments, closing = parts
+        head, _, arguments, closing = parts
         span = _across(head, closing)
         if head.name.startswith("log_") and arguments[1:]:
-            raise fault(f"{head.name} takes 1 argument, not {len(arguments)}.", span)
+            raise MiscountError(f"{head.name} takes 1 argument, not {len(arguments)}.", span)
         return _apply(head, arguments, span)
 
     def root(self, parts: list[Any]) -> Node:

@@ -24,7 +24,8 @@ _PLAIN = {
 }  # fmt: skip
 _PIECE = re.compile(
     r"(?P<raised>[⁰¹²³⁴-⁾ⁿⁱˣʸᵃᵇᵏᵖ]+)|(?P<lowered>[₀-₉]+)|(?P<fraction>[¼-¾⅐-⅞])"
-    r"|(?P<escape>\t(?=imes|ext|an|heta|frac)|\r(?=ight|ho))|.",
+    # Likewise \times and \right, whose first letters become a tab and a carriage return.
+    r"|(?P<escape>\t(?=(?:imes|ext|anh?|au|heta|frac)\b)|\r(?=(?:ight|ho)\b))|.",
     re.DOTALL,
 )
 

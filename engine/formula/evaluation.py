@@ -33,7 +33,7 @@ def values_at(program: Program, plan: Plan, coordinates: Iterable[Any]) -> list[
 def _partials(operation: Operation, value: Any, arguments: list[Any]) -> list[Any]:
     return [
         slope
-        if isinstance(slope, int | float) and abs(slope) < np.inf or np.isfinite(slope).all()
+        if (isinstance(slope, int | float) and abs(slope) < np.inf) or np.isfinite(slope).all()
         else np.nan_to_num(slope, nan=0.0, posinf=STEEPEST, neginf=-STEEPEST)
         for slope in operation.partials(value, *arguments)
     ]

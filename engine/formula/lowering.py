@@ -11,7 +11,7 @@ from ..inputs import InputError, quoted, suggest
 from .operations import Metric, Operation, geodesic
 from .parser import blame_comma, parse
 from .program import Program
-from .tree import Node, fault, fold
+from .tree import MiscountError, Node, fault, fold
 from .vocabulary import CONSTANTS, COORDINATE
 
 # The steps that hold a point's coordinates. A number is a point with one.
@@ -37,7 +37,7 @@ def lower(
     lowering = _Lowering(Program(text, sizes), parameters, paths)
     try:
         lowering.program.result = lowering.single(tree, fold(tree, lowering.value))
-    except InputError as error:
+    except MiscountError as error:
         raise blame_comma(error, text) from None
     return lowering.program
 
@@ -57,7 +57,7 @@ class _Lowering:
         if len(value) == 1:
             return value[0]
         player = node.word if node.kind == "name" else "x"
-        raise fault(
+        raise MiscountError(
             f"{self.shown(node)} is a point with {len(value)} coordinates, where a number is "
             f"needed. Use {player}1, {player}2 and so on, distance(x, y) or dot(x, y).",
             node.span,
@@ -66,7 +66,7 @@ class _Lowering:
     def alike(self, node: Node, a: Value, b: Value) -> list[tuple[int, int]]:
         if len(a) != len(b):
             sizes = f"{len(a)} and with {len(b)} coordinates"
-            raise fault(f"{self.shown(node)} mixes points with {sizes}.", node.span)
+            raise MiscountError(f"{self.shown(node)} mixes points with {sizes}.", node.span)
         return list(zip(a, b, strict=True))
 
     def value(self, node: Node, parts: list[Value]) -> Value:
@@ -115,8 +115,8 @@ class _Lowering:
                 return (first + int(coordinate[2]) - 1,)
             has = f"{size} coordinates, {player}1 to {player}{size}"
             if size == 1:
-                has = f"one coordinate, {player}. For a power, write {player}^{coordinate[2]}"
-            raise fault(f"There is no {node.word}: that player has {has}.", node.span)
+                has = f"one coordinate, {player}. For a power, write {player}^2"
+            raise fault(f"There is no {quoted(node.word)}: that player has {has}.", node.span)
         value = CONSTANTS.get(node.word, self.parameters.get(node.word))
         if value is None:
             advice = suggest(node.word, self.parameters)

@@ -12,7 +12,7 @@ from .brackets import paired
 from .builder import Builder
 from .characters import simplify
 from .tokens import Token, foreign, tokenize
-from .tree import DEEPEST_NESTING, LONGEST_FORMULA, Node, fault, fold, too_deep, walk
+from .tree import DEEPEST_NESTING, LONGEST_FORMULA, MiscountError, Node, fault, fold, too_deep, walk
 from .vocabulary import is_parameter
 
 if TYPE_CHECKING:
@@ -58,7 +58,7 @@ def parse(text: str) -> Node:
         raise fault("The formula is empty. Enter a payoff in x and y, such as (x-y)^2.", (0, 0))
     try:
         tree = _read(tokens, text)
-    except InputError as error:
+    except MiscountError as error:
         raise blame_comma(error, text) from None
     for kinds in (("power",), ("negate", "not"), ("call",)):
         _refuse_deep(tree, kinds)
@@ -71,25 +71,23 @@ def parameter_names(text: str) -> list[str]:
     return list(dict.fromkeys(name for _, name in names if is_parameter(name)))
 
 
-def blame_comma(error: InputError, text: str) -> InputError:
+def blame_comma(error: MiscountError, text: str) -> InputError:
     """Put an error down to a decimal comma, if there is one at the place that it marks."""
     start, end = error.span or (0, 0)
-    if not re.search("takes|comma|is a point", str(error)):
-        return error
     for found in DECIMAL_COMMA.finditer(text):
         if start <= found.end(1) + 1 and found.end(1) < end:
             advice = f"Use a decimal point: write {found[1]}.{found[2]}"
             if len(found[2]) == 3 and found[1] != "0":
                 advice += f", or {found[1]}{found[2]} with no separator"
             return fault(f"{advice}.", found.span())
-    return error
+    return fault(str(error), error.span)
 
 
 def _read(tokens: list[Token], text: str) -> Node:
     from lark import UnexpectedToken
 
     try:
-        return _parser().parse(tokens)  # type: ignore[arg-type, return-value]
+        return _parser().parse(tokens)  # type: ignore[return-value]
     except UnexpectedToken as failure:
         if failure.token.type == "$END":
             last = tokens[-1]
@@ -110,7 +108,9 @@ def _unexpected(token: Token, before: list[Token], text: str) -> InputError:
     if not before or before[-1].kind not in ("NUMBER", "NAME", "CLOSE", "RIGHT", "END"):
         return fault(f"A value is missing before {shown}.", token.span)
     if token.kind == "COMMA":
-        return fault("A comma belongs between a function's arguments or in a point.", token.span)
+        return MiscountError(
+            "A comma belongs between a function's arguments or in a point.", token.span
+        )
     return fault(f"Something is missing before {shown}.", token.span)
 
 

@@ -1,5 +1,6 @@
 """A program as a payoff: tables, values at pairs of points, and gradients."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -68,6 +69,9 @@ class Payoff:
         if not table.size:
             return table
         with np.errstate(all="ignore"):
+            # NumPy copies rows shorter than its buffer, which triples the cost of broadcasting.
+            # The size goes back to what it was with the error state.
+            np.setbufsize(2 * SHORT_ROW)
             if len(ys) < min(SHORT_ROW, len(xs) // 2):
                 finite = self._fill(table.T, [*xs.T[:, None, :], *ys.T[:, :, None]])
             else:
@@ -84,7 +88,7 @@ class Payoff:
         values = values_at(self.program, self._whole, map(np.ascontiguousarray, coordinates))
         if not self._chunked:
             table[...] = values[self.program.result]
-            return bool(np.isfinite(np.sum(values[self.program.result])))
+            return math.isfinite(values[self.program.result].sum())
         height = min(len(table), max(1, CHUNK_ENTRIES // table.shape[1]))
         buffers = [np.empty((height, table.shape[1])) for _ in range(self._registers - 1)]
         # The last step's buffer is the table itself, unless that lies on its side.
@@ -105,7 +109,7 @@ class Payoff:
             total += buffers[last].sum()
             if not upright:
                 rows[...] = buffers[last]
-        return bool(np.isfinite(total))
+        return math.isfinite(total)
 
     def _parts(self, count: int, width: int) -> list[slice]:
         size = max(1, min(CHUNK_ENTRIES, KEPT_ENTRIES // (len(self.plan) + 1)) // max(width, 1))
@@ -121,7 +125,9 @@ class Payoff:
             for rows in (faulty[part] for part in self._parts(len(faulty), 1)):
                 values, _ = forgiving_values_at(program, self.plan, pairs[rows].T, self.reach)
                 found[rows] = values[program.result]
-                for at in np.flatnonzero(~np.isfinite(found[rows]))[:1]:
+                if not np.isfinite(found[rows]).all():
+                    # An infinity says more than a 0/0 on the same pole.
+                    at = np.argmax(2 * np.isinf(found[rows]) + np.isnan(found[rows]))
                     there = [value[at] if np.ndim(value) else value for value in values]
                     raise undefined(program, pairs[rows[at]], there)
         return found

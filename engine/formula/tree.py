@@ -38,6 +38,13 @@ def fault(message: str, span: Span | None) -> InputError:
     return InputError(message, "payoff", span)
 
 
+class MiscountError(InputError):
+    """Too many or too few values in a list, which a decimal comma may explain."""
+
+    def __init__(self, message: str, span: Span):
+        super().__init__(message, "payoff", span)
+
+
 def too_deep(span: Span) -> InputError:
     return fault(f"The formula is nested more than {DEEPEST_NESTING} levels deep.", span)
 

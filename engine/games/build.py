@@ -9,6 +9,7 @@ from ..domains.geodesic import geodesic_metric
 from ..formula.lowering import Paths, lower
 from ..formula.payoff import Payoff
 from ..formula.tree import fault
+from ..inputs import InputError
 from ..types import Floats
 from .files import GameFile
 from .functions import game_from_function
@@ -44,8 +45,12 @@ def known_density(file: GameFile, player: int, actions: Floats) -> Floats | None
     text = file.known and (file.known.density_x, file.known.density_y)[player]
     if not text or (file.domain_x, file.domain_y)[player].coordinates != 1:
         return None
-    density = Payoff(lower(text, (1, 1), file.parameters), np.zeros(2))
-    return density.at(np.column_stack([actions, actions]))
+    try:
+        density = Payoff(lower(text, (1, 1), file.parameters), np.zeros(2))
+        return density.at(np.column_stack([actions, actions]))
+    except InputError as error:
+        field = f"known.density_{'xy'[player]}"
+        raise InputError(f"In {field}: {error}", field, error.span) from None
 
 
 def _paths(domain_x: Domain, domain_y: Domain) -> Paths:

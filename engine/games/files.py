@@ -174,7 +174,12 @@ def read_game_file(content: bytes) -> GameFile:
         raise InputError(f"The file is nested more than {DEEPEST_JSON} levels deep.") from None
     if not isinstance(data, dict):
         raise InputError("A game file is one JSON object, with a payoff, domain_x and domain_y.")
-    return validated(GameFile, data)
+    try:
+        return validated(GameFile, data)
+    except InputError as error:
+        # A file has no form field to stand beside, so the message itself must say where.
+        named = error.field in ("", "version") or quoted(error.field) in str(error)
+        raise InputError(f"{'' if named else f'In {error.field}: '}{error}", error.field) from None
 
 
 def write_game_file(file: GameFile) -> str:

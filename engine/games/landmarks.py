@@ -1,4 +1,4 @@
-"""Find the points that a formula's watches describe, by Newton's method from many starts at once."""
+"""Find the points that a formula's watches describe, by Newton's method from many starts."""
 
 from dataclasses import dataclass
 

@@ -81,11 +81,12 @@ def _crossed(pairs: Floats, space: Space) -> list[Floats]:
 
 
 def _rays(pairs: Floats, space: Space) -> Floats:
-    """Return points that close in on each pair, shaped (3 distances, 2 sides, pairs, d + e)."""
+    """Return points that close in on each pair, shaped (3 distances, 4 sides, pairs, d + e)."""
     finest = max(1e-13, 1e-13 * (space.reach / space.widths).max())
     distances = np.geomspace(min(1e6 * finest, max(1e-3, 100 * finest)), finest, 3)
-    directions = np.random.default_rng(0).standard_normal((len(pairs), len(space.axes)))
-    rays = pairs + np.multiply.outer(np.outer(distances, [1, -1]), directions @ space.axes)
+    ahead = np.random.default_rng(0).standard_normal((len(pairs), len(space.axes))) @ space.axes
+    across = np.hstack([ahead[:, : space.split], -ahead[:, space.split :]])
+    rays = pairs + np.multiply.outer(distances, [ahead, -ahead, across, -across])
     return space.project(rays) if len(pairs) else rays
 
 
@@ -106,7 +107,8 @@ def _approach(
     blunted = poles & (beyond[0].max(axis=0) > 1e6 * spread)
     if blunted.any():
         blunted &= payoff.rounding(marks.pairs) > np.abs(centre)
-    for row in np.flatnonzero(growing.any(axis=0) | blunted)[:1]:
+    if (endless := growing.any(axis=0) | blunted).any():
+        row = np.argmax(endless * (1 + poles))
         blamed = payoff.program.steps[watches[marks.watch[row]].place]
         raise unbounded(payoff.program, marks.pairs[row], blamed.span)
     return bool(_leaps(along[1:] - centre, LEAST_JUMP * spread + 1e-14 * size))
@@ -115,7 +117,7 @@ def _approach(
 def _leaps(changes: Floats, least: float) -> np.bool_:
     """Say whether a change survives the last step closer, as none does at a cusp."""
     wider, closest = np.abs(changes)
-    return (~(closest <= np.maximum(least, 0.5 * wider))).any()
+    return (~(closest <= np.maximum(least, 0.9 * wider))).any()
 
 
 @np.errstate(all="ignore")
