@@ -17,16 +17,17 @@ def _steepest_secant(side: Side, ends: Floats, other: Floats) -> float | None:
     slopes = []
     noise = 1e-13 * max(abs(side.game.low), abs(side.game.high))
     for _ in range(ZOOMS):
-        points = np.linspace(ends[0], ends[1], ZOOM + 1)
-        if not side.domain.contains(points).all():
-            break
-        rises = np.abs(np.diff(side.rewards(points, other)[:, 0]))
+        # A cusp may be just beside the steepest part, so the parts on either side come along.
+        points = ends[0] + np.linspace(-1, 2, 3 * ZOOM + 1)[:, None] * (ends[1] - ends[0])
+        inside = side.domain.contains(points)
+        rewards = side.rewards(side.domain.project(points), other)[:, 0]
+        rises = np.abs(np.diff(rewards)) * (inside[1:] & inside[:-1])
         part = int(rises.argmax())
         ends = points[part : part + 2]
         if not rises[part] > 1000 * noise:
             break
         slopes.append(float(rises[part] / np.linalg.norm(ends[1] - ends[0])))
-    if len(slopes) == ZOOMS and slopes[-1] > 1.2 * slopes[-2]:
+    if len(slopes) == ZOOMS and slopes[-1] > 1.3 * slopes[-3]:
         return None
     return max(slopes, default=0.0)
 
@@ -45,42 +46,42 @@ def _concavity(steps: Floats, rewards: Floats, gradients: Floats, noise: float) 
     return max(float((2 * (room[apart] - noise) / squares[apart]).min()), 0.0)
 
 
+def _lipschitz_and_concavity(side: Side) -> tuple[float | None, float | None]:
+    game, domain, unit = side.game, side.domain, side.game.spread
+    mesh = domain.mesh(OWN_POINTS)
+    own, other = mesh.points, side.opponent.domain.mesh(OPPOSING_POINTS).points
+    rewards, gradients = side.rewards(own, other) / unit, side.gradients(own, other) / unit
+    # A narrow peak or a cusp hides between nodes from the gradients, but not from secants.
+    rises = np.abs(rewards[mesh.neighbours] - rewards[:, None])
+    node, neighbour, against = np.unravel_index(rises.argmax(), rises.shape)
+    secant = _steepest_secant(side, own[[node, mesh.neighbours[node, neighbour]]], other[[against]])
+    if secant is None or not np.isfinite(gradients).all():
+        return None, None
+    gradients = gradients @ domain.basis.T
+    steepest = float(np.linalg.norm(gradients, axis=2).max())
+    lipschitz = max(steepest, secant / unit)
+    # A concave reward is steepest on the boundary, so it hides nothing between the nodes.
+    if domain.constraints is None or lipschitz > 1.1 * steepest:
+        return lipschitz, None
+    some = np.linspace(0, len(own) - 1, min(len(own), OWN_POINTS // 2)).astype(int)
+    some = np.append(some, [node, mesh.neighbours[node, neighbour]])
+    steps = (own[None, some] - own[some, None]) @ domain.basis.T
+    noise = 1e-9 + 1e-13 * max(abs(game.low), abs(game.high)) / unit
+    return lipschitz, _concavity(steps, rewards[some], gradients[some], noise)
+
+
 @lru_cache(maxsize=64)
 def estimate_setting(side: Side) -> Setting:
     """Measure G, H and α for one player, with the payoff's range as the unit of reward."""
-    game, domain, unit = side.game, side.domain, side.game.spread
-    largest = max(abs(game.low), abs(game.high))
-    lipschitz = concavity = exp_concavity = None
-    if not game.can_jump:
-        mesh = domain.mesh(OWN_POINTS)
-        own, other = mesh.points, side.opponent.domain.mesh(OPPOSING_POINTS).points
-        rewards = side.rewards(own, other)
-        gradients = side.gradients(own, other)
-        if np.isfinite(gradients).all():
-            gradients = gradients @ domain.basis.T
-            # A narrow peak or a cusp hides between nodes from the gradients, but not from secants.
-            rises = np.abs(rewards[mesh.neighbours] - rewards[:, None])
-            node, neighbour, against = np.unravel_index(rises.argmax(), rises.shape)
-            ends = own[[node, mesh.neighbours[node, neighbour]]]
-            if (secant := _steepest_secant(side, ends, other[[against]])) is not None:
-                lipschitz = max(
-                    secant / unit, float(np.linalg.norm(gradients / unit, axis=2).max())
-                )
-        if lipschitz is not None and domain.constraints is not None:
-            some = np.linspace(0, len(own) - 1, min(len(own), OWN_POINTS // 2)).astype(int)
-            steps = (own[None, some] - own[some, None]) @ domain.basis.T
-            noise = 1e-9 + 1e-13 * largest / unit
-            concavity = _concavity(steps, rewards[some] / unit, gradients[some] / unit, noise)
-            if concavity:
-                exp_concavity = concavity / lipschitz**2
+    lipschitz, concavity = (None, None) if side.game.can_jump else _lipschitz_and_concavity(side)
     return Setting(
-        domain=domain,
+        domain=side.domain,
         spread=1.0,
         # Adding a constant to the payoff changes no learner, so M is that of the centred payoff.
         magnitude=0.5,
         lipschitz=lipschitz,
         concavity=concavity,
-        exp_concavity=exp_concavity,
-        unit=unit,
+        exp_concavity=concavity / lipschitz**2 if concavity and lipschitz else None,
+        unit=side.game.spread,
         estimated=True,
     )

@@ -31,7 +31,7 @@ class Play:
 
 
 def round_cost(stage: Stage, learners: Sequence[Learner], repetitions: int, t: int) -> float:
-    """Return the work of round t, in visits to a node or a repetition (a few nanoseconds each)."""
+    """Return the work of round t, in visits to a node or a repetition (about 10 ns each)."""
     nodes = len(stage.mesh) + STEP_COST
     if isinstance(stage.rewards, Forms):
         return nodes + sum(nodes + repetitions * (not each.picks_point) for each in learners)
@@ -92,7 +92,7 @@ def _dependence(learner: Learner, stage: Stage, cone: Cone) -> int:
         seat.reward[:] = sign * cone.heights
         compiled(learner.step)(seat, 2, 1 / stage.setting.spread)
         choices.append(np.append(seat.masses, seat.position))
-    return sequences.WALK if np.array_equal(*choices) else sequences.WALK_AND_SIGN
+    return sequences.WALK if (choices[0] == choices[1]).all() else sequences.WALK_AND_SIGN
 
 
 class Contest:

@@ -76,7 +76,8 @@ def _merged(grid: Mesh, labels: Floats) -> tuple[Mesh, Integers]:
     """Merge the nodes that share a label into one at their centre of mass."""
     cells = np.unique_inverse(labels).inverse_indices
     points = np.column_stack([_means(grid, cells, axis) for axis in grid.points.T])
-    return Mesh(points, np.bincount(cells, grid.weights), np.arange(len(points))[:, None]), cells
+    weights = np.bincount(cells, grid.weights).astype(float)
+    return Mesh(points, weights, np.arange(len(points))[:, None]), cells
 
 
 def _quadratics(cube: Box, grid: Mesh) -> Stage:
@@ -135,7 +136,7 @@ SCENARIOS = {
         "Alternating affine rewards (Example S.2)",
         "The reward tilts left and right in turn, so the best action so far is always the worst "
         "one next. Greedy never learns, and dual averaging does.",
-        ("greedy", "entropy", "norm:1.01", "norm:1.05", "norm:1.5", "norm:1.75"),
+        ("entropy", "norm:1.01", "norm:1.05", "norm:1.5", "norm:1.75", "greedy"),
         _alternating,
     ),
     "random-signs": Scenario(

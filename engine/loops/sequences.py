@@ -1,8 +1,8 @@
 """The compiled loops that put one learner through a stretch of a reward sequence.
 
 Each round begins with the step that the last round called for, so between stretches a learner is
-no more than its rows of `memories` and `positions`. Both loops return the expected reward of each round, and add
-the rewards of the actions drawn to `earned`, which has one entry a repetition.
+no more than its rows of `memories` and `positions`. Both loops return the expected reward of each
+round, and add the rewards of the actions drawn to `earned`, which has one entry a repetition.
 """
 
 from collections.abc import Callable

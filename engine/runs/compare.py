@@ -47,9 +47,9 @@ from ..types import Floats
 from .frames import Arrays, Frame, Slice
 from .spec import CompareSpec
 
-# In visits to a node or a repetition. The most is about a quarter of an hour on one core.
+# In visits to a node or a repetition. The most is about twenty minutes on one core.
 MOST_COST = 1e11
-STRETCH_COST = 1e6
+STRETCH_COST = 6e5
 LONGEST_STRETCH = 4096
 
 

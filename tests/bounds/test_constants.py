@@ -60,3 +60,8 @@ def test_nothing_is_concave_on_a_domain_that_is_not_convex():
     x, y = (estimate_setting(side) for side in build_game(find_game("g3")).sides)
     assert (x.lipschitz * x.unit, y.lipschitz * y.unit) == pytest.approx((1.1, 1), rel=0.02)
     assert (x.concavity, y.concavity) == (None, None)
+
+
+def test_a_needle_on_a_concave_reward_is_noticed():
+    x, _ = settings("max(0.5 - |x-0.2|, 1 - 500|x-0.8137|) + 0y")
+    assert (x.lipschitz * x.unit, x.concavity) == (pytest.approx(500), None)

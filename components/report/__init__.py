@@ -1,0 +1,1 @@
+"""Files to take away: self-contained HTML reports and CSV."""
