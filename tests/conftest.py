@@ -1,9 +1,14 @@
 """Fixtures for real programs, and the rule that a test which did not run is a failure."""
 
+import os
+
 import pytest
 
 from tests.support.programs import find_chromium, find_redis
 from tests.support.redis_server import RedisServer
+
+# As in a worker, so that numbers computed here can be compared with a worker's bit for bit.
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 # Chromium otherwise calls on its maker's hosts in the background.
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]

@@ -27,7 +27,10 @@ class LocalExecutor:
 
     def submit(self, task: Task) -> None:
         # A process that has just worked on this game still holds its payoff table.
-        slot = max(self._idle(), key=lambda slot: task.game in self._games[slot], default=None)
+        def fitness(slot: Slot) -> tuple[bool, int]:
+            return task.game in self._games[slot], -len(self._games[slot])
+
+        slot = max(self._idle(), key=fitness, default=None)
         if slot is None:
             self._report(task, Outcome("lost"))
             return

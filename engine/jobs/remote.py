@@ -20,7 +20,7 @@ log = logging.getLogger("regretlab.remote")
 
 
 class CeleryExecutor:
-    """Sends no more tasks than there are processes, so that the coordinator alone sets the order."""
+    """Sends no more tasks than there are processes, so that the coordinator sets the order."""
 
     def __init__(self, url: str, report: Report) -> None:
         self._report = report

@@ -77,6 +77,12 @@ class Service(Store):
                 self._enqueue(store, key, spec, visitor)
                 if listed and not limits.is_guest(visitor):
                     lists.add_entry(store, visitor, spec, key, self.settings.max_listed_runs)
+                    # Asking for a run is wanting it, even before any tab has polled.
+                    store.execute(
+                        """REPLACE INTO viewers SELECT key, :who, :who, 0 FROM results
+                           WHERE key = :key AND state != 'finished'""",
+                        {"who": visitor, "key": key},
+                    )
         except DiskFullError:
             if (status := self.status(key)) is None or status.state != "finished":
                 raise
@@ -153,12 +159,13 @@ class Service(Store):
         """
         with suppress(DiskFullError), self.database.transaction() as store:
             # If one of the browser's other tabs is still open, its next poll resumes the run.
-            store.execute(
+            leaving = store.execute(
                 """DELETE FROM viewers WHERE key = :key AND (viewer = :viewer OR visitor =
                    (SELECT visitor FROM viewers WHERE key = :key AND viewer = :viewer))""",
                 {"key": key, "viewer": viewer[:LONGEST_VIEWER]},
             )
-            _stop_unless_wanted(store, key, "saved", since=0)
+            if leaving.rowcount:
+                _stop_unless_wanted(store, key, "saved", since=0)
 
     def runs(self, visitor: str) -> list[lists.Entry]:
         """Return a visitor's list, the latest first."""
@@ -205,7 +212,7 @@ def _stop_unless_wanted(store: sqlite3.Connection, key: str, keepers: str, since
     stopped = store.execute(
         f"""UPDATE results SET state = 'stopped' WHERE key = :key AND {ACTIVE}
             AND NOT EXISTS (SELECT 1 FROM {keepers} WHERE key = :key)
-            AND NOT EXISTS (SELECT 1 FROM viewers WHERE key = :key AND seen > :since)""",
+            AND NOT EXISTS (SELECT 1 FROM viewers WHERE key = :key AND seen >= :since)""",
         {"key": key, "since": since},
     )
     if stopped.rowcount:

@@ -2,6 +2,7 @@
 
 import json
 import sqlite3
+import sys
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -52,7 +53,7 @@ class Store:
 
     def frame(self, key: str, index: int) -> Frame | None:
         query = "SELECT numbers, arrays FROM frames WHERE key = ? AND position = ?"
-        row = self.database.row(query, key, index)
+        row = self.database.row(query, key, min(index, sys.maxsize))
         return row and Frame(json.loads(row["numbers"]), unpack(row["arrays"]))
 
     def numbers(self, key: str, count: int) -> list[dict[str, Any]]:

@@ -1,22 +1,42 @@
-"""Finding the programs that tests need. It imports nothing that a bare Python lacks."""
+"""The programs that tests need. `python -m tests.support.programs NAME` exits 0 if it is there."""
 
 import os
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
 
 
 def system_chromium():
-    """Return the browser that the CHROMIUM variable names, or one on the PATH, or None."""
-    found = filter(None, map(shutil.which, CHROMIUM_NAMES))
-    return os.environ.get("CHROMIUM") or next(found, None)
+    """Return a browser on the PATH, passing over Ubuntu's script that only says to get a snap."""
+    for path in filter(None, map(shutil.which, CHROMIUM_NAMES)):
+        if subprocess.run([path, "--version"], capture_output=True).returncode == 0:
+            return path
+    return None
 
 
 def find_chromium(playwright):
+    """Return what the CHROMIUM variable names, else Playwright's download, else the system's."""
     downloaded = playwright.chromium.executable_path
-    return downloaded if Path(downloaded).exists() else system_chromium()
+    return os.environ.get("CHROMIUM") or (
+        downloaded if Path(downloaded).exists() else system_chromium()
+    )
 
 
 def find_redis():
     return shutil.which("redis-server") or shutil.which("valkey-server")
+
+
+def find(name):
+    if name == "chromium":
+        from playwright.sync_api import sync_playwright
+
+        with sync_playwright() as playwright:
+            return find_chromium(playwright)
+    return find_redis() if name == "redis" else shutil.which(name)
+
+
+if __name__ == "__main__":
+    sys.exit(0 if find(sys.argv[1]) else 1)

@@ -7,11 +7,8 @@ from urllib.request import ProxyHandler, build_opener
 from tests.support.processes import Program, clean_environment, free_port
 
 ROOT = Path(__file__).parents[2]
-SERVE = [
-    sys.executable,
-    "-c",
-    "from components.server.serve import serve, Settings; serve(Settings())",
-]
+REGRETLAB = [sys.executable, "-c", "import cli; cli.main()"]
+SERVE = [*REGRETLAB, "serve"]
 GUNICORN = [sys.executable, "-m", "gunicorn", "app:server"]
 
 open_url = build_opener(ProxyHandler({})).open

@@ -1,0 +1,77 @@
+"""The page in a real browser: behind a proxy, in another site's frame, and through a crash."""
+
+import shutil
+import threading
+from contextlib import contextmanager
+
+import pytest
+from playwright.sync_api import expect
+from werkzeug.exceptions import NotFound
+from werkzeug.middleware.http_proxy import ProxyMiddleware
+from werkzeug.serving import make_server
+from werkzeug.wrappers import Response
+
+from tests.support.processes import PATIENCE_SECONDS
+from tests.support.server import running_server
+
+
+@contextmanager
+def site(application):
+    server = make_server("127.0.0.1", 0, application, threaded=True)
+    threading.Thread(target=server.serve_forever, daemon=True).start()
+    try:
+        yield f"http://localhost:{server.port}"
+    finally:
+        server.shutdown()
+
+
+@pytest.fixture
+def page(browser):
+    with browser.new_context() as context:
+        yield context.new_page()
+
+
+def reaches(view, word):
+    expect(view.get_by_role("status")).to_contain_text(word, timeout=PATIENCE_SECONDS * 1000)
+
+
+def test_the_page_works_behind_a_proxy_under_a_prefix(page, tmp_path):
+    replies, errors = [], []
+    page.on("response", lambda reply: replies.append(reply))
+    page.on("console", lambda line: line.type == "error" and errors.append(line.text))
+    with running_server(tmp_path, path_prefix="/maths/lab") as server:
+        route = {"/maths/lab/": {"target": server.url, "remove_prefix": True}}
+        with site(ProxyMiddleware(NotFound(), route, timeout=60)) as url:
+            page.goto(f"{url}/maths/lab/?game=g2&rounds=10")
+            reaches(page, "Finished")
+            links = page.get_by_role("link").evaluate_all("links => links.map(a => a.href)")
+    addresses = [reply.url for reply in replies] + [link for link in links if link.startswith(url)]
+    assert [found for found in addresses if not found.startswith(f"{url}/maths/lab/")] == []
+    assert [reply.url for reply in replies if reply.status >= 400] == errors == []
+
+
+def test_another_site_can_embed_a_run_but_not_post(page, tmp_path):
+    with running_server(tmp_path) as server:
+        address = f"{server.url}/?game=g2&rounds=10&embed=1"
+        course = Response(f'<iframe width=900 height=600 src="{address}">', mimetype="text/html")
+        with site(course) as url:
+            page.goto(url)
+            reaches(page.frame_locator("iframe"), "Finished")
+            assert page.context.cookies() == []
+            with page.expect_response(lambda reply: "/api/release/" in reply.url) as posted:
+                post = "url => fetch(url, {method: 'POST', mode: 'no-cors', body: '{}'})"
+                page.evaluate(post, f"{server.url}/api/release/any")
+            assert posted.value.status == 403
+
+
+def test_an_open_page_carries_on_through_a_crash_and_an_emptied_cache(page, tmp_path):
+    with running_server(tmp_path) as server:
+        with page.expect_response(lambda reply: "/frames/" in reply.url and reply.status == 200):
+            page.goto(f"{server.url}/?game=g2&rounds=300")
+        page.evaluate("window.sameDocument = true")
+        server.kill()
+        reaches(page, "Running")
+        shutil.rmtree(tmp_path / "cache")
+        server.start()
+        reaches(page, "Finished")
+        assert page.evaluate("window.sameDocument")
