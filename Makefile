@@ -1,0 +1,10 @@
+# Each target sets up whatever it needs. Without make: python scripts/tasks.py TARGET
+# Pass options on with ARGS, as in: make run ARGS="--host 0.0.0.0"
+
+PYTHON ?= python3
+
+.PHONY: run test lint benchmark
+.NOTPARALLEL:
+
+run test lint benchmark:
+	@$(PYTHON) scripts/tasks.py $@ $(ARGS)

@@ -1,0 +1,192 @@
+"""A class on one server, over loopback, making the requests that the page makes.
+
+The server is `regretlab serve` with two computing processes. The clients are threads of this
+process, so they share its cores.
+"""
+
+import gzip
+import http.client
+import json
+import re
+import secrets
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+
+from engine.games.catalogue import catalogue
+from engine.loops.timeline import frame_rounds
+from tests.support.server import Server
+
+from .harness import Row
+
+CLASS = 100
+FRAMES_A_SECOND = 5
+WATCHED_FRAMES = 75
+RUNS = 1000
+PATIENCE_SECONDS = 300
+# The callback that answers an address with its page, and starts the run that the address holds.
+OUTPUTS = [("page", "children"), ("navigation", "children"), ("page-title", "data")]
+
+Result = TypeVar("Result")
+
+
+class Tab:
+    """One browser on one connection. Any error, or a run that fails, raises."""
+
+    def __init__(self, server: Server) -> None:
+        self._url = server.url
+        self._connection = http.client.HTTPConnection("127.0.0.1", server.port, PATIENCE_SECONDS)
+        self._headers = {"Accept-Encoding": "gzip", "Content-Type": "application/json"}
+        self._viewer = secrets.token_hex(16)
+        self._key = ""
+        self._headers["Cookie"] = self._ask("/")[0].headers["Set-Cookie"].partition(";")[0]
+
+    def _ask(self, path: str, sent: Any = None) -> tuple[http.client.HTTPResponse, bytes]:
+        method, body = ("GET", None) if sent is None else ("POST", json.dumps(sent).encode())
+        try:
+            self._connection.request(method, path, body, self._headers)
+            reply = self._connection.getresponse()
+        except (http.client.RemoteDisconnected, BrokenPipeError):
+            # The server closes an idle connection, and a browser then opens another.
+            self._connection.close()
+            self._connection.request(method, path, body, self._headers)
+            reply = self._connection.getresponse()
+        if reply.status >= 400:
+            raise RuntimeError(f"{path} was answered with {reply.status}")
+        return reply, reply.read()
+
+    def open(self, game: str, rounds: int, seed: int) -> None:
+        visit = {"address": f"{self._url}/?game={game}&rounds={rounds}&seed={seed}", "visit": "1"}
+        call = {
+            "output": f"..{'...'.join(map('.'.join, OUTPUTS))}..",
+            "outputs": [{"id": name, "property": part} for name, part in OUTPUTS],
+            "inputs": [{"id": "address", "property": "data", "value": visit}],
+            "changedPropIds": ["address.data"],
+        }
+        page = gzip.decompress(self._ask("/_dash-update-component", call)[1]).decode()
+        if "could not be opened" in page or not (found := re.search(r'"key":"(\w{32,})"', page)):
+            raise RuntimeError(f"{visit['address']} was refused")
+        self._key = found[1]
+
+    def frame(self, index: int) -> None:
+        """Poll until a frame arrives, backing off as the page does."""
+        rest, deadline = 0.03, time.monotonic() + PATIENCE_SECONDS
+        while time.monotonic() < deadline:
+            path = f"/api/frames/{self._key}/{index}?view=overview&viewer={self._viewer}"
+            reply, _ = self._ask(path)
+            if reply.status == 200:
+                return
+            if (status := json.loads(reply.headers["Run-Status"]))["state"] == "failed":
+                raise RuntimeError(status["error"])
+            time.sleep(rest)
+            rest = min(0.5, rest * 1.4)
+        raise TimeoutError(f"Frame {index} did not come")
+
+
+def last_frame(rounds: int) -> int:
+    return len(frame_rounds(rounds)) - 1
+
+
+def together(
+    tabs: list[Tab], act: Callable[[Tab, int], Result], name: str
+) -> tuple[list[Result], Row]:
+    """Let every tab act at once. Return what those without an error found, and the error count."""
+    with ThreadPoolExecutor(len(tabs)) as pool:
+        futures = [pool.submit(act, tab, number) for number, tab in enumerate(tabs)]
+    results = [future.result() for future in futures if future.exception() is None]
+    return results, Row(f"{name}: errors", len(tabs) - len(results), "", at_most=0)
+
+
+def first_frames(server: Server) -> Iterator[Row]:
+    def wait(game: str, seed: int) -> float:
+        start = time.perf_counter()
+        tab.open(game, 100_000, seed)
+        tab.frame(0)
+        waited = time.perf_counter() - start
+        tab.frame(last_frame(100_000))
+        return waited
+
+    tab = Tab(server)
+    for seed, name in enumerate(["new to the server", "seen before"]):
+        waits = {game: wait(game, seed) for game in catalogue()}
+        slowest = max(waits, key=waits.__getitem__)
+        title = f"Link to first frame, catalogue game {name}"
+        yield Row(f"{title}: median", float(np.median(list(waits.values()))), at_most=0.5)
+        yield Row(f"{title}: slowest ({slowest})", waits[slowest], at_most=0.5)
+
+
+def one_run(server: Server, game: str) -> Iterator[Row]:
+    def watch(tab: Tab, number: int) -> list[float]:
+        delays = []
+        for index in range(WATCHED_FRAMES):
+            due = start + (index + number / CLASS) / FRAMES_A_SECOND
+            time.sleep(max(0, due - time.perf_counter()))
+            tab.frame(index)
+            # From when it was due, so that a viewer who falls behind shows in the figure.
+            delays.append(time.perf_counter() - due)
+        return delays
+
+    tabs = [Tab(server) for _ in range(CLASS)]
+    for tab in tabs:
+        tab.open(game, 1_000_000, seed=7)
+    name = f"{CLASS} viewers of one {game} run, {FRAMES_A_SECOND} frames a second each"
+    start = time.perf_counter() + 0.5
+    delays, errors = together(tabs, watch, name)
+    yield Row(f"{name}: p95", 1000 * float(np.percentile(delays, 95)), "ms", at_most=100)
+    yield errors
+
+
+def many_runs(server: Server, game: str) -> Iterator[Row]:
+    def visit(tab: Tab, number: int) -> tuple[float, float]:
+        tab.open(game, 100_000, seed=1000 + number)
+        tab.frame(0)
+        first = time.perf_counter() - start
+        tab.frame(last_frame(100_000))
+        return first, time.perf_counter() - start
+
+    tabs = [Tab(server) for _ in range(CLASS)]
+    name = f"{CLASS} visitors, each a {game} run of 10^5 rounds"
+    start = time.perf_counter()
+    times, errors = together(tabs, visit, name)
+    yield Row(f"{name}: last first frame", max(first for first, _ in times), at_most=10)
+    yield Row(f"{name}: all finished", max(last for _, last in times))
+    yield errors
+
+
+def memory(server: Server) -> Iterator[Row]:
+    def megabytes_after(seeds: range) -> float:
+        def browse(tab: Tab, number: int) -> None:
+            for seed in seeds[number :: len(tabs)]:
+                tab.open(("g2", "g3")[seed % 2], 100, seed)
+                tab.frame(last_frame(100))
+
+        if together(tabs, browse, "")[1].figure:
+            raise RuntimeError(f"Some runs failed:\n{server.output()[-2000:]}")
+        return sum(process.memory_info().rss for process in server.family()) / 1e6
+
+    tabs = [Tab(server) for _ in range(8)]
+    before, after = megabytes_after(range(200)), megabytes_after(range(200, 200 + RUNS))
+    yield Row("Memory of all the server's processes, warm", before, "MB")
+    yield Row(f"Its growth over {RUNS} more runs", 100 * (after / before - 1), "%", at_most=5)
+
+
+def measure() -> Iterator[Row]:
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        Server(Path(folder), workers=2, web_workers=2) as server,
+    ):
+        # Runs in flight on several connections reach every process, and warm it.
+        tabs = [Tab(server) for _ in range(8)]
+        for seed, tab in enumerate(tabs, start=10**6):
+            tab.open("g2", 1_000_000, seed)
+        together(tabs, lambda tab, _: tab.frame(last_frame(1_000_000)), "")
+        yield from first_frames(server)
+        for game in ("g2", "g3"):
+            yield from one_run(server, game)
+            yield from many_runs(server, game)
+        yield from memory(server)

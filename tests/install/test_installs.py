@@ -1,0 +1,94 @@
+"""Installing as a user would: into a clean environment, away from the checkout."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.processes import PATIENCE_SECONDS, clean_environment
+from tests.support.server import ROOT, Server
+
+NOT_SOURCE = shutil.ignore_patterns(".*", "__pycache__", "*.egg-info", "build", "dist")
+# File permissions bind root only once it gives up the right to ignore them.
+IS_ROOT = hasattr(os, "geteuid") and os.geteuid() == 0
+UNPRIVILEGED = ["setpriv", "--bounding-set=-dac_override"] if IS_ROOT else []
+
+
+def run(*command, **options):
+    done = subprocess.run(list(map(str, command)), capture_output=True, text=True, **options)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+@pytest.fixture(scope="module")
+def environment(tmp_path_factory):
+    """One for both installs, since fetching the libraries is most of the work."""
+    folder = tmp_path_factory.mktemp("environment")
+    run(sys.executable, "-m", "venv", folder)
+    yield folder
+    shutil.rmtree(folder)
+
+
+@pytest.fixture
+def source(tmp_path):
+    return shutil.copytree(ROOT, tmp_path / "source", ignore=NOT_SOURCE)
+
+
+def install(environment, source, requirement):
+    pip = [environment / "bin" / "python", "-m", "pip"]
+    run(*pip, "uninstall", "--yes", "regretlab", cwd=environment)
+    for kernel in environment.glob("lib/*/site-packages/engine/**/*.nb[ic]"):
+        kernel.unlink()
+    run(*pip, "install", requirement, cwd=environment)
+    shutil.rmtree(source)
+    assert "celery" not in run(*pip, "freeze", cwd=environment)
+
+
+def check_the_product(browser, command, home):
+    home.mkdir()
+    variables = {"HOME": home, "XDG_CACHE_HOME": "", "NUMBA_CACHE_DIR": "", "PYTHONPATH": ""}
+    play = [*command, "play", "g3", "--rounds", "2000", "--json"]
+    result = json.loads(run(*play, cwd=home, env=clean_environment(**variables)))
+    assert result["rounds"] == 2000
+    assert 0 < result["gap"] < 0.2
+    with (
+        Server(home / "data", [*command, "serve"], cwd=home, **variables) as server,
+        browser.new_context() as context,
+    ):
+        page, missing = context.new_page(), []
+        page.on("response", lambda reply: reply.status >= 400 and missing.append(reply.url))
+        page.goto(f"{server.url}/?game=g2&rounds=10")
+        status = page.get_by_role("status")
+        expect(status).to_contain_text("Finished", timeout=PATIENCE_SECONDS * 1000)
+        assert "Inter" in status.evaluate("element => getComputedStyle(element).fontFamily")
+        assert missing == []
+
+
+def test_a_wheel_in_a_read_only_folder(browser, environment, source, tmp_path):
+    run(sys.executable, "-m", "pip", "wheel", "--no-deps", "--wheel-dir", tmp_path, source)
+    [wheel] = tmp_path.glob("*.whl")
+    install(environment, source, wheel)
+    run("chmod", "-R", "a-w", environment)
+    try:
+        command = [*UNPRIVILEGED, environment / "bin" / "regretlab"]
+        check_the_product(browser, command, tmp_path / "home")
+    finally:
+        run("chmod", "-R", "u+w", environment)
+    assert list(environment.rglob("*.nbi")) == []
+    assert list((tmp_path / "home").rglob("*.nbi"))
+
+
+def test_a_git_address(browser, environment, source, tmp_path):
+    if shutil.which("git") is None:
+        pytest.skip("git was not found. Install it with your package manager.")
+    shutil.copy(ROOT / ".gitignore", source)
+    git = ["git", "-C", source, "-c", "user.name=Test", "-c", "user.email=test@example.invalid"]
+    run(*git, "init")
+    run(*git, "add", ".")
+    run(*git, "commit", "--no-gpg-sign", "--message", "The tree under test")
+    install(environment, source, f"git+{source.as_uri()}")
+    check_the_product(browser, [environment / "bin" / "regretlab"], tmp_path / "home")
