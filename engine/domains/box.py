@@ -26,7 +26,7 @@ class Box(Domain):
     @classmethod
     def _read_pairs(cls, bounds: object) -> object:
         pairs = np.array(bounds, dtype=object, ndmin=2)
-        if pairs.shape[1:] != (2,):
+        if pairs.shape[1:] != (2,) or any(isinstance(bound, list) for bound in pairs.flat):
             raise InputError("Bounds are [low, high] for each coordinate, as in [[0, 1], [0, 2]].")
         if not 1 <= len(pairs) <= 3:
             raise InputError(f"A box has one to three dimensions, not {len(pairs)}.")

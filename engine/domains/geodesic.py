@@ -43,7 +43,12 @@ class Straight:
 
     def __call__(self, a: Floats, b: Floats) -> Floats:
         a, b = np.asarray(a), np.asarray(b)
-        return np.sqrt(sum((a[..., k] - b[..., k]) ** 2 for k in range(a.shape[-1])))
+        # A table is large, and making a new one for each step costs more than the arithmetic.
+        squares = np.zeros(np.broadcast_shapes(a.shape, b.shape)[:-1])
+        steps = np.empty_like(squares)
+        for k in range(a.shape[-1]):
+            squares += np.square(np.subtract(a[..., k], b[..., k], out=steps), out=steps)
+        return np.sqrt(squares, out=squares)
 
     def gradient(self, a: Floats, b: Floats) -> Floats:
         lengths = self(a, b)[..., None]

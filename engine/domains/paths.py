@@ -85,7 +85,7 @@ class Paths:
             size, order = (prod(shape), 1), list(range(len(shape)))
         start, end = self._remembered(sources.tobytes()), self._remembered(targets.tobytes())
         distances = np.empty(size)
-        turns = np.full(size, -1) if tracing else NO_TURNS
+        turns: Integers = np.full(size, -1) if tracing else NO_TURNS
         geometry = self._walls, self._between, self._region.scale
         shortest_paths(start.points, start.legs, end.points, end.legs, *geometry, distances, turns)
         lengths, back = [shape[axis] for axis in order], np.argsort(order)

@@ -18,21 +18,24 @@ from .region import Region, triangulate
 # rounding never decides.
 CROWDED = 0.2871
 SURPLUS = 1.03
-GENEROUS = 1.15
+GENEROUS = 1.2
+MOST_TRIES = 5
 
 
 def polygon_mesh(region: Region, corners: Floats, size: int) -> Mesh:
     """Return at least `size` nodes. `corners`, the polygon's vertices as typed, are among them."""
     area, rim = region.shape.area, region.shape.length / 2
-    aim, may_coarsen = SURPLUS * size, True
-    while True:
-        # A grid with this step has about area/step² + rim/step nodes.
+    aim, tries = SURPLUS * size, 0
+    found: list[tuple[Floats, Floats, Integers]] = []
+    while not found or (len(found[-1][0]) > GENEROUS * size and tries < MOST_TRIES):
+        # A grid with this step has about area/step² + rim/step nodes, unless the shape is thin.
         step = (rim + np.sqrt(rim**2 + 4 * area * aim)) / (2 * aim)
-        points, weights, links = _mesh_at(region, region.local(corners), step)
-        if size <= len(points) <= (GENEROUS * size if may_coarsen else np.inf):
-            break
-        may_coarsen = False
-        aim *= SURPLUS * size / len(points)
+        mesh = _mesh_at(region, region.local(corners), step)
+        if len(mesh[0]) >= size:
+            found.append(mesh)
+        tries += 1
+        aim *= (SURPLUS * size / len(mesh[0])) ** (1 if tries == 1 else 0.6)
+    points, weights, links = min(found, key=lambda mesh: len(mesh[0]))
     # Leaving the frame may round, but a corner has to be the very number that was typed.
     _, nodes = _distinct(region.local(corners))
     points = region.origin + region.scale * points
@@ -71,7 +74,7 @@ def _mesh_at(region: Region, corners: Floats, step: float) -> tuple[Floats, Floa
     points, nodes = _distinct(listed)
     in_squares, in_triangles = np.split(nodes[len(corners) :], [4 * len(squares)])
     shares = np.concatenate([np.repeat(square_areas / 4, 4), np.repeat(triangle_areas / 3, 3)])
-    weights = np.bincount(nodes[len(corners) :], shares, len(points))
+    weights = np.bincount(nodes[len(corners) :], shares, len(points)).astype(float)
     links = np.concatenate([_all_pairs(in_squares, 4), _all_pairs(in_triangles, 3)])
 
     ranks = np.zeros(len(points), dtype=np.int64)
@@ -101,10 +104,10 @@ def _without_crowding(
     """
     lengths = np.linalg.norm(points[links[:, 0]] - points[links[:, 1]], axis=1)
     heirs = np.arange(len(points))
-    for pair in sorted({(min(pair), max(pair)) for pair in links[lengths < gap].tolist()}):
-        loser, winner = sorted(heirs[list(pair)], key=lambda node: ranks[node])
-        apart = np.hypot(*(points[loser] - points[winner]))
-        if ranks[loser] < 2 and apart < gap and heirs[loser] == loser and heirs[winner] == winner:
+    crowded = np.unique(np.sort(links[lengths < gap], axis=1), axis=0)
+    for one, other in crowded.tolist():
+        loser, winner = (other, one) if ranks[other] < ranks[one] else (one, other)
+        if ranks[loser] < 2 and heirs[loser] == loser and heirs[winner] == winner:
             heirs[loser] = winner
     while (heirs != heirs[heirs]).any():
         heirs = heirs[heirs]
@@ -115,7 +118,8 @@ def _without_crowding(
     usable[moved & usable] = _stay_inside(region, points[links[moved & usable]])
     alive = heirs == np.arange(len(points))
     renumbered = alive.cumsum() - 1
-    return points[alive], np.bincount(renumbered[heirs], weights), renumbered[links[usable]]
+    merged = np.bincount(renumbered[heirs], weights).astype(float)
+    return points[alive], merged, renumbered[links[usable]]
 
 
 def _stay_inside(region: Region, segments: Floats) -> Flags:

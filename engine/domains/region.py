@@ -113,7 +113,7 @@ def _pull_inside(points: Floats, edges: Floats, origin: Floats, scale: float) ->
                 inside = not inside
         if inside:
             continue
-        least, best_x, best_y = np.inf, x, y
+        least, best_x, best_y = np.inf, np.nan, np.nan
         for k in range(len(edges)):
             x0, y0, x1, y1 = edges[k, 0, 0], edges[k, 0, 1], edges[k, 1, 0], edges[k, 1, 1]
             along = ((x - x0) * (x1 - x0) + (y - y0) * (y1 - y0)) / (

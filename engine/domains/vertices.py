@@ -14,6 +14,8 @@ Vertex = tuple[float, float]
 # A digit that starts a number, unlike the one in a name such as x1.
 _NUMBER = re.compile(r"(?<![\w.])\.?\d")
 _WKT = re.compile(r"\s*(?:srid=\d+;\s*)?(multi)?polygon\b", re.IGNORECASE)
+# A spreadsheet's #REF! or #N/A is a missing number, and no comment.
+_COMMENT = re.compile(r"\s*(```|#(?![A-Z/0]+[!?]|N/A))")
 _GROUP = re.compile(r"[(\[{]([^()\[\]{}]*)[)\]}]")
 _RING_BREAK = re.compile(r"[)\]}]|\n[^\S\n]*\n|\bhole", re.IGNORECASE)
 _HEADING = re.compile(r"\W*(holes?|exterior|outline|ring)\b( \d+)?\W*", re.IGNORECASE)
@@ -28,7 +30,7 @@ def read_polygon(text: str) -> Polygon:
     if len(text) > LONGEST_TEXT:
         raise InputError(f"A list of vertices may have at most {LONGEST_TEXT:,} characters.")
     text = unicodedata.normalize("NFKC", text).replace("\ufeff", "").replace('"', " ")
-    text = "\n".join(line for line in text.splitlines() if not line.lstrip().startswith("#"))
+    text = "\n".join(line for line in text.splitlines() if not _COMMENT.match(line))
     if wkt := _WKT.match(text):
         if wkt[1] and re.search(r"\)\s*\)\s*,", text):
             raise InputError("This MULTIPOLYGON has several parts. Paste one polygon.")
@@ -41,6 +43,11 @@ def read_polygon(text: str) -> Polygon:
     if all(len(ring) == 1 for ring in rings):
         # The text was double-spaced.
         rings = [[ring[0] for ring in rings]]
+    while len(rings[0]) < 3 and rings[1:]:
+        # A blank line this early cannot be the end of the outline.
+        rings[:2] = [rings[0] + rings[1]]
+    if any(len(hole) < 3 for hole in rings[1:]):
+        raise InputError("A blank line starts a hole, and a hole needs at least 3 vertices.")
     return validated(Polygon, {"exterior": rings[0], "holes": rings[1:]})
 
 

@@ -13,23 +13,75 @@ from ..types import Flags, Floats, Integers
 # Legs are whole multiples of this, so their sums are exact in any order. A distance then has the
 # same bits whichever end it is measured from, and whatever batch it is part of.
 GRAIN = 2.0**-46
+SECTORS = 256
+MARGIN = 1e-6
+# Tests of a point against a wall, below which it is quicker to make them all.
+WORTH_CULLING = 4000
 
 
 @njit(cache=True, nogil=True, inline="always")
+def _behind(x0: float, y0: float, x1: float, y1: float, x: float, y: float) -> bool:
+    """Say if (x, y) is in the shadow that a wall facing the origin casts from there."""
+    between = (x0 * y >= y0 * x) & (x1 * y <= y1 * x)
+    return between & ((x1 - x0) * (y - y0) < (y1 - y0) * (x - x0))
+
+
+@njit(cache=True, nogil=True, inline="always")
+def _bearing(x: float, y: float) -> float:
+    """Return a number from 0 to SECTORS that grows with the angle, without trigonometry."""
+    cosine = x / (abs(x) + abs(y))
+    return SECTORS / 4 * (1 - cosine if y >= 0 else 3 + cosine)
+
+
+@njit(cache=True, nogil=True)
+def _unoccluded(walls: Floats) -> Floats:
+    """Drop the walls (k, 4) that nearer ones hide from the origin, by a depth for each sector."""
+    depths = np.full(SECTORS, np.inf)
+    spans = np.empty((len(walls), 2))
+    for k in range(len(walls)):
+        x0, y0, x1, y1 = walls[k, 0], walls[k, 1], walls[k, 2], walls[k, 3]
+        # A wall spans under half a turn. Seen edge-on, it may round to slightly less than nothing.
+        start = _bearing(x0, y0) + SECTORS
+        end = _bearing(x1, y1) + SECTORS
+        end += SECTORS if end < start - 1 else 0
+        end -= SECTORS if end > start + SECTORS - 1 else 0
+        spans[k, 0], spans[k, 1] = start, end
+        farthest = max(x0 * x0 + y0 * y0, x1 * x1 + y1 * y1)
+        for sector in range(int(start + MARGIN) + 1, int(end - MARGIN)):
+            depths[sector % SECTORS] = min(depths[sector % SECTORS], farthest)
+    kept = 0
+    for k in range(len(walls)):
+        x0, y0, x1, y1 = walls[k, 0], walls[k, 1], walls[k, 2], walls[k, 3]
+        run, rise = x1 - x0, y1 - y0
+        along = min(max(-(x0 * run + y0 * rise) / (run * run + rise * rise), 0.0), 1.0)
+        nearest = (x0 + along * run) ** 2 + (y0 + along * rise) ** 2
+        for sector in range(int(spans[k, 0] - MARGIN), int(spans[k, 1] + MARGIN) + 1):
+            if nearest * (1 - MARGIN) <= depths[sector % SECTORS]:
+                walls[kept, 0], walls[kept, 1], walls[kept, 2], walls[kept, 3] = x0, y0, x1, y1
+                kept += 1
+                break
+    return walls[:kept]
+
+
+@njit(cache=True, nogil=True)
 def _shade(x: float, y: float, walls: Floats, xs: Floats, ys: Floats, hidden: Flags) -> None:
     """Mark the points that some wall hides from (x, y)."""
-    hidden[:] = False
+    facing, count = np.empty((len(walls), 4)), 0
     for k in range(len(walls)):
         x0, y0 = walls[k, 0, 0] - x, walls[k, 0, 1] - y
         x1, y1 = walls[k, 1, 0] - x, walls[k, 1, 1] - y
-        run, rise = x1 - x0, y1 - y0
         # A line of sight leaves the region through a wall that faces its start.
-        if rise * x0 - run * y0 <= 0:
-            continue
+        if (y1 - y0) * x0 > (x1 - x0) * y0:
+            facing[count, 0], facing[count, 1], facing[count, 2], facing[count, 3] = x0, y0, x1, y1
+            count += 1
+    facing = facing[:count]
+    if count * len(xs) > WORTH_CULLING:
+        facing = _unoccluded(facing)
+    hidden[:] = False
+    for k in range(len(facing)):
+        x0, y0, x1, y1 = facing[k, 0], facing[k, 1], facing[k, 2], facing[k, 3]
         for j in range(len(xs)):
-            dx, dy = xs[j] - x, ys[j] - y
-            between = (x0 * dy >= y0 * dx) & (x1 * dy <= y1 * dx)
-            hidden[j] |= between & (run * (dy - y0) < rise * (dx - x0))
+            hidden[j] |= _behind(x0, y0, x1, y1, xs[j] - x, ys[j] - y)
 
 
 @njit(cache=True, nogil=True)
@@ -40,12 +92,10 @@ def clear_pairs(starts: Floats, ends: Floats, walls: Floats) -> Flags:
     dxs, dys = ends[:, 0] - xs, ends[:, 1] - ys
     for k in range(len(walls)):
         from_x, from_y, to_x, to_y = walls[k].ravel()
-        run, rise = to_x - from_x, to_y - from_y
         for j in range(len(xs)):
             x0, y0, x1, y1 = from_x - xs[j], from_y - ys[j], to_x - xs[j], to_y - ys[j]
-            dx, dy = dxs[j], dys[j]
-            between = (x0 * dy >= y0 * dx) & (x1 * dy <= y1 * dx) & (rise * x0 > run * y0)
-            clear[j] &= not (between & (run * (dy - y0) < rise * (dx - x0)))
+            faces = (y1 - y0) * x0 > (x1 - x0) * y0
+            clear[j] &= not (faces & _behind(x0, y0, x1, y1, dxs[j], dys[j]))
     return clear
 
 

@@ -79,7 +79,8 @@ class MapPainter:
         return pictures
 
     def _node_masses(self, mixture: Mixture) -> Floats:
-        return np.bincount(self._locate(mixture.points), mixture.weights, len(self._order))
+        masses = np.bincount(self._locate(mixture.points), mixture.weights, len(self._order))
+        return np.asarray(masses, dtype=float)
 
     def _locate(self, points: Floats) -> Integers:
         """Return each point's node. Most points are nodes, and a look-up beats a search."""

@@ -10,8 +10,10 @@ from ...types import Floats, Integers
 
 NEAREST = 4
 # The blur at the border between two nodes' cells, as a share of the distance between the nodes.
-SOFTNESS = 0.3
-BALANCING_STEPS = 30
+SOFTNESS = 0.5
+# Balancing stops after about this many visits to a tie. Where ties are many, each picture's cell
+# averages over many of them, and is flat without it.
+BALANCING_WORK = 1_500_000
 
 
 class Landmarks:
@@ -80,7 +82,7 @@ def spreading(
     kernel = ties(near_nodes, to_nodes, len(weights)) + ties(near_sites, to_sites, len(sizes)).T
     transposed, shares = kernel.T, sizes / sizes.sum()
     per_node = weights
-    for _ in range(BALANCING_STEPS):
+    for _ in range(np.clip(BALANCING_WORK // kernel.nnz, 5, 60)):
         per_site = shares / (kernel @ per_node)
         per_node = weights / (transposed @ per_site)
     return sparse.diags_array(per_site) @ kernel @ sparse.diags_array(per_node / weights)

@@ -55,7 +55,8 @@ class Tiles:
         return masses
 
     def _by_cell(self, amounts: Floats) -> Floats:
-        return np.bincount(self.cells, amounts, np.prod(self.shape)).reshape(self.shape)
+        sums = np.bincount(self.cells, amounts, np.prod(self.shape))
+        return np.asarray(sums, dtype=float).reshape(self.shape)
 
     @cached_property
     def _step(self) -> sparse.csr_array:
