@@ -171,24 +171,20 @@ def _point(name: str, colour: str, x: float, y: float) -> Trace:
     }
 
 
-def _strategy_notes(history: History) -> tuple[str, ...]:
+def _strategy_notes(history: History, arrays: Arrays) -> tuple[str, ...]:
     notes = []
-    if any(_is_point(history, name) for name in history[0]["learners"]):
+    if np.isnan(arrays["densities"]).any():
         notes.append("A learner that plays a single point is drawn as ◆.")
     if history[0]["about"]["worst_case"]:
         notes.append("Each repetition has its own strategies. These are the first one's.")
     return tuple(notes)
 
 
-def _is_point(history: History, name: str) -> bool:
-    return history[-1]["learners"][name]["negative_entropy"] is None
-
-
 def profile_chart(history: History, arrays: Arrays) -> Chart:
     """Every strategy's density along the first coordinate, on one plot (Proposition S.2)."""
     along, traces, peaks = arrays["axis"], [], {}
     for row, (name, colour) in enumerate(_colours(history).items()):
-        if _is_point(history, name):
+        if np.isnan(arrays["densities"][row]).any():
             traces.append(_point(label(name), colour, float(arrays["positions"][row, 0]), 0.0))
             continue
         density = arrays["densities"][row].astype(float)
@@ -203,7 +199,9 @@ def profile_chart(history: History, arrays: Arrays) -> Chart:
     }
     title = f"Strategies in round {history[-1]['round']:,}"
     figure = {"data": traces, "layout": layout}
-    return Chart("compare-profile", title, figure, _peak(peaks), _strategy_notes(history), 1.3)
+    return Chart(
+        "compare-profile", title, figure, _peak(peaks), _strategy_notes(history, arrays), 1.3
+    )
 
 
 def _peak(peaks: dict[str, float]) -> str:
@@ -220,7 +218,7 @@ def _peak(peaks: dict[str, float]) -> str:
 def maps_chart(history: History, arrays: Arrays) -> Chart:
     """Each strategy as a heat map of the first two coordinates. It needs two or more."""
     colours, along, densities = _colours(history), arrays["axis"], arrays["densities"]
-    spread = {name: row for row, name in enumerate(colours) if not _is_point(history, name)}
+    spread = {name: row for row, name in enumerate(colours) if not np.isnan(densities[row]).any()}
     peaks = {label(name): float(densities[row].max()) for name, row in spread.items()}
     half, rows = (along[1] - along[0]) / 2, math.ceil(len(colours) / COLUMNS)
     edges = np.append(along - half, along[-1] + half)
@@ -247,7 +245,7 @@ def maps_chart(history: History, arrays: Arrays) -> Chart:
         f"Strategy maps in round {history[-1]['round']:,}",
         {"data": traces, "layout": layout},
         _peak(peaks),
-        notes + _strategy_notes(history),
+        notes + _strategy_notes(history, arrays),
         height=0.65 * max(rows, 2),
     )
 
@@ -272,20 +270,24 @@ def slope_rows(history: History) -> list[SlopeRow]:
     return rows
 
 
+def _rate(scale: float, exponent: float, logarithmic: bool) -> str:
+    """Write a schedule as a formula.
+
+    >>> _rate(0.2, 0.5, True), _rate(10, 1, False), _rate(0.3, 1 / 3, False)
+    ('0.2·√log(t+1)/√t', '10/t', '0.3/t^0.333')
+    """
+    decay = {0: "", 0.5: "/√t", 1: "/t"}.get(exponent, f"/t^{exponent:.3g}")
+    return words.short(scale, 3) + "·√log(t+1)" * logarithmic + decay
+
+
 def learner_notes(history: History) -> list[str]:
     """Return a line for each learner: its rate, its bound's constants, and what fails to hold."""
     lines = []
     for name, each in history[0]["about"]["learners"].items():
-        rate, bound = each["rate"], each["bound"]
-        text = words.short(rate["scale"], 3) + "·√log(t+1)" * rate["logarithmic"]
-        text += f"/t^{rate['exponent']:.3g}" * bool(rate["exponent"])
-        parts = (
-            [f"{label(name)}: rate {text}."] if name != "greedy" else [f"{label(name)}: no rate."]
-        )
-        if bound:
-            constants = (
-                f"{key} = {words.short(value, 4)}" for key, value in bound["constants"].items()
-            )
-            parts.append(f"Bound: {bound['source']}; {', '.join(constants)}.")
-        lines.append(" ".join(filter(None, [*parts, each["note"]])))
+        parts = [f"{label(name)}:", name != "greedy" and f"rate {_rate(**each['rate'])}."]
+        if bound := each["bound"]:
+            constants = bound["constants"].items()
+            shown = (f"{key}\u00a0=\u00a0{words.short(value, 4)}" for key, value in constants)
+            parts.append(f"Bound: {bound['source']}; {', '.join(shown)}.")
+        lines.append(" ".join(part for part in (*parts, each["note"]) if part))
     return lines

@@ -38,7 +38,7 @@ RIDGE = 1e-11
 ZERO = (0.0, 0.0, 0.0)
 IDENTITY = ((1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, 1.0))
 
-_kernel = njit(cache=True, nogil=True, error_model="numpy")
+_kernel = njit(cache=True, nogil=True, error_model="numpy", forceinline=True)
 
 
 @_kernel

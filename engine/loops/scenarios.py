@@ -142,7 +142,7 @@ SCENARIOS = {
     "random-signs": Scenario(
         "Random signs (Theorem 4)",
         "A coin decides each round whether it pays to be near one corner or far from it. Nothing "
-        "can be learned, so every learner's mean regret stays above the worst-case lower bound.",
+        "can be learned, so on average no learner beats the worst-case lower bound.",
         ("entropy", "norm:1.5", "greedy", "gp"),
         _random_signs,
     ),

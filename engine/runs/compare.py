@@ -23,7 +23,7 @@ Its arrays show x_t, the strategy played in round t (of the first repetition, on
 
     axis        (g,) the grid along each coordinate
     densities   (learners, g) or (learners, g, g), indexed [learner, s₁, s₂]: the density against
-                μ, with a third coordinate integrated out; NaN for a learner that picks a point
+                μ, with a third coordinate integrated out; NaN for a point mass
     positions   (learners, d): that point, or the strategy's mean
 """
 
@@ -49,7 +49,7 @@ from .spec import CompareSpec
 
 # In visits to a node or a repetition. The most is about twenty minutes on one core.
 MOST_COST = 1e11
-STRETCH_COST = 6e5
+STRETCH_COST = 1.5e6
 LONGEST_STRETCH = 4096
 
 
@@ -124,7 +124,7 @@ def _strategies(stage: Stage, plays: list[Play]) -> Arrays:
     areas = np.bincount(pixels, grid.weights)
     densities = np.full((len(plays), len(areas)), np.nan, np.float32)
     for row, play in enumerate(plays):
-        if play.strategies is not None:
+        if play.strategies is not None and np.count_nonzero(play.strategies[play.chosen[0]]) > 1:
             density = (play.strategies[play.chosen[0]] / stage.mesh.weights)[stage.cells]
             densities[row] = np.bincount(pixels, density * grid.weights) / areas
     positions = np.array([play.position for play in plays])

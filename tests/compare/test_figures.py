@@ -86,4 +86,4 @@ def test_printed_slopes_stand_beside_ours_only_at_the_papers_rates():
 def test_notes_give_the_rate_and_the_constants_of_each_bound():
     (note,) = compare.learner_notes(run("quadratics", learners=["ogd"])[0])
     assert "10/t" in note
-    assert "G = 5, H = 0.1" in note
+    assert "G = 5, H = 0.1" in " ".join(note.split())
