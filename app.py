@@ -10,7 +10,7 @@ from components.pages.registry import PAGES
 from components.playback.rooms import add_room_routes
 from components.playback.routes import add_frame_routes
 from components.server.base import create_server
-from components.shell.document import add_document
+from components.shell.document import Dashboard, add_document
 from components.shell.frame import add_frame
 from engine.jobs.settings import Settings
 
@@ -20,9 +20,9 @@ def create_app(settings: Settings) -> Dash:
     server = create_server(settings)
     # HTML stays as it is, because the server reads it to allow its one inline script.
     server.config["COMPRESS_MIMETYPES"] = ["application/json", "text/css", "text/javascript"]
-    app = Dash(
+    app = Dashboard(
         __name__,
-        server=server,
+        server=server,  # type: ignore[arg-type]
         title="Regret Lab",
         description="Watch two learners find the equilibrium of a continuous zero-sum game.",
         assets_folder=str(Path(__file__).with_name("assets")),

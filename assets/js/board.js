@@ -92,7 +92,7 @@ Lab.Card = class {
     const { data, layout } = structuredClone(this.chart.figure);
     const template = structuredClone(Lab.site.templates[theme]);
     Object.assign(layout, this.size, { template, showlegend: false });
-    if (mode === "present") this.enlarge(layout, 1.4);
+    if (mode === "present") this.enlarge(layout, Math.max(1, innerWidth / 1120));
     // On a touch screen, a drag scrolls the page.
     if (matchMedia("(pointer: coarse)").matches) layout.dragmode = false;
     for (const [axis, range] of Object.entries(this.zoom)) {
@@ -102,9 +102,9 @@ Lab.Card = class {
     for (const trace of data) {
       if (this.hidden.has(trace.legendgroup ?? trace.name)) trace.visible = false;
     }
-    const fresh = !this.plot.data;
-    Plotly.react(this.plot, data, layout, { ...Lab.site.config, doubleClick: false });
-    if (!fresh) return;
+    // Passing the configuration again would cost a tenth of the whole redraw.
+    if (this.plot.data) return void Plotly.react(this.plot, data, layout);
+    Plotly.newPlot(this.plot, data, layout, { ...Lab.site.config, doubleClick: false });
     this.plot.on("plotly_relayout", (change) => this.keepZoom(change));
     this.plot.on("plotly_doubleclick", () => this.unzoom());
   }

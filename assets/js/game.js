@@ -29,6 +29,13 @@
     pick: (id) => Lab.whenShown("picker", (picker) => (picker.value = id)),
   };
 
+  Lab.on("playback", (player) => {
+    const waited = player.shown || player.reel.rest > 200;
+    if (player.described || !waited || !document.getElementById("typeset")) return;
+    player.described = true;
+    setTimeout(() => player.closed || Lab.set("described", player.run.link), 50);
+  });
+
   document.addEventListener("change", ({ target }) => {
     if (target.id !== "picker") return;
     Lab.set("picked", { id: target.value, press: Lab.token() });

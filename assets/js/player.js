@@ -11,6 +11,10 @@ Lab.Player = class {
     this.wanted = Math.min(index, this.last);
     this.shown = null;
     this.reel = new Lab.Reel(run.key, () => this.update());
+    if (mode !== "stopped") return;
+    // Reloaded after Stop: fetch the frame that was on screen, and let the job go again.
+    this.reel.fetch(this.view, this.wanted);
+    this.reel.release();
   }
 
   get index() {
@@ -36,15 +40,10 @@ Lab.Player = class {
     if (!this.arrived) {
       const text = this.reel.get(this.view, this.wanted);
       if (text) this.draw(text);
-      else if (this.mode !== "stopped" || !this.shown) this.ask();
+      else if (!["Stopped", "Failed"].includes(this.state)) this.reel.fetch(this.view, this.wanted);
     }
     if (this.arrived && this.state === "Running" && !this.led) this.plan();
     Lab.emit("playback", this);
-  }
-
-  ask() {
-    if (this.state === "Failed") return;
-    this.reel.fetch(this.view, this.wanted);
   }
 
   draw(text) {

@@ -2,7 +2,12 @@
 
 Lab.Reel = class {
   static MOST_CHARACTERS = 24e6;
-  static viewer = Lab.token();
+  static UNDRAWN = "The server could not draw this round. Its log says why.";
+  // A tab stays the same viewer after a reload, so that its Stop is not outvoted by its old self.
+  static viewer = Lab.recall("sessionStorage", "viewer") ?? Lab.token();
+  static {
+    Lab.remember("sessionStorage", "viewer", this.viewer);
+  }
 
   // `changed` is called after every reply and every failure.
   constructor(key, changed) {
@@ -10,7 +15,8 @@ Lab.Reel = class {
     this.changed = changed;
     this.frames = new Map(); // as text, which is compact; least recently used first
     this.characters = 0;
-    this.job = { state: "running", frames: 0, progress: 0 };
+    this.refusals = 0;
+    this.job = { state: "running", frames: 0 };
   }
 
   get(view, index) {
@@ -39,6 +45,8 @@ Lab.Reel = class {
     try {
       const reply = await Lab.request(`api/frames/${this.key}/${name}&viewer=${Lab.Reel.viewer}`);
       const text = await reply.text();
+      this.refusals = [404, 500].includes(reply.status) ? this.refusals + 1 : 0;
+      if (this.refusals > 3) this.job = { ...this.job, state: "failed", error: Lab.Reel.UNDRAWN };
       if (!reply.ok) throw new Error(reply.statusText);
       this.job = JSON.parse(reply.headers.get("Run-Status"));
       this.offline = false;
@@ -54,12 +62,15 @@ Lab.Reel = class {
       await new Promise((resolve) => setTimeout(resolve, this.rest));
     }
     this.busy = false;
+    if (this.releasing) this.release();
     this.changed();
   }
 
   // Tell the server that this viewer no longer needs the run. Others who watch it carry on.
   release() {
-    if (["finished", "failed"].includes(this.job.state)) return;
+    // A request still in flight would start the job again, so this waits for it.
+    this.releasing = this.busy;
+    if (this.busy || ["finished", "failed"].includes(this.job.state)) return;
     Lab.request(`api/release/${this.key}`, { viewer: Lab.Reel.viewer }).catch(() => {});
   }
 };

@@ -83,7 +83,7 @@
   document.addEventListener("keydown", (event) => {
     const { key, target } = event;
     if (!Lab.player || event.altKey || event.ctrlKey || event.metaKey) return;
-    const typing = "input:not(#round), textarea, select, dialog, [role=slider], [role=listbox]";
+    const typing = "input:not(#round), textarea, select, dialog, [tabindex='0']";
     if (target.closest(typing)) return;
     const step = steps[key] ?? (document.documentElement.dataset.mode === "present" && clicker[key]);
     // Space presses a button that was reached by keyboard, but not one left focused by a click.

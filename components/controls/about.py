@@ -1,4 +1,8 @@
-"""What is said about the game on screen: its payoff typeset, its story and its picture."""
+"""What is said about the game on screen: its payoff typeset, its story and its picture.
+
+assets/js/game.js writes the run's link to the store "described" once the first frame is drawn, so
+that loading MathJax does not hold the plots up.
+"""
 
 from typing import Any
 
@@ -14,12 +18,22 @@ from engine.runs.spec import PlaySpec
 
 from ..figures.payoff import payoff_chart
 from .boards import board, board_data
+from .fields import marks
 from .game import OWN
+
+# A formula up to this long shrinks to fit its card. A longer one scrolls, to stay legible.
+LONGEST_FITTED = 50
 
 
 def typeset_payoff() -> Component:
-    marks: dict[str, Any] = {"aria-label": "The payoff, typeset"}
-    return html.Div(id="typeset", className="typeset", role="group", **marks)
+    formula = html.Div(
+        id="typeset",
+        className="typeset",
+        role="group",
+        tabIndex=0,
+        **marks(aria_label="The payoff, typeset"),
+    )
+    return html.Div([formula, dcc.Store("described")])
 
 
 def story() -> Component:
@@ -39,13 +53,16 @@ def register(app: Dash) -> None:
         Output("story", "children"),
         Output({"board": "payoff-picture"}, "data"),
         Output("shown-game", "data"),
-        Input("run", "data"),
+        Input("described", "data"),
+        prevent_initial_call=True,
     )
-    def describe(run: dict[str, Any] | None) -> tuple[Any, ...]:
-        spec = run and read_link(run["link"])
+    def describe(link: str) -> tuple[Any, ...]:
+        spec = read_link(link)
         if not isinstance(spec, PlaySpec):
             raise PreventUpdate
         game = spec.game
         # The LaTeX is printed from the parsed formula, so none of it is a person's own markup.
-        formula = dcc.Markdown(f"$$\nu = {to_latex(parse(game.payoff))}\n$$", mathjax=True)
+        latex = to_latex(parse(game.payoff))
+        fitted = "fitted" if len(game.payoff) <= LONGEST_FITTED else ""
+        formula = dcc.Markdown(f"$$\nu = {latex}\n$$", mathjax=True, className=fitted)
         return formula, _words(game), board_data([payoff_chart(game)]), catalogue_id(game) or OWN

@@ -13,19 +13,27 @@ from dash.development.base_component import Component
 from ..server.context import settings
 
 
+def marks(**attributes: str) -> dict[str, Any]:
+    """Spell attributes that are not Python names.
+
+    >>> marks(aria_label="Speed")
+    {'aria-label': 'Speed'}
+    """
+    return {name.replace("_", "-"): value for name, value in attributes.items()}
+
+
 def field(
     label: Any, control_id: str, control: Any, path: str | None = None, hint: str = ""
 ) -> Component:
-    parts = [html.Label(label, htmlFor=control_id), control]
+    parts: list[Component] = [html.Label(label, htmlFor=control_id), control]
     if hint:
         parts.append(html.P(hint, className="hint"))
-    marks: dict[str, Any] = {"data-field": path or control_id}
-    return html.Div([*parts, message(control_id)], className="field", **marks)
+    parts.append(message(control_id))
+    return html.Div(parts, className="field", **marks(data_field=path or control_id))
 
 
 def message(name: str) -> Component:
-    marks: dict[str, Any] = {"aria-live": "polite"}
-    return html.P(id=f"{name}-message", className="message", **marks)
+    return html.P(id=f"{name}-message", className="message", **marks(aria_live="polite"))
 
 
 def text_box(control_id: str, value: object, placeholder: str = "") -> Component:
@@ -48,25 +56,27 @@ def choice_field(
     label: str, name: str, options: Mapping[str, str], value: str, path: str | None = None
 ) -> Component:
     """A native drop-down, as phones expect. Read it with `State(name, "data")`."""
-    marks: dict[str, Any] = {"data-store": name}
     items = [html.Option(text, value=key, selected=key == value) for key, text in options.items()]
-    select = html.Select(items, id=f"{name}-select", disable_n_clicks=True, **marks)
+    select = html.Select(
+        items, id=f"{name}-select", disable_n_clicks=True, **marks(data_store=name)
+    )
     control = html.Div([select, dcc.Store(name, data=value)])
     return field(label, f"{name}-select", control, path or name)
 
 
 def button(label: str, action: str | None = None, icon: str = "", **properties: Any) -> Component:
     """`action` names a function in `Lab.actions`. Give an `id` to use `n_clicks` instead."""
-    marks = {"data-action": action} if action else {}
+    if action:
+        properties |= marks(data_action=action)
     if icon:
-        marks |= {"data-icon": icon, "title": properties.pop("title", label)}
-    return html.Button(html.Span(label), type="button", **marks, **properties)
+        properties = marks(data_icon=icon, title=label) | properties
+    return html.Button(html.Span(label), type="button", **properties)
 
 
 def page_link(children: Any, address: str, **properties: Any) -> Component:
     """Link to one of this site's addresses, given without the path prefix."""
     href = settings().path_prefix.rstrip("/") + address
-    return html.A(children, href=href, **{"data-page": ""}, **properties)
+    return html.A(children, href=href, **marks(data_page=""), **properties)
 
 
 def notice(problem: dict[str, Any] | None = None) -> Component:

@@ -12,8 +12,9 @@ from dash.development.base_component import Component
 
 from engine.games.catalogue import catalogue, find_game
 from engine.games.files import GameFile
+from engine.runs.links import catalogue_id
 
-from .fields import field, message, text_box
+from .fields import field, marks, message, text_box
 
 OWN = "own"
 STARTER = {
@@ -24,14 +25,19 @@ STARTER = {
 _BOUNDS = [f"{player}-{end}" for player in "xy" for end in ("from", "to")]
 
 
-def picker() -> Component:
+def picker(shown: GameFile) -> Component:
     """The list of games. The store "shown-game" sets which one it shows."""
+    chosen = catalogue_id(shown) or OWN
+
+    def option(name: str, title: str) -> Component:
+        return html.Option(title, value=name, selected=name == chosen)
+
     groups = groupby(catalogue().items(), lambda item: item[1].gallery and item[1].gallery.group)
     options = [
-        html.Optgroup([html.Option(game.title, value=name) for name, game in games], label=group)
+        html.Optgroup([option(name, game.title) for name, game in games], label=group)
         for group, games in groups
     ]
-    own = html.Optgroup(html.Option("Your own game", value=OWN), label="Write your own")
+    own = html.Optgroup(option(OWN, "Your own game"), label="Write your own")
     select = html.Select([*options, own], id="picker", disable_n_clicks=True)
     stores = [dcc.Store("picked"), dcc.Store("shown-game")]
     return field("Game", "picker", html.Div([select, *stores]))
@@ -58,9 +64,9 @@ def _interval(player: str) -> Component:
         )
         for end, label in (("from", f"{player} from"), ("to", f"{player} to"))
     ]
-    marks: dict[str, Any] = {"data-field": f"game.domain_{player}"}
+    place = marks(data_field=f"game.domain_{player}")
     parts = [html.Div(ends, className="bounds"), message(f"{player}-bounds")]
-    return html.Div(parts, id=f"{player}-bounds", className="field", **marks)
+    return html.Div(parts, id=f"{player}-bounds", className="field", **place)
 
 
 def register(app: Dash) -> None:

@@ -1,32 +1,28 @@
 """The Share dialog and the presenter's corner. assets/js/share.js writes the link itself."""
 
-from typing import Any
-
 import segno
 from dash import Dash, Input, Output, dcc, html
 from dash.development.base_component import Component
 
 from ..server.address import OPEN_TO_THE_ROOM, room_address
-from .fields import button
+from .fields import button, marks
 
 
 def share_dialog() -> Component:
-    live: dict[str, Any] = {"aria-live": "polite"}
-    named: dict[str, Any] = {"aria-labelledby": "share-title"}
     close = button("Close", "close", icon="close", className="quiet icon")
     content = [
         html.Div([html.H2("Share this run", id="share-title"), close], className="dialog-head"),
         html.Div(id="share-code", className="code"),
         html.P("The link holds the whole run, and plays it from round 1.", className="hint"),
         _copy_box("Link", "share-link"),
-        html.P(id="share-copied", className="copied", **live),
+        html.P(id="share-copied", className="copied", **marks(aria_live="polite")),
         html.Details(
             [html.Summary("Put it in slides or a course page"), _copy_box("HTML", "share-embed")]
         ),
         _private_note(),
         dcc.Store("shared-link"),
     ]
-    return html.Dialog(html.Div(content), id="share-dialog", **named)
+    return html.Dialog(html.Div(content), id="share-dialog", **marks(aria_labelledby="share-title"))
 
 
 def presenter_corner() -> Component:
@@ -44,9 +40,10 @@ def presenter_corner() -> Component:
 
 
 def _copy_box(label: str, name: str) -> Component:
-    box = html.Textarea(id=name, readOnly=True, rows=1, wrap="off")
-    copy = button(f"Copy {label if label.isupper() else label.lower()}", "copy", icon="copy")
-    setattr(copy, "data-source", name)
+    box = html.Textarea(id=name, readOnly="readOnly", rows=1, wrap="off")
+    copy = button(
+        "Copy", "copy", icon="copy", **marks(data_source=name, aria_label=f"Copy {label}")
+    )
     return html.Div(
         [html.Label(label, htmlFor=name), html.Div([box, copy], className="copy-row")],
         className="field",

@@ -15,7 +15,7 @@ from engine.runs.spec import read_spec
 
 from ..playback.launch import LAUNCHED, Data, Opening, launch
 from ..playback.scenes import Scene
-from .fields import button, follow_store, notice, text_field
+from .fields import button, follow_store, marks, notice, text_field
 from .share import presenter_corner, share_dialog
 
 SPEEDS = {"0.2": "0.2×", "0.5": "0.5×", "1": "1×", "2": "2×", "4": "4×", "20": "20×"}
@@ -34,7 +34,7 @@ def rounds_and_seed(spec: Any) -> Component:
 
 def stage(scene: Scene, opening: Opening, tools: Sequence[Component] = ()) -> Component:
     """`tools` are a page's own buttons, which sit beside Present and Share."""
-    tabs = [button(view.label, "view", **{"data-view": view.name}) for view in scene.views]
+    tabs = [button(view.label, "view", **marks(data_view=view.name)) for view in scene.views]
     actions = [
         *tools,
         button("Present", "present", icon="present", id="present", className="quiet"),
@@ -42,8 +42,8 @@ def stage(scene: Scene, opening: Opening, tools: Sequence[Component] = ()) -> Co
         button("Open in Regret Lab", "expand", icon="expand", className="quiet embed-only"),
     ]
     heading = [
-        html.H1(opening.run and opening.run["title"], id="run-title"),
-        html.Div(tabs, className="tabs", role="group", **_label("View")),
+        html.H1(opening.run["title"] if opening.run else "No run yet", id="run-title"),
+        html.Div(tabs, className="tabs", role="group", **marks(aria_label="View")),
         html.Div(actions, className="tools"),
     ]
     following = [
@@ -81,25 +81,21 @@ def _transport(scene: Scene) -> Component:
     speeds = [
         html.Option(text, value=speed, selected=speed == "1") for speed, text in SPEEDS.items()
     ]
-    progress = html.Progress(id="progress", max=1, **_label("Frames computed"))
+    progress = html.Progress(id="progress", max=1, **marks(aria_label="Frames computed"))
     return html.Div(
         [
             html.Div(buttons, className="buttons"),
             html.Div(readout, className="readout"),
             html.P("Queued", id="status", role="status"),
             html.Div(progress, id="scrubber"),
-            html.Select(speeds, id="speed", title="Playback speed", **_label("Speed")),
+            html.Select(speeds, id="speed", title="Playback speed", **marks(aria_label="Speed")),
         ],
         id="transport",
         className="card transport",
         role="group",
         disable_n_clicks=True,
-        **_label("Playback"),
+        **marks(aria_label="Playback"),
     )
-
-
-def _label(text: str) -> dict[str, Any]:
-    return {"aria-label": text}
 
 
 def register_longer(app: Dash, scene: Scene) -> None:

@@ -104,8 +104,11 @@ def _bounds(history: History) -> list[Trace]:
         for number, key, colour in zip("12", ("bound_x", "bound_y"), PLAYER_COLOURS, strict=True)
         if history[0][key] is not None
     ]
-    if len(curves) == 2 and curves[0][1] == curves[1][1]:
-        curves = [("Bound for both", curves[0][1], GUIDE)]
+    # One curve would hide the other, and the higher of the two holds for both players.
+    if len(curves) == 2:
+        pairs = list(zip(curves[0][1], curves[1][1], strict=True))
+        if all(math.isclose(*pair, rel_tol=0.1) for pair in pairs):
+            curves = [("Bound for both", list(map(max, pairs)), GUIDE)]
     return [
         _line(name, history, values, color=colour, width=1.5, dash="6px,4px")
         for name, values, colour in curves
@@ -132,7 +135,9 @@ def bracket_chart(history: History, rounds: int, known: Known | None) -> Chart:
     secures = _line("Player 1 secures", history, lower, color=PLAYER_COLOURS[0])
     concedes = _line("Player 2 concedes", history, upper, color=PLAYER_COLOURS[1])
     concedes |= {"fill": "tonexty", "fillcolor": faded(GUIDE, 0.16)}
-    traces = [secures, concedes, _dotted(secures), _dotted(concedes)]
+    traces = [secures, concedes]
+    if len(history) == 1:
+        traces += [_dotted(secures), _dotted(concedes)]
     levels = _known_levels(known)
     for name, level in levels.items():
         ends = {"x": [1, max(rounds, 10)], "y": [level, level]}
@@ -152,7 +157,8 @@ def bracket_chart(history: History, rounds: int, known: Known | None) -> Chart:
     )
     notes = ["Found by searching the whole domain: a measurement, not a proof."]
     if known and known.value is not None:
-        notes.append(f"The known value is {resolved(known.value, step / 10)}.")
+        digits = 10 if abs(known.value) > 1e3 * spread else 6
+        notes.append(f"The known value is {short(known.value, digits)}.")
     elif history[0]["about"]["can_jump"]:
         notes.append("This payoff can jump, so the game may have no value to close on.")
     return Chart("bracket", "Value bracket", figure, reading, tuple(notes))

@@ -71,8 +71,10 @@ def _busiest(canvas: Canvas, mixture: Mixture, rounds: int) -> str:
     radius = float(f"{size / 10:.1g}")
     centres = mixture.points[np.argsort(-mixture.weights, kind="stable")[:CANDIDATES]]
     shares = (np.linalg.norm(centres[:, None] - mixture.points, axis=2) <= radius) @ mixture.weights
-    where = words.place(centres[shares.argmax()], size)
+    # Of the places that hold about as much, the one played most often is the one to name.
+    busiest = np.argmax(shares >= 0.9 * shares.max())
+    where = words.place(centres[busiest], size)
     return (
-        f"After {words.rounds(rounds)}, {shares.max():.0%} of its play is within "
+        f"After {words.rounds(rounds)}, {shares[busiest]:.0%} of its play is within "
         f"{words.short(radius)} of {where}."
     )

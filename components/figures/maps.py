@@ -42,7 +42,7 @@ def stretched(pictures: Sequence[Floats]) -> list[Floats]:
 
 
 class Atlas:
-    """A layout, built once, with a plot for each layer (such as histogram and KDE) of each panel."""
+    """A layout, built once, with a plot of each panel for each layer, such as the KDE."""
 
     def __init__(self, panels: Sequence[Panel], letter: str, layers: Sequence[str]):
         self.panels = panels
@@ -102,7 +102,7 @@ class Atlas:
         ):
             low, high = float(lines[0]), float(lines[-1])
             room = (high - low) * (0.14 if ternary else 0.03)
-            scale = {"domain": span, "anchor": other, "range": [low - room, high + room]}
+            scale: Figure = {"domain": span, "anchor": other, "range": [low - room, high + room]}
             scale |= {"constrain": "domain", "showgrid": False, "showline": False}
             scale |= self._ticks(coordinate(letter, index), low, high) | {"visible": not ternary}
             self.layout[f"{own[0]}axis{own[1:]}"] = scale
@@ -117,7 +117,7 @@ class Atlas:
             return {"title": {"text": name, "standoff": 2}, "nticks": 4}
         # Small plots have no room for a title, so the name stands between the two ends.
         labels = [short(low, 3), name, short(high, 3)]
-        ticks = {"tickvals": [low, (low + high) / 2, high], "ticktext": labels, "tickangle": 0}
+        ticks = {"tickvals": [low, (low + high) / 2, high], "ticktext": labels}
         return axis("", fixedrange=True, **ticks)
 
 

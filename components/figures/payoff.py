@@ -1,5 +1,7 @@
 """A picture of a game: its whole payoff where that fits a plane, and otherwise one slice."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from engine.games.build import build_game
@@ -15,6 +17,7 @@ CELLS = 96
 _COLOURS = "Blue is good for x, orange for y."
 
 
+@lru_cache(maxsize=64)
 def payoff_chart(file: GameFile) -> Chart:
     game = build_game(file)
     x, y = Canvas(game.domain_x, 0), Canvas(game.domain_y, 1)

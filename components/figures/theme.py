@@ -86,6 +86,9 @@ def template(theme: Theme) -> Figure:
         "linecolor": palette["edge"],
         "zeroline": False,
         "ticklabelstandoff": 3,
+        # These two spare Plotly from measuring every label in every frame.
+        "ticklabeloverflow": "allow",
+        "tickangle": 0,
         "ticks": "",
         "title": {"standoff": 6, "font": {"size": 12}},
     }
@@ -116,7 +119,7 @@ def _colour_axis(colours: tuple[str, ...]) -> Figure:
     first, last = 1 / LEVELS, len(colours) - 1
     ramp = [[first + (1 - first) * step / last, colour] for step, colour in enumerate(colours)]
     scale = [[0, faded(colours[0], 0)], *ramp]
-    return {"colorscale": scale, "cmin": 0, "cmax": LEVELS, "showscale": False}
+    return {"colorscale": scale, "cauto": False, "cmin": 0, "cmax": LEVELS, "showscale": False}
 
 
 def themed(figure: Figure, theme: Theme = "light") -> Figure:

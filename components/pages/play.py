@@ -49,7 +49,7 @@ def layout(address: str) -> Component:
     opening = open_address(SCENE, address, PlaySpec(game=find_game(FIRST_GAME)))
     spec = opening.spec
     cards = [
-        html.Div([game.picker(), about.typeset_payoff()], className="card stack lead"),
+        html.Div([game.picker(spec.game), about.typeset_payoff()], className="card stack lead"),
         html.Div(
             [game.editor(spec.game), rounds_and_seed(spec), advanced(spec)], className="card stack"
         ),

@@ -15,6 +15,7 @@ from pydantic import Field
 
 from engine.inputs import Input, InputError, validated
 from engine.runs.links import read_link, write_link
+from engine.runs.store import result_key
 
 from ..pages.base import Page
 
@@ -48,7 +49,7 @@ def add_room_routes(server: Flask, pages: Sequence[Page], folder: Path) -> None:
         if spec is None or spec.kind not in paths:
             rooms.delete(room)
         else:
-            run = {"key": spec.key, "page": paths[spec.kind], "link": write_link(spec)}
+            run = {"key": result_key(spec), "page": paths[spec.kind], "link": write_link(spec)}
             place = lead.model_dump(include={"index", "view", "mode"})
             rooms.set(room, run | place)
         return jsonify(room=room)

@@ -9,7 +9,7 @@ from flask import Flask, Response, abort, request
 
 from ..figures.theme import Chart
 from ..pages.base import Page
-from ..server.context import cache, service
+from ..server.context import cache, service, visitor
 from .scenes import Moment, Scene
 
 _UNKNOWN = {
@@ -24,8 +24,8 @@ def add_frame_routes(server: Flask, pages: Sequence[Page]) -> None:
 
     @server.get("/api/frames/<key>/<int:index>")
     def send_frame(key: str, index: int) -> Response:
-        """Answer with the frame's charts, or 204 if it is not ready; the job's state is a header."""
-        service().watch(key, request.args.get("viewer", ""))
+        """Answer with the charts, or 204 if they are not ready. The job's state is a header."""
+        service().watch(key, request.args.get("viewer", ""), visitor())
         status = service().status(key)
         view = request.args.get("view", "")
         body = None
@@ -68,10 +68,10 @@ def _paint(scenes: dict[str, Scene], key: str, index: int, name: str) -> bytes |
     if moment is None:
         return None
     scene = scenes.get(moment.spec.kind)
-    for view in scene.views if scene else ():
-        if view.name == name:
-            return encode(view.charts(moment))
-    abort(404, "This run has no such view.")
+    views = {view.name: view for view in scene.views} if scene else {}
+    if name not in views:
+        abort(404, "This run has no such view.")
+    return encode(views[name].charts(moment))
 
 
 def _compressed(body: bytes) -> Response:

@@ -1,6 +1,8 @@
 """The HTML document, and the delivery of its scripts to a room full of phones."""
 
 import gzip
+import re
+from typing import Any
 
 from dash import Dash
 from dash.fingerprint import check_fingerprint
@@ -28,6 +30,15 @@ _DOCUMENT = """<!DOCTYPE html>
     {%renderer%}
   </body>
 </html>"""
+
+
+class Dashboard(Dash):
+    def interpolate_index(self, *args: Any, **parts: Any) -> str:
+        """Leave out Dash's polyfill for old browsers: it slows Plotly down in all the others."""
+        parts["scripts"] = re.sub(
+            r'<script src="[^"]*/polyfill@[^"]*"></script>', "", parts["scripts"]
+        )
+        return str(super().interpolate_index(*args, **parts))
 
 
 def add_document(app: Dash) -> None:

@@ -8,7 +8,7 @@ from dash import ClientsideFunction, Dash, Input, Output, dcc, html
 from dash.development.base_component import Component
 
 from ..controls import boards, fields, share, transport
-from ..controls.fields import button, page_link
+from ..controls.fields import button, marks, page_link
 from ..figures.theme import CONFIG, template
 from ..pages.base import Page
 from ..server.address import room_address
@@ -35,13 +35,14 @@ def add_frame(app: Dash, pages: Sequence[Page]) -> None:
         # A new key makes React start afresh, and not carry typed text over from the last visit.
         return html.Div(content, key=visit["visit"]), _links(pages, page), title
 
-    shell = "shell"
     app.clientside_callback(
-        ClientsideFunction(shell, "begin"), Output("address", "data"), Input("site", "data")
+        ClientsideFunction("shell", "begin"), Output("address", "data"), Input("site", "data")
     )
-    app.clientside_callback(ClientsideFunction(shell, "name"), Input("page-title", "data"))
-    for part in (fields, boards, transport, share, *pages):
-        part.register(app)
+    app.clientside_callback(ClientsideFunction("shell", "name"), Input("page-title", "data"))
+    for control in (fields, boards, transport, share):
+        control.register(app)
+    for page in pages:
+        page.register(app)
 
 
 def _layout(prefix: str, pages: Sequence[Page]) -> Component:
@@ -56,7 +57,7 @@ def _layout(prefix: str, pages: Sequence[Page]) -> Component:
         [
             button("Skip to the content", "skip", className="skip"),
             page_link([logo, html.Span("Regret Lab")], "/", className="brand"),
-            html.Nav(id="navigation", **{"aria-label": "Pages"}),
+            html.Nav(id="navigation", **marks(aria_label="Pages")),
             button("Switch between light and dark", "theme", icon="theme", className="quiet icon"),
         ],
         className="masthead",
@@ -75,7 +76,9 @@ def _layout(prefix: str, pages: Sequence[Page]) -> Component:
 
 def _links(pages: Sequence[Page], current: Page | None) -> list[Component]:
     return [
-        page_link(page.name, page.path, **{"aria-current": "page" if page is current else "false"})
+        page_link(
+            page.name, page.path, **marks(aria_current="page" if page is current else "false")
+        )
         for page in pages
     ]
 

@@ -24,7 +24,7 @@ _DAMAGED = "This link is damaged, perhaps cut short when it was copied. Ask for 
 def write_link(spec: RunSpec) -> str:
     """Return what follows the `?` in a run's address.
 
-    >>> write_link(PlaySpec(game=find_game("g2"), seed=7))
+    >>> write_link(read_spec({"game": find_game("g2"), "seed": 7}))
     'game=g2&rounds=100000&seed=7&v=1'
     """
     fields: dict[str, Any] = {} if isinstance(spec, CompareSpec) else _write_game(spec.game)

@@ -1,0 +1,148 @@
+from playwright.sync_api import expect
+
+from engine.loops.timeline import frame_rounds
+from tests.support.pages import (
+    box,
+    button,
+    finish,
+    pause,
+    plot,
+    readings,
+    round_shown,
+    slider,
+    wait_for_round,
+    wait_for_status,
+)
+from tests.support.server import running_server
+
+RUN = "/?game=g2&rounds=100000&seed=7"
+ROUNDS = frame_rounds(100_000)
+
+
+def test_step_the_keys_and_scrubbing(page):
+    page.goto(RUN)
+    index = pause(page)
+    button(page, "Step").click()
+    wait_for_round(page, ROUNDS[index + 1])
+    seen = readings(page)
+    page.keyboard.press("ArrowRight")
+    wait_for_round(page, ROUNDS[index + 2])
+    slider(page).fill("60")
+    wait_for_round(page, ROUNDS[60])
+    page.keyboard.press("ArrowLeft")
+    wait_for_round(page, ROUNDS[59])
+    page.wait_for_load_state("networkidle")
+
+    requests = []
+    page.on("request", lambda request: "/api/" in request.url and requests.append(request.url))
+    slider(page).fill(str(index + 1))
+    assert (readings(page), requests) == (seen, [])
+
+    page.keyboard.press("Space")
+    wait_for_status(page, "Running")
+    page.keyboard.press("Space")
+    wait_for_status(page, "Paused")
+    box(page, "Seed").press("ArrowLeft")
+    box(page, "Seed").press("Space")
+    wait_for_status(page, "Paused")
+
+
+def test_a_reload_keeps_the_position_and_an_opened_link_does_not(page):
+    page.goto(RUN)
+    pause(page)
+    slider(page).fill("70")
+    wait_for_round(page, ROUNDS[70])
+    page.reload()
+    wait_for_status(page, "Paused")
+    wait_for_round(page, ROUNDS[70])
+    button(page, "Pause").click()
+    page.reload()
+    wait_for_status(page, "Running")
+    assert round_shown(page) >= ROUNDS[70]
+    finish(page)
+    page.goto(RUN)
+    assert pause(page) < 70
+
+
+def test_run_longer_carries_on(page):
+    page.goto("/?game=g2&rounds=100&seed=7")
+    finish(page)
+    box(page, "Speed").select_option("0.2")
+    button(page, "Run longer").click()
+    expect(box(page, "Rounds")).to_have_value("1,000")
+    wait_for_status(page, "Running")
+    assert round_shown(page) >= 100
+    finish(page)
+    assert round_shown(page) == 1000
+    assert "rounds=1000&" in page.url
+
+
+def test_zoom_survives_new_frames(page):
+    page.goto(RUN)
+    pause(page)
+    area = plot(page, "bracket").bounding_box()
+    page.mouse.move(area["x"] + 120, area["y"] + 30)
+    page.mouse.down()
+    page.mouse.move(area["x"] + 300, area["y"] + 130, steps=4)
+    page.mouse.up()
+    expect(button(page, "Reset zoom")).to_be_visible()
+    ranges = "plot => [plot.layout.xaxis.range, plot.layout.yaxis.range]"
+    zoomed = plot(page, "bracket").evaluate(ranges)
+    button(page, "Pause").click()
+    finish(page)
+    assert plot(page, "bracket").evaluate(ranges) == zoomed
+    button(page, "Reset zoom").click()
+    assert plot(page, "bracket").evaluate(ranges)[0][1] > 5 > zoomed[0][1]
+
+
+def test_pause_and_stop_leave_another_viewer_running(new_page):
+    mine, theirs = new_page(), new_page(width=390)
+    for page in (theirs, mine):
+        page.goto("/?game=g2&rounds=30000000&seed=11")
+        wait_for_status(page, "Running")
+    pause(mine)
+    button(mine, "Stop").click()
+    wait_for_status(mine, "Stopped")
+    stopped = round_shown(mine)
+    finish(theirs)
+    assert round_shown(theirs) == 30_000_000
+    assert round_shown(mine) == stopped
+
+
+def test_slow_replies_still_bring_frames_one_request_at_a_time(page):
+    page.add_init_script("""
+        const quick = window.fetch;
+        window.flying = window.most = 0;
+        window.fetch = async (address, options) => {
+            if (!String(address).includes("api/frames")) return quick(address, options);
+            most = Math.max(most, ++flying);
+            await new Promise((resolve) => setTimeout(resolve, 450));
+            return quick(address, options).finally(() => flying--);
+        };""")
+    page.goto("/?game=g2&rounds=6")
+    wait_for_status(page, "Finished")
+    assert page.evaluate("most") == 1
+
+
+def test_the_frames_kept_are_bounded(page):
+    page.goto(RUN)
+    wait_for_status(page, "Running")
+    page.evaluate("Lab.Reel.MOST_CHARACTERS = 50000")
+    finish(page)
+    assert 0 < page.evaluate("[...Lab.player.reel.frames.values()].join('').length") <= 50_000
+
+
+def test_a_page_under_a_prefix_carries_on_through_a_restart(new_page, tmp_path):
+    page = new_page(allowed=["Failed to load resource"])
+    with running_server(tmp_path, path_prefix="/lab") as server:
+        page.goto(f"{server.url}/lab{RUN}")
+        expect(page.locator("[data-chart=payoff] .js-plotly-plot")).to_be_visible()
+        expect(page.locator("#typeset svg")).to_be_visible()
+        outside = "each => each.name.startsWith('http') && !each.name.includes('/lab/')"
+        assert page.evaluate(f"performance.getEntriesByType('resource').filter({outside})") == []
+        server.kill()
+        wait_for_status(page, "Running: waiting for the server")
+        server.start()
+        finish(page)
+        button(page, "Share").click()
+        expect(box(page, "Link")).to_have_value(f"{server.url}/lab{RUN}&v=1")

@@ -1,0 +1,128 @@
+import base64
+import gzip
+import json
+from functools import cache
+
+import numpy as np
+import plotly.graph_objects as go
+import pytest
+
+from components.figures.curves import bracket_chart, regret_chart
+from components.figures.payoff import payoff_chart
+from components.figures.play import inside_charts, overview_charts
+from components.figures.theme import themed
+from components.playback.routes import encode
+from engine.games.catalogue import find_game
+from engine.games.files import GameFile, Known
+from engine.runs.slices import advance
+from engine.runs.spec import PlaySpec
+
+UNIT = {"kind": "box", "bounds": [[0, 1]]}
+TINY = {"kind": "box", "bounds": [[1e-9, 3e-9], [0, 1e-9]]}
+BALL = {"kind": "ball", "center": [0, 0, 5], "radius": 2}
+
+
+def game(payoff, domain_x=UNIT, domain_y=UNIT):
+    return GameFile(payoff=payoff, domain_x=domain_x, domain_y=domain_y)
+
+
+def shares(count):
+    return {"kind": "simplex", "dimension": count}
+
+
+GAMES = {
+    **{name: find_game(name) for name in ("g2", "g3", "blotto", "sion-wolfe", "badly-scaled")},
+    "constant": game("0"),
+    "line against ball": game("x*y1 + y3", UNIT, BALL),
+    "four shares against two": game("x1*y1 - x4*y2", shares(4), shares(2)),
+    "tiny": game("x1*y - x2", TINY),
+}
+
+
+@cache
+def moment(name, index=-1, learner="entropy"):
+    spec = PlaySpec(game=GAMES[name], rounds=60, learner_x=learner)
+    frames = advance(spec, None, float("inf")).frames
+    history = [frame.numbers for frame in frames[: index + 1 or None]]
+    return spec, frames[0], frames[index], history
+
+
+def named(chart, name):
+    return next(trace for trace in chart.figure["data"] if trace.get("name") == name)
+
+
+def history(regrets, can_jump=False):
+    about = {"low": 0, "high": 1, "can_jump": can_jump, "bound_x": None, "bound_y": None}
+    fixed = {"about": about, "bound_x": None, "bound_y": None, "regret_y": 0.1}
+    ends = {"value_lower": 0.25, "value_upper": 0.5}
+    return [fixed | ends | {"round": t, "regret_x": each} for t, each in enumerate(regrets, 1)]
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_every_kind_of_game_gives_small_valid_figures(name):
+    charts = [payoff_chart(GAMES[name])]
+    for view in (overview_charts, inside_charts):
+        first, last = view(*moment(name, 0)), view(*moment(name))
+        assert len(encode(last)) < 25_000
+        assert json.loads(gzip.decompress(encode(first)))[0]["reading"] == first[0].reading
+        charts += last
+    for chart in charts:
+        assert go.Figure(themed(chart.figure, "dark")).data
+        assert "nan" not in chart.reading.split()
+
+
+def test_a_learner_that_picks_points_has_a_strategy_to_show():
+    chart = inside_charts(*moment("g2", learner="gp"))[0]
+    bars, drawn = named(chart, "Strategy now")["y"], named(chart, "Action drawn")["x"][0]
+    assert np.argmax(bars) / 200 == pytest.approx(drawn, abs=0.01)
+
+
+def test_g2_has_200_bins_under_its_true_density():
+    chart = overview_charts(*moment("g2"))[1]
+    bars, known = named(chart, "Histogram"), named(chart, "Equilibrium density")
+    assert (bars["x0"], bars["dx"]) == (0, 1 / 200)
+    assert sum(bars["y"][:200]) / 200 == pytest.approx(1, abs=1e-3)
+    s = known["x0"] + known["dx"] * np.arange(200)
+    assert known["y"] == pytest.approx(2 / (np.pi * np.sqrt(s) * (1 + s)), abs=0.006)
+
+
+def test_nothing_is_painted_outside_the_l():
+    maps = [t for t in overview_charts(*moment("g3"))[1].figure["data"] if "z" in t]
+    assert len(maps) == 2
+    for trace in maps:
+        shape = tuple(map(int, trace["z"]["shape"].split(",")))
+        levels = np.frombuffer(base64.b64decode(trace["z"]["bdata"]), np.uint8).reshape(shape)
+        y, x = (np.indices(shape) + 0.5) / shape[0]
+        assert not levels[(x > 0.42) & (y > 0.42)].any()
+        assert levels[(x < 0.4) | (y < 0.4)].all()
+
+
+def test_regret_of_zero_or_less_is_marked_and_explained():
+    chart = regret_chart(history([0.5, 0.0, -0.2, 0.1]), 100)
+    marks = named(chart, "Player 1: zero or less")
+    bottom, top = chart.figure["layout"]["yaxis"]["range"]
+    assert (marks["x"], marks["customdata"]) == ([2, 3], [0, -0.2])
+    assert bottom < np.log10(marks["y"][0]) < -1 < top
+    assert named(chart, "Player 1")["y"] == [0.5, None, None, 0.1]
+    assert "zero or less" in chart.notes[-1]
+    assert "zero or less" not in regret_chart(history([0.5]), 100).notes[-1]
+
+
+def test_the_guide_has_slope_minus_a_half_and_bounds_say_they_are_estimated():
+    chart = overview_charts(*moment("g2"))[2]
+    guide = named(chart, "1/√t guide")
+    assert np.polyfit(np.log(guide["x"]), np.log(guide["y"]), 1)[0] == pytest.approx(-0.5)
+    assert "r = 2" in chart.notes[0]
+    assert "estimated" in chart.notes[0]
+
+
+def test_the_bracket_claims_no_more_than_was_measured():
+    chart = bracket_chart(history([0.1], can_jump=True), 100, None)
+    assert chart.reading == "Player 1 secures 0.25 and player 2 concedes 0.50: a gap of 0.25."
+    assert "not a proof" in chart.notes[0]
+    assert "may have no value" in chart.notes[1]
+
+
+def test_a_known_value_written_as_markup_stays_text():
+    chart = bracket_chart(history([0.1]), 100, Known(value=0.3, value_text="<b>$1$"))
+    assert named(chart, "Value &lt;b&gt;&#36;1&#36;")["y"] == [0.3, 0.3]
