@@ -16,6 +16,11 @@ _TAYLOR = tuple(1 / math.factorial(order) for order in range(12, -1, -1))
 _LOG_TWO = math.log(2)
 # Adding this rounds to a whole number, and leaves that number in the low bits.
 _ROUNDER = 1.5 * 2**52
+_ODD_RECIPROCALS = tuple(2 / order for order in range(19, 0, -2))
+_ROOT_OF_HALF_BITS = int(np.float64(0.5**0.5).view(np.int64))
+_ROUNDER_BITS = int(np.float64(_ROUNDER).view(np.int64))
+
+_scalar = njit(fastmath={"contract"}, error_model="numpy", forceinline=True)
 
 
 @intrinsic
@@ -32,9 +37,9 @@ def larger(context: Any, first: Any, second: Any) -> Any:
     return first(first, first), generate
 
 
-@njit(cache=True, fastmath={"contract"})
-def decay(z: float) -> float:
-    """Return exp(z) to 14 digits for z ≤ 0, and 0 where that is negligible."""
+@_scalar
+def exponential(z: float) -> float:
+    """Return exp(z) to 14 digits for z < 700, and 0 where that is negligible."""
     rounded = max(z, NEGLIGIBLE) * (1 / _LOG_TWO) + _ROUNDER
     rest = max(z, NEGLIGIBLE) - (rounded - _ROUNDER) * _LOG_TWO
     series = 0.0
@@ -42,6 +47,19 @@ def decay(z: float) -> float:
         series = series * rest + coefficient
     power_of_two = np.int64((np.float64(rounded).view(np.int64) + 1023) << 52).view(np.float64)
     return float(series * power_of_two) if z > NEGLIGIBLE else 0.0
+
+
+@_scalar
+def logarithm(x: float) -> float:
+    """Return log(x) to 15 digits for a positive normal number, as k·log 2 + 2·atanh(s)."""
+    bits = np.float64(x).view(np.int64)
+    power = (bits - _ROOT_OF_HALF_BITS) >> 52
+    mantissa = np.int64(bits - (power << 52)).view(np.float64)
+    ratio, series = (mantissa - 1) / (mantissa + 1), 0.0
+    for coefficient in _ODD_RECIPROCALS:
+        series = series * (ratio * ratio) + coefficient
+    whole = np.int64(power + _ROUNDER_BITS).view(np.float64) - _ROUNDER
+    return float(whole * _LOG_TWO + ratio * series)
 
 
 @njit(cache=True, fastmath=True)

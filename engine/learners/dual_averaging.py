@@ -1,11 +1,14 @@
 """Dual averaging (Algorithm 4): play the regularised best response to the rewards so far."""
 
 import math
+import zlib
 from functools import cache
+
+from numba.extending import register_jitable
 
 from ..potentials.base import Potential, Scalar
 from ..potentials.entropy import gibbs_masses
-from ..potentials.normaliser import new_memory, normaliser
+from ..potentials.normaliser import new_memory, normalise
 from ..schedules import Schedule
 from .base import Learner, Seat, Setting, Step
 
@@ -48,10 +51,18 @@ def optimistic_rate(setting: Setting) -> Schedule:
 
 @cache
 def _potential_step(phi: Scalar, inverse: Scalar) -> Step:
-    normalise = normaliser(phi, inverse)
+    for function in (phi, inverse):
+        register_jitable(fastmath=True, error_model="numpy", forceinline=True)(function)
+    # numba's disk cache is keyed on a closure's values, and would not notice an edited φ.
+    edition = zlib.crc32(
+        repr([(f.__code__.co_code, f.__code__.co_consts) for f in (phi, inverse)]).encode()
+    )
 
     def step(seat: Seat, t: int, rate: float) -> None:
-        normalise(seat.total, seat.reward, rate, seat.weights, seat.memory, seat.masses)
+        _ = edition
+        normalise(
+            phi, inverse, seat.total, seat.reward, rate, seat.weights, seat.memory, seat.masses
+        )
 
     return step
 

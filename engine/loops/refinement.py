@@ -23,7 +23,7 @@ LEAST_SEPARATION_AT_JUMPS = 1e-5
 def refine(
     side: Side, nodes: Floats, weights: Floats, best_on_nodes: float, peaks: Peaks
 ) -> tuple[Floats, Floats]:
-    """Return nodes and weights with the peaks that beat every node. Each halves its nearest cell."""
+    """Add the peaks that beat every node. Each takes half the weight of its nearest node."""
     least, greatest = side.domain.extent
     separation = LEAST_SEPARATION_AT_JUMPS if side.game.can_jump else LEAST_SEPARATION
     better = peaks.points[peaks.values > best_on_nodes + LEAST_GAIN * side.game.spread]

@@ -2,7 +2,7 @@
 
 from numba import njit
 
-from ..simd import decay, greatest, scale_to_one
+from ..simd import exponential, greatest, scale_to_one
 from ..types import Floats
 
 
@@ -14,5 +14,5 @@ def gibbs_masses(total: Floats, rate: float, weights: Floats, masses: Floats) ->
     for node in range(len(total)):
         masses[node] = rate * (total[node] - lead)
     for node in range(len(total)):
-        masses[node] = weights[node] * decay(masses[node])
+        masses[node] = weights[node] * exponential(masses[node])
     scale_to_one(masses)

@@ -1,6 +1,7 @@
 """The ρ-norm potentials φ(z) = z^(1/(ρ−1)), which tend to the exponential one as ρ falls to 1."""
 
 from ..inputs import InputError
+from ..simd import exponential, logarithm
 from .base import Potential
 
 LEAST_RHO = 1.0001
@@ -14,7 +15,7 @@ def power(z: float, exponent: float) -> float:
         return z
     if exponent == 2:
         return z * z
-    return z**exponent if z > 0 else 0.0
+    return exponential(exponent * logarithm(z)) if z > 0 else 0.0
 
 
 def root(x: float, exponent: float) -> float:

@@ -1,8 +1,5 @@
 """The bracketed search for ν, which gives a strategy mass 1 (Propositions S.3 and S.4)."""
 
-from collections.abc import Callable
-from functools import cache
-
 import numpy as np
 from numba import njit
 from numba.extending import register_jitable
@@ -15,8 +12,6 @@ from .base import Scalar
 PARAMETER, NU, RATE, SLOPE, NODES = range(5)
 TOLERANCE = 1e-9
 MOST_STEPS = 200
-
-Normaliser = Callable[[Floats, Floats, float, Floats, Floats, Floats], None]
 
 
 def new_memory(parameter: float) -> Floats:
@@ -51,62 +46,55 @@ def _leader(total: Floats, weights: Floats) -> tuple[float, float]:
     return lead, measure
 
 
-@cache
-def normaliser(phi: Scalar, inverse: Scalar) -> Normaliser:
-    """Return a function that writes a potential's masses, and can be called from kernels.
+@register_jitable(fastmath=True, error_model="numpy")
+def _mass(
+    phi: Scalar, total: Floats, lead: float, rate: float, top: float, weights: Floats,
+    parameter: float, masses: Floats,
+) -> float:  # fmt: skip
+    summed = 0.0
+    for node in range(len(total)):
+        mass = weights[node] * phi(rate * (total[node] - lead) + top, parameter)
+        masses[node] = mass
+        summed += mass
+    return summed
 
-    It is called once a round as `normalise(total, reward, rate, weights, memory, masses)`.
-    """
-    register_jitable(fastmath=True)(phi)
-    register_jitable(inverse)
 
-    @register_jitable(fastmath=True)
-    def mass(
-        total: Floats, lead: float, rate: float, top: float, weights: Floats, parameter: float,
-        masses: Floats,
-    ) -> float:  # fmt: skip
-        summed = 0.0
-        for node in range(len(total)):
-            masses[node] = weights[node] * phi(rate * (total[node] - lead) + top, parameter)
-            summed += masses[node]
-        return summed
+@register_jitable(error_model="numpy")
+def normalise(
+    phi: Scalar, inverse: Scalar, total: Floats, reward: Floats, rate: float, weights: Floats,
+    memory: Floats, masses: Floats,
+) -> None:  # fmt: skip
+    """Write the masses μ·φ(η·(U + ν))₊. It is called once a round, and starts from the last ν."""
+    parameter = memory[PARAMETER]
+    lead, measure = _leader(total, weights)
+    # The unknown is the leader's score, top = η·(max U + ν). The leader's density is at least
+    # 1 and its mass at most 1, so nothing overflows inside this bracket.
+    level = inverse(1.0, parameter)
+    low, high = level, inverse(1 / measure, parameter)
+    top, slope = low, 1.0
+    if memory[NODES] == len(total):
+        growth = memory[RATE] / rate
+        least, likeliest, most = drift(total, reward, growth, masses)
+        kept = lead + growth * memory[NU]
+        rounding = 1e-14 * (abs(lead) + abs(kept))
+        low = min(max(low, rate * (kept + least - rounding)), high)
+        high = max(min(high, rate * (kept + most + rounding)), low)
+        top, slope = min(max(rate * (kept + likeliest), low), high), memory[SLOPE]
 
-    @register_jitable
-    def normalise(
-        total: Floats, reward: Floats, rate: float, weights: Floats, memory: Floats, masses: Floats
-    ) -> None:
-        parameter = memory[PARAMETER]
-        lead, measure = _leader(total, weights)
-        # The unknown is the leader's score, top = η·(max U + ν). The leader's density is at least
-        # 1 and its mass at most 1, so nothing overflows inside this bracket.
-        level = inverse(1.0, parameter)
-        low, high = level, inverse(1 / measure, parameter)
-        top, slope = low, 1.0
-        if memory[NODES] == len(total):
-            growth = memory[RATE] / rate
-            least, likeliest, most = drift(total, reward, growth, masses)
-            kept = lead + growth * memory[NU]
-            rounding = 1e-14 * (abs(lead) + abs(kept))
-            low = min(max(low, rate * (kept + least - rounding)), high)
-            high = max(min(high, rate * (kept + most + rounding)), low)
-            top, slope = min(max(rate * (kept + likeliest), low), high), memory[SLOPE]
-
-        # φ⁻¹(mass) is nearly linear in `top`, so secants need about three steps.
-        last_top = last_excess = 0.0
-        for step in range(MOST_STEPS):
-            summed = mass(total, lead, rate, top, weights, parameter, masses)
-            excess = inverse(summed, parameter) - level
-            if step and excess != last_excess:
-                slope = (excess - last_excess) / (top - last_top)
-            low, high = (low, top) if excess > 0 else (top, high)
-            guess = top - excess / slope
-            if step % 8 == 7 or not low <= guess <= high:
-                guess = (low + high) / 2
-            if abs(summed - 1) < TOLERANCE or guess == top:
-                break
-            last_top, last_excess, top = top, excess, guess
-        scale_to_one(masses)
-        memory[NU], memory[RATE], memory[NODES] = top / rate - lead, rate, len(total)
-        memory[SLOPE] = slope if slope > 0 else 1.0
-
-    return normalise
+    # φ⁻¹(mass) is nearly linear in `top`, so secants need about three steps.
+    last_top = last_excess = 0.0
+    for step in range(MOST_STEPS):
+        summed = _mass(phi, total, lead, rate, top, weights, parameter, masses)
+        excess = inverse(summed, parameter) - level
+        if step and excess != last_excess:
+            slope = (excess - last_excess) / (top - last_top)
+        low, high = (low, top) if excess > 0 else (top, high)
+        guess = top - excess / slope
+        if step % 8 == 7 or not low <= guess <= high:
+            guess = (low + high) / 2
+        if abs(summed - 1) < TOLERANCE or guess == top:
+            break
+        last_top, last_excess, top = top, excess, guess
+    scale_to_one(masses)
+    memory[NU], memory[RATE], memory[NODES] = top / rate - lead, rate, len(total)
+    memory[SLOPE] = slope if slope > 0 else 1.0

@@ -1,31 +1,27 @@
-"""Runs through the job service, and the numbers that they must end on."""
+"""Runs computed slice by slice, as a worker computes them."""
 
-from engine.games.catalogue import find_game
-from engine.runs.frames import pack
+import numpy as np
+
+from engine.runs.frames import pack, unpack
 from engine.runs.slices import advance
-from engine.runs.spec import PlaySpec
-from tests.support.processes import wait_until
-
-ENDLESS = 10**9
 
 
-def play(seed=0, rounds=100, game="g2", **options):
-    return PlaySpec(game=find_game(game), rounds=rounds, seed=seed, **options)
+def frames_of(spec, seconds=float("inf")):
+    """Return every frame of a run, with its checkpoints passed through bytes."""
+    frames, checkpoint = [], None
+    while True:
+        piece = advance(spec, checkpoint, seconds)
+        frames += piece.frames
+        if piece.checkpoint is None:
+            return frames
+        checkpoint = unpack(pack(piece.checkpoint))
 
 
-def ended(service, key):
-    wait_until(lambda: service.status(key).state in ("finished", "failed"))
-    return service.status(key)
-
-
-def exactly(frames):
-    return [(frame.numbers, pack(frame.arrays)) for frame in frames]
-
-
-def stored(service, key):
-    return exactly(service.frame(key, index) for index in range(service.status(key).frames))
-
-
-def undisturbed(spec):
-    """Return a run's frames as computed in this process, in one piece."""
-    return exactly(advance(spec, None, float("inf")).frames)
+def same_frames(some, others):
+    """Say whether two lists of frames are equal, bit for bit."""
+    return len(some) == len(others) and all(
+        one.numbers == other.numbers
+        and one.arrays.keys() == other.arrays.keys()
+        and all(np.array_equal(one.arrays[key], other.arrays[key]) for key in one.arrays)
+        for one, other in zip(some, others, strict=True)
+    )

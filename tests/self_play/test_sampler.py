@@ -1,0 +1,73 @@
+"""The fast sampler draws from the exact dual-averaging distribution."""
+
+import numpy as np
+import pytest
+from numba import njit
+from scipy.stats import kstest
+
+from engine.learners.dual_averaging import ENTROPY
+from engine.loops import rounds
+from engine.loops.self_play import SelfPlay
+from engine.loops.tables import tables_for
+from engine.notebook import game_from_formula, interval
+
+RATE, ROUNDS, SAMPLES = 0.7, 7, 3000
+# The first table is held as factors and the second whole, and each has its own ceiling.
+GAMES = {
+    "sin(4x + 2y) + x": lambda x, y: np.sin(4 * x + 2 * y) + x,
+    "2abs(x - y) + x": lambda x, y: 2 * np.abs(x - y) + x,
+}
+
+
+def quantiles(formula, play=None):
+    """Place each player's last action in its exact distribution, given the rounds before it.
+
+    All rounds are in one leg, so the last action comes from a stale strategy by rejection. Nodes
+    are ranked by U, which is the direction in which a stale strategy errs.
+    """
+    game = game_from_formula(formula, interval(0, 1), interval(0, 1))
+    mesh = game.domain_x.mesh()
+    table = GAMES[formula](mesh.points, mesh.points.T)
+    loop = SelfPlay(game, (ENTROPY, ENTROPY), (f"{RATE},0",) * 2)
+    loop._play = play or loop._play
+    start, rng, found = loop.checkpoint(), np.random.default_rng(1), []
+    for loop.seed in range(SAMPLES):
+        loop.restore(start)
+        loop._play_until(ROUNDS)
+        for own, other, rewards in ((loop.x, loop.y, table), (loop.y, loop.x, -table.T)):
+            earlier = other.counts.copy()
+            earlier[other.actions[rounds.PLAYED]] -= 1
+            total = rewards[:, earlier > 0] @ earlier[earlier > 0]
+            masses = mesh.weights * np.exp(RATE * total)
+            played = total[own.actions[rounds.PLAYED]]
+            below = masses[total < played].sum() + rng.random() * masses[total == played].sum()
+            found.append(below / masses.sum())
+    return np.reshape(found, (SAMPLES, 2)).T, bool(tables_for(game, None)._factored)
+
+
+@pytest.mark.parametrize(("formula", "factored"), list(zip(GAMES, [True, False], strict=True)))
+def test_draws_follow_the_exact_strategy(formula, factored):
+    players, as_factors = quantiles(formula)
+    assert as_factors == factored
+    for sample in players:
+        assert kstest(sample, "uniform").pvalue > 1e-3
+
+
+def test_that_test_fails_without_the_acceptance_step(monkeypatch):
+    signature = rounds.compiled_play().nopython_signatures[0]
+    monkeypatch.setattr(rounds, "_accepted", rounds._inline(lambda player, node, rng: True))
+    monkeypatch.setattr(rounds, "_draw", rounds._inline(rounds._draw.py_func))
+    careless = njit(signature, **rounds._OPTIONS)(rounds._play)
+    for formula in GAMES:
+        for sample in quantiles(formula, careless)[0]:
+            assert kstest(sample, "uniform").pvalue < 1e-20
+
+
+@pytest.mark.parametrize("rate", ["default", "3,1", "3,0"])
+def test_a_held_rate_stays_within_one_percent_and_never_rises(rate):
+    game = game_from_formula("xy", interval(0, 1), interval(0, 1))
+    player = SelfPlay(game, (ENTROPY, ENTROPY), (rate, rate)).x
+    for first, last in [(0, 1), (90, 100), (1000, 1100), (10**8, 10**8 + 10**5)]:
+        held, exact = player.rates(first, last), player.schedule(np.arange(first, last + 1.0))
+        assert np.all((exact <= held) & (held < 1.01 * exact))
+        assert np.all(np.diff(held) <= 0)
