@@ -18,7 +18,6 @@ from .maps import COLUMNS, heat_map
 from .theme import PLAYER_RAMPS, SERIES_COLOURS, Chart, Figure, Trace, axis, faded, log_axis
 
 NOTHING = 1e-12  # rounding around zero
-LEGEND = {"traceorder": "normal", "tracegroupgap": 0}
 SLOPE_HEADER = ("Learner", "Regret", "Slope", "Paper's", "Bound's slope", "Paper's")
 SlopeRow = tuple[str, float, float | None, float | None, float | None, float | None]
 
@@ -121,7 +120,6 @@ def regret_chart(history: History) -> Chart:
     layout = {
         "xaxis": _round_axis(about["rounds"]),
         "yaxis": log_axis("Regret per round", bottom, top),
-        "legend": LEGEND,
     }
     figure = {"data": traces, "layout": layout}
     reading = _ranking(history, "regret", "regret per round")
@@ -149,7 +147,6 @@ def entropy_chart(history: History) -> Chart:
     layout = {
         "xaxis": _round_axis(history[0]["about"]["rounds"]),
         "yaxis": log_axis("Negative entropy", bottom, top),
-        "legend": LEGEND,
     }
     notes = ["Higher means more concentrated. ▼ marks 0, the uniform strategy of round 1."]
     if points := [label(name) for name, each in now.items() if each["negative_entropy"] is None]:
