@@ -28,7 +28,7 @@ def create_server(settings: Settings) -> Flask:
     # Flask would take debug mode from FLASK_DEBUG.
     server.debug = False
     server.config["MAX_CONTENT_LENGTH"] = int(settings.max_request_mb * MEGABYTE)
-    server.wsgi_app = behind_proxy(server.wsgi_app, settings)  # type: ignore[method-assign]
+    server.wsgi_app = behind_proxy(server.wsgi_app, settings)  # type: ignore[assignment]
 
     jobs = Service(settings)
     secret = secret_key(settings.data_dir)

@@ -15,22 +15,19 @@ ROW_BYTES = 1000
 # A running total from the newest backwards marks the oldest, past the quota.
 OVER_QUOTA = """
 SELECT key, watched FROM (
-    SELECT key, watched, sum(bytes + coalesce(length(arrays), 0))
+    SELECT key, watched, sum(bytes + length(spec) + coalesce(length(arrays), 0))
         OVER (ORDER BY watched DESC, key) AS total
-    FROM results LEFT JOIN checkpoints USING (key)
+    FROM results JOIN specs USING (key) LEFT JOIN checkpoints USING (key)
     WHERE state IN ('finished', 'stopped', 'failed') AND key NOT IN saved
 ) WHERE total > ? ORDER BY watched
 """
 
-FORGET = f"""
-DELETE FROM results WHERE key IN (
-    SELECT key FROM (
-        SELECT key, sum(length(spec) + {ROW_BYTES})
-            OVER (ORDER BY key IN (SELECT key FROM entries) DESC, watched DESC, key) AS total
-        FROM results JOIN specs USING (key)
-        WHERE state IN ('dropped', 'stopped', 'failed') AND frames = 0 AND key NOT IN saved
-    ) WHERE total > ?
-)
+FORGOTTEN = f"""
+SELECT key FROM (
+    SELECT key, sum(length(spec) + {ROW_BYTES})
+        OVER (ORDER BY key IN (SELECT key FROM entries) DESC, watched DESC, key) AS total
+    FROM results JOIN specs USING (key) WHERE state = 'dropped'
+) WHERE total > ?
 """
 
 log = logging.getLogger("regretlab.housekeeping")
@@ -58,10 +55,13 @@ def drop_frames(database: Database, quota: float) -> int:
 
 def tidy(database: Database, settings: Settings) -> None:
     quota = settings.max_unsaved_mb * MEGABYTE
-    if database.free_bytes() >= settings.min_free_mb * MEGABYTE:
-        drop_frames(database, quota)
-    elif drop_frames(database, 0):
-        database.shrink()
+    short_of_space = database.free_bytes() < settings.min_free_mb * MEGABYTE
+    dropped = drop_frames(database, 0 if short_of_space else quota)
+    # Specs pile up only as frames are dropped, and counting them is the slow part.
+    forgotten = database.rows(FORGOTTEN, quota * SPEC_SHARE) if dropped else []
     with database.transaction() as store:
-        store.execute(FORGET, (quota * SPEC_SHARE,))
+        query = "DELETE FROM results WHERE key = ? AND state = 'dropped' AND key NOT IN saved"
+        store.executemany(query, forgotten)
         store.execute("DELETE FROM turns WHERE served < ?", (time.time() - 3600,))
+    if dropped and short_of_space:
+        database.shrink()

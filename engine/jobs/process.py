@@ -20,6 +20,7 @@ from .tasks import Outcome, Task
 
 COMMAND = [sys.executable, "-P", "-m", "engine.jobs.worker"]
 CHECK_SECONDS = 0.1
+ADVICE = "Try a smaller mesh or a simpler payoff."
 # Workers already fill the cores, and a sum split among threads depends on how many there are.
 ONE_THREAD = dict.fromkeys(
     ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"], "1"
@@ -37,6 +38,8 @@ class WorkerProcess:
         )
         self._messages: SimpleQueue[Outcome | bool | None] = SimpleQueue()
         self._warm = False
+        self._first_game = ""
+        self._mixed = False
         self.alive = True
         threading.Thread(target=self._listen, name="worker-pipe", daemon=True).start()
 
@@ -63,6 +66,8 @@ class WorkerProcess:
             self.kill()
             return Outcome("lost")
         compiling, spent, checked = False, 0.0, time.monotonic()
+        self._first_game = self._first_game or task.game
+        self._mixed |= task.game != self._first_game
         while True:
             try:
                 message = self._messages.get(timeout=CHECK_SECONDS)
@@ -71,25 +76,34 @@ class WorkerProcess:
             if message is None:
                 self.kill()
                 return Outcome("crashed", f"exit code {self._process.returncode}")
+            now = time.monotonic()
+            spent, checked = spent + (0 if compiling else now - checked), now
+            if refusal := self._past_a_limit(task, spent):
+                self.kill()
+                return refusal
             if isinstance(message, Outcome):
                 return message
-            now = time.monotonic()
-            spent += 0 if compiling else now - checked
-            compiling, checked = message, now
-            if excess := self._excess(task, spent):
-                self.kill()
-                return Outcome("failed", f"{excess} Try a smaller mesh or a simpler payoff.")
+            compiling = message
 
-    def _excess(self, task: Task, spent: float) -> str | None:
+    def _past_a_limit(self, task: Task, spent: float) -> Outcome | None:
         if spent > task.most_seconds:
-            return f"One step of this run passed this server's limit of {task.most_seconds:g} s."
-        with suppress(psutil.Error):
+            limit = f"this server's limit of {task.most_seconds:g} s"
+            return Outcome("failed", f"One step of this run passed {limit}. {ADVICE}")
+        if self._bytes() <= task.most_bytes:
+            return None
+        limit = f"this server's limit of {task.most_bytes / MEGABYTE:g} MB of memory"
+        # The tables of other games may be to blame, so it gets another chance without them.
+        if self._mixed:
+            return Outcome("crashed", f"it passed {limit}")
+        return Outcome("failed", f"This run passed {limit}. {ADVICE}")
+
+    def _bytes(self) -> int:
+        try:
             # On Windows a virtual environment's interpreter is the child of a launcher.
             family = [self._process, *(self._process.children() if os.name == "nt" else [])]
-            if sum(process.memory_info().rss for process in family) > task.most_bytes:
-                limit = f"{task.most_bytes / MEGABYTE:g} MB"
-                return f"This run passed this server's limit of {limit} of memory."
-        return None
+            return sum(process.memory_info().rss for process in family)
+        except psutil.Error:
+            return 0
 
     def kill(self) -> None:
         self.alive = False

@@ -9,11 +9,11 @@ import logging
 import os
 import pickle
 import signal
-import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
 from queue import SimpleQueue
+from typing import BinaryIO
 
 from numba.core import event
 
@@ -68,9 +68,9 @@ class CompilerListener(event.Listener):
             self._send(False)
 
 
-def receive(tasks: SimpleQueue[Task]) -> None:
+def receive(pipe: BinaryIO, tasks: SimpleQueue[Task]) -> None:
     """Queue tasks, and end the process as soon as the parent is gone, even mid-slice."""
-    with suppress(EOFError, pickle.UnpicklingError), os.fdopen(os.dup(0), "rb") as pipe:
+    with suppress(EOFError, pickle.UnpicklingError):
         while True:
             tasks.put(pickle.load(pipe))
     os._exit(0)
@@ -79,20 +79,21 @@ def receive(tasks: SimpleQueue[Task]) -> None:
 def main() -> None:
     # Ctrl-C reaches the whole process group, and the parent decides what happens next.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    pipe = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
-    # Whatever a library prints must not land among the pickles.
-    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+    # The pipes move out of the libraries' way: whatever they print must not land among the pickles.
+    inbound, outbound = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
     configure_logs("warning")
 
     def send(message: Outcome | bool) -> None:
         try:
-            pickle.dump(message, pipe)
-            pipe.flush()
+            pickle.dump(message, outbound)
+            outbound.flush()
         except OSError:
             os._exit(0)
 
     tasks: SimpleQueue[Task] = SimpleQueue()
-    threading.Thread(target=receive, args=(tasks,), daemon=True).start()
+    threading.Thread(target=receive, args=(inbound, tasks), daemon=True).start()
     warm_up()
     event.register("numba:compiler_lock", CompilerListener(send))
     send(False)

@@ -28,7 +28,7 @@ class Status:
     @classmethod
     def of(cls, row: sqlite3.Row) -> "Status":
         dropped = row["state"] == "dropped"
-        state = "stopped" if dropped else row["state"]
+        state: State = "stopped" if dropped else row["state"]
         return cls(state, row["frames"], row["progress"], row["seconds"], row["error"], dropped)
 
 

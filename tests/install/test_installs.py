@@ -50,7 +50,12 @@ def install(environment, source, requirement):
 
 def check_the_product(browser, command, home):
     home.mkdir()
-    variables = {"HOME": home, "XDG_CACHE_HOME": "", "NUMBA_CACHE_DIR": "", "PYTHONPATH": ""}
+    variables = {
+        "HOME": home,
+        "XDG_CACHE_HOME": home / "cache",
+        "NUMBA_CACHE_DIR": "",
+        "PYTHONPATH": "",
+    }
     play = [*command, "play", "g3", "--rounds", "2000", "--json"]
     result = json.loads(run(*play, cwd=home, env=clean_environment(**variables)))
     assert result["rounds"] == 2000

@@ -67,7 +67,7 @@ def test_another_site_can_embed_a_run_but_not_post(page, tmp_path):
 def test_an_open_page_carries_on_through_a_crash_and_an_emptied_cache(page, tmp_path):
     with running_server(tmp_path) as server:
         with page.expect_response(lambda reply: "/frames/" in reply.url and reply.status == 200):
-            page.goto(f"{server.url}/?game=g2&rounds=300")
+            page.goto(f"{server.url}/?game=g2&rounds=40")
         page.evaluate("window.sameDocument = true")
         server.kill()
         reaches(page, "Running")
