@@ -9,7 +9,7 @@ from flask import Flask, Response, abort, request
 
 from ..figures.theme import Chart
 from ..pages.base import Page
-from ..server.context import cache, service, visitor
+from ..server.context import cached, service, visitor
 from .scenes import Moment, Scene
 
 _UNKNOWN = {
@@ -30,10 +30,7 @@ def add_frame_routes(server: Flask, pages: Sequence[Page]) -> None:
         view = request.args.get("view", "")
         body = None
         if status and index < status.frames:
-            name = f"frame/{key}/{index}/{view}"
-            body = cache().get(name)
-            if body is None and (body := _paint(scenes, key, index, view)):
-                cache().set(name, body)
+            body = cached(f"frame/{key}/{index}/{view}", lambda: _paint(scenes, key, index, view))
         response = _compressed(body) if body else Response(status=204)
         job = status and {"state": status.state, "frames": status.frames, "error": status.error}
         response.headers["Run-Status"] = json.dumps(job or _UNKNOWN)

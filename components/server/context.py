@@ -1,6 +1,9 @@
 """What any request or callback can reach."""
 
+import threading
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TypeVar
 
 from flask import current_app
 from flask_caching import Cache
@@ -11,6 +14,9 @@ from engine.jobs.settings import Settings
 from .visitors import Visitors
 
 EXTENSION = "regretlab"
+_BUILDING = [threading.Lock() for _ in range(64)]
+
+Value = TypeVar("Value")
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +35,15 @@ def service() -> Service:
 def cache() -> Cache:
     """Return the cache. It may forget anything at any time, so keep only what can be rebuilt."""
     return _context().cache
+
+
+def cached(name: str, build: Callable[[], Value]) -> Value:
+    """Return a cached value. When many miss it together, one thread builds and the rest wait."""
+    if (value := cache().get(name)) is None:
+        with _BUILDING[hash(name) % len(_BUILDING)]:
+            if (value := cache().get(name)) is None and (value := build()) is not None:
+                cache().set(name, value)
+    return value
 
 
 def settings() -> Settings:

@@ -9,8 +9,8 @@ from functools import cache
 import psutil
 import pytest
 
+from tests.support.jobs import ENDLESS, ended, play, stored, undisturbed
 from tests.support.processes import Program, clean_environment, is_running, wait_until
-from tests.support.runs import ENDLESS, ended, play, stored, undisturbed
 from tests.support.server import GUNICORN, REGRETLAB, ROOT, Server, open_url
 
 SPECS = [play(1, rounds=4_000_000), play(2, rounds=1_500_000, game="g3")]

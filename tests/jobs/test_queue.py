@@ -4,7 +4,7 @@ from dataclasses import replace
 from engine.jobs import queue
 from engine.jobs.tasks import Outcome
 from engine.jobs.worker import compute
-from tests.support.runs import ENDLESS, play, stored, undisturbed
+from tests.support.jobs import ENDLESS, play, stored, undisturbed
 
 MORE = Outcome("done", checkpoint=b"more")
 

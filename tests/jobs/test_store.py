@@ -12,7 +12,7 @@ from engine.jobs.housekeeping import drop_frames, tidy
 from engine.jobs.tasks import Outcome
 from engine.runs import database, store
 from engine.runs.play import players
-from tests.support.runs import ended, play, stored, undisturbed
+from tests.support.jobs import ended, play, stored, undisturbed
 
 SAMPLE = Path(__file__).parents[1] / "samples" / "store-1.sqlite3"
 

@@ -2,7 +2,7 @@ import pytest
 
 from engine.inputs import InputError
 from engine.jobs.limits import GUEST
-from tests.support.runs import play, stored, undisturbed
+from tests.support.jobs import play, stored, undisturbed
 
 
 def test_a_run_stops_only_when_its_last_viewer_does(service):

@@ -8,8 +8,8 @@ from engine.jobs import process
 from engine.jobs.local import LocalExecutor
 from engine.runs.spec import CompareSpec, PlaySpec, SolveSpec
 from tests.support import faulty_worker as faulty
+from tests.support.jobs import ENDLESS, ended, play, stored, undisturbed
 from tests.support.processes import wait_until
-from tests.support.runs import ENDLESS, ended, play, stored, undisturbed
 
 
 @pytest.fixture

@@ -1,11 +1,13 @@
 import os
 import shutil
+import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from redis import Redis
 
 from components.server.caching import sweep
-from components.server.context import EXTENSION
+from components.server.context import EXTENSION, cached
 
 
 @pytest.fixture
@@ -21,6 +23,22 @@ def test_web_processes_share_a_cache_that_may_be_deleted(open_cache, tmp_path):
     assert other.get("frame") is None
     other.set("frame", 7)
     assert one.get("frame") == 7
+
+
+def test_a_value_that_many_miss_together_is_built_once(open_server):
+    server, builds = open_server(), []
+
+    def build():
+        builds.append(time.sleep(0.1))
+        return b"picture"
+
+    def ask(_):
+        with server.app_context():
+            return cached("frame", build)
+
+    with ThreadPoolExecutor(8) as pool:
+        assert set(pool.map(ask, range(8))) == {b"picture"}
+    assert len(builds) == 1
 
 
 def test_an_altered_entry_is_a_miss(open_cache, tmp_path):
