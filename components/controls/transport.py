@@ -71,7 +71,10 @@ def _transport(scene: Scene) -> Component:
         button("Pause", "pause", icon="pause", id="pause", title="Pause or carry on (Space)"),
         button("Step", "step", icon="step", title="One frame on (→), or back with ←"),
         button("Stop", "stop", icon="stop"),
-        button("Run longer", "longer", icon="longer", id=f"{scene.kind}-longer"),
+    ]
+    state = [
+        html.P("Queued", id="status", role="status"),
+        button("Run longer", "longer", icon="longer", id=f"{scene.kind}-longer", className="small"),
     ]
     readout = [
         html.Label("Round", htmlFor="round"),
@@ -86,7 +89,7 @@ def _transport(scene: Scene) -> Component:
         [
             html.Div(buttons, className="buttons"),
             html.Div(readout, className="readout"),
-            html.P("Queued", id="status", role="status"),
+            html.Div(state, className="state"),
             html.Div(progress, id="scrubber"),
             html.Select(speeds, id="speed", title="Playback speed", **marks(aria_label="Speed")),
         ],

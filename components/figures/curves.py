@@ -153,7 +153,7 @@ def bracket_chart(history: History, rounds: int, known: Known | None) -> Chart:
     step = max(gap, 1e-6 * spread)
     reading = (
         f"Player 1 secures {resolved(lower[-1], step)} and player 2 concedes "
-        f"{resolved(upper[-1], step)}: a gap of {short(gap if gap > NOTHING * spread else 0)}."
+        f"{resolved(upper[-1], step)}. Gap: {short(gap if gap > NOTHING * spread else 0)}."
     )
     notes = ["Found by searching the whole domain: a measurement, not a proof."]
     if known and known.value is not None:

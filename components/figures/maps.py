@@ -93,7 +93,7 @@ class Atlas:
         row, column = divmod(cell, self._columns)
         ternary = panel.kind == "ternary"
         spans = (
-            _span(column, self._columns, 0.02 if ternary else 0.11),
+            _span(column, self._columns, 0.02 if ternary else 0.33 / self._columns),
             _span(self._rows - 1 - row, self._rows, 0.32 / self._rows),
         )
         sides = [float(lines[-1] - lines[0]) for lines in panel.edges]

@@ -13,7 +13,8 @@ from .canvas import Canvas
 from .maps import heat_map, stretched
 from .theme import PAYOFF_RAMP, Chart, Figure
 
-CELLS = 96
+# Two different counts keep the samples off the diagonal, where a tie would show as speckles.
+CELLS = (128, 96)
 _COLOURS = "Blue is good for x, orange for y."
 
 
@@ -39,13 +40,13 @@ def payoff_chart(file: GameFile) -> Chart:
 
 
 def _whole(game: Game, x: Canvas, y: Canvas) -> Figure:
-    middles = (np.arange(CELLS)[:, None] + 0.5) / CELLS
     edges, points, layout = [], [], {"margin": {"l": 48, "r": 14, "t": 6, "b": 38}}
-    for canvas in (x, y):
+    for canvas, cells in zip((x, y), CELLS, strict=True):
+        middles = (np.arange(cells)[:, None] + 0.5) / cells
         nodes = canvas.domain.mesh().points
         first, last = nodes[nodes[:, 0].argmin()], nodes[nodes[:, 0].argmax()]
         points.append(first + middles * (last - first))
-        edges.append(np.linspace(first[0], last[0], CELLS + 1))
+        edges.append(np.linspace(first[0], last[0], cells + 1))
         layout[f"{canvas.letter}axis"] = canvas.line_axis() | {"showline": False}
     shares = (game.payoff(*points).T - game.low) / game.spread
     return {"data": [heat_map(shares, edges, PAYOFF_RAMP)], "layout": layout}

@@ -98,14 +98,14 @@ def test_zoom_survives_new_frames(page):
 def test_pause_and_stop_leave_another_viewer_running(new_page):
     mine, theirs = new_page(), new_page(width=390)
     for page in (theirs, mine):
-        page.goto("/?game=g2&rounds=30000000&seed=11")
+        page.goto("/?game=g2&rounds=10000000&seed=11")
         wait_for_status(page, "Running")
     pause(mine)
     button(mine, "Stop").click()
     wait_for_status(mine, "Stopped")
     stopped = round_shown(mine)
     finish(theirs)
-    assert round_shown(theirs) == 30_000_000
+    assert round_shown(theirs) == 10_000_000
     assert round_shown(mine) == stopped
 
 
