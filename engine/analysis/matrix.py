@@ -1,11 +1,11 @@
-"""Finite zero-sum games as linear programmes, warm-started from an earlier basis."""
+"""Finite zero-sum games: exactly by linear programming, or roughly when the table is large."""
 
 from dataclasses import dataclass
 
 import highspy
 import numpy as np
 
-from ..types import Floats, Integers
+from ..types import Floats, Integers, Singles
 
 _STATUS = {int(status): status for status in highspy.HighsBasisStatus.__members__.values()}
 # The basis status of a row, and of a column, that is not played.
@@ -65,6 +65,30 @@ def solve_matrix(table: Floats, basis: tuple[Integers, Integers] | None = None) 
         (np.array([int(s) for s in end.row_status]), np.array([int(s) for s in end.col_status])),
         pivots,
     )
+
+
+def match_regrets(table: Singles, rounds: int) -> tuple[Floats, Floats]:
+    """Return nearly optimal weights for the rows, which maximise `table`, and for its columns.
+
+    This is predictive regret matching+ (Farina, Kroer and Sandholm 2021). It starts from equal
+    weights and keeps them spread out, where a linear programme picks a vertex.
+
+    >>> match_regrets(np.array([[0.5, -0.25], [-0.25, 0]], np.float32), 300)[0].round(3)
+    array([0.25, 0.75])
+    """
+    weights = [np.full(size, 1 / size, np.float32) for size in table.shape]
+    regrets = [np.zeros(size, np.float32) for size in table.shape]
+    rows, columns = (np.zeros(size) for size in table.shape)
+    for t in range(1, rounds + 1):
+        for player, average in enumerate((rows, columns)):
+            rewards = -(weights[0] @ table) if player else table @ weights[1]
+            regret = rewards - rewards @ weights[player]
+            regrets[player] = np.maximum(regrets[player] + regret, 0)
+            predicted = np.maximum(regrets[player] + regret, 0)
+            if predicted.any():
+                weights[player] = predicted / predicted.sum()
+            average += t**2 * weights[player]
+    return rows / rows.sum(), columns / columns.sum()
 
 
 def _programme(table: Floats) -> highspy.Highs:

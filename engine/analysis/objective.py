@@ -9,6 +9,8 @@ from ..types import Floats, Mixture
 
 # Tables of this many entries stay in the processor's cache, and bound the memory used.
 CHUNK = 1 << 15
+# What a point costs before it meets any atom, in table entries: projecting it, or tracing its view.
+POINT_COST = 30
 
 
 @dataclass(slots=True, eq=False)
@@ -31,7 +33,7 @@ class Objective:
         """Return the average reward of each point (n, d), in payoff units."""
         others, weights = self.opponent.points, self.opponent.weights
         rows = max(CHUNK // self.atoms, 16)
-        self.evaluations += len(points) * self.atoms
+        self.evaluations += len(points) * (self.atoms + POINT_COST)
         values = np.empty(len(points))
         for start in range(0, len(points), rows):
             chunk = slice(start, start + rows)

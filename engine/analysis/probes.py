@@ -54,6 +54,9 @@ def beside(domain: Domain, points: Floats, distance: float) -> Floats:
     freedom = domain.freedom
     if freedom == 1:
         directions = np.ones((1, 1))
+    elif freedom == 2:
+        angles = (np.arange(4) + 0.4) * np.pi / 4
+        directions = np.column_stack([np.cos(angles), np.sin(angles)])
     else:
         directions = np.random.default_rng(0).standard_normal((freedom**2, freedom))
     least, most = domain.extent

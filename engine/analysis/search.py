@@ -155,6 +155,10 @@ def _survey(
         points_due = affordable if hidden else budget.scouting // objective.atoms
         most = 8 * objective.side.domain.freedom
         probe(nodes, int(np.clip(points_due // len(nodes), 2, most)))
+    if budget.limits and objective.side.game.can_jump:
+        # Crossing jumps leave slivers that no slope leads to.
+        for count in (64, 8):
+            probe(np.argsort(-values)[:count], min(affordable // 4, 4096) // count + 1)
     return points, values
 
 

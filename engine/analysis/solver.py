@@ -1,7 +1,8 @@
 """The reference solver: a double oracle (McMahan, Gordon and Blum 2003) over continuous domains.
 
 Each step solves the finite game among the actions found so far, then adds every local best response
-to its answer. Budgets count steps and payoff evaluations, so a result never depends on the clock.
+to its answer. If that leaves a wide gap, a last step spreads both players over fine meshes. Budgets
+count steps, payoff evaluations and pivots, so a result never depends on the clock.
 """
 
 from dataclasses import dataclass, replace
@@ -10,7 +11,7 @@ import numpy as np
 
 from ..games.game import Game, Side
 from ..types import Floats, Integers, Mixture
-from .matrix import UNPLAYED, solve_matrix
+from .matrix import UNPLAYED, match_regrets, solve_matrix
 from .objective import Objective
 from .search import Effort, Peaks, best_responses
 
@@ -20,10 +21,13 @@ CONVERGED = 1e-6
 FAIR = 3e-4  # enough where the equilibrium has a density, which atoms approach slowly
 
 MOST_STEPS = 200
-# In payoff evaluations, or what the linear programme does in the same time.
-WORK = 3e8
-WORK_ONCE_FAIR = 1e8
-PIVOT_WORK = 0.5  # for each entry of the table
+# Work is counted in additions, of which a processor does about a billion a second.
+WORK = 9e9
+WORK_ON_DENSITIES = 1.5e9
+DENSITY_ATOMS = 300  # a mixture with more is taken to be approaching a density
+USUAL_ENTRY_COST = 10.0
+PIVOT_COST = 6  # for each entry of the table
+SPREAD_NODES, SPREAD_ROUNDS, SPREAD_WORK = 2500, 300, 5e8
 SEEDS = 24
 MOST_IDLE_STEPS = 6
 MOST_ADDED = 64
@@ -50,6 +54,7 @@ class Solution:
     players: tuple[Player, Player]
     step: int = 0
     work: float = 0.0
+    exhausted: bool = False  # adding best responses has done what it can
     finished: bool = False
     converged: bool = False
 
@@ -75,14 +80,17 @@ class Solution:
 
     @property
     def progress(self) -> float:
-        return 1.0 if self.finished else max(self.step / MOST_STEPS, self.work / WORK)
+        return 1.0 if self.finished else min(max(self.step / MOST_STEPS, self.work / WORK), 0.99)
 
 
-def solve(game: Game) -> Solution:
-    """Return the narrowest bracket on the game's value that the budget buys, with its mixtures."""
+def solve(game: Game, entry_cost: float = USUAL_ENTRY_COST) -> Solution:
+    """Return the narrowest bracket on the game's value that the budget buys, with its mixtures.
+
+    `entry_cost` is the work of one payoff, in additions. A costly payoff gets fewer evaluations.
+    """
     solution = begin(game)
     while not solution.finished:
-        solution = improve(game, solution)
+        solution = improve(game, solution, entry_cost)
     return solution
 
 
@@ -99,12 +107,15 @@ def begin(game: Game) -> Solution:
     return Solution((players[0], players[1]))
 
 
-def improve(game: Game, solution: Solution) -> Solution:
+def improve(game: Game, solution: Solution, entry_cost: float) -> Solution:
     """Take one step. The last one measures the bracket again, with a denser search."""
+    price = 2 + 0.7 * entry_cost
+    if solution.exhausted:
+        return _spread(game, solution, price)
     x, y = solution.players
-    table = np.nan_to_num((game.payoff(x.actions, y.actions) - game.middle) / game.spread)
+    table = _table(game, x.actions, y.actions)
     finite = solve_matrix(table, (x.basis, y.basis))
-    work = solution.work + table.size * (1 + PIVOT_WORK * finite.pivots)
+    work = solution.work + table.size * (price + PIVOT_COST * finite.pivots)
     value = game.middle + game.spread * (finite.weights[0] @ table @ finite.weights[1])
 
     players, replies = [], []
@@ -114,7 +125,7 @@ def improve(game: Game, solution: Solution) -> Solution:
         rival = side.opponent
         mesh, known = rival.domain.mesh(), solution.players[rival.player].actions
         peaks = best_responses(rival, mixture, mesh, known, None, Effort.ORACLE)
-        work += peaks.evaluations
+        work += price * peaks.evaluations
         replies.append(peaks)
         player = _keep_safest(side, player, mixture, peaks)
         players.append(_retire_idle(side, player, finite.basis[side.player]))
@@ -125,12 +136,47 @@ def improve(game: Game, solution: Solution) -> Solution:
     stuck = all(len(new.idle) == len(old.idle) for new, old in zip((x, y), players, strict=True))
     solution = Solution((x, y), solution.step + 1, work)
 
-    gap = solution.gap / game.spread
-    fair = gap <= FAIR or game.can_jump
-    spent = solution.step >= MOST_STEPS or work >= (WORK_ONCE_FAIR if fair else WORK)
-    if not (spent or stuck or gap <= GOAL):
+    dense = game.can_jump or max(map(np.count_nonzero, finite.weights)) > DENSITY_ATOMS
+    spent = solution.step >= MOST_STEPS or work >= (WORK_ON_DENSITIES if dense else WORK)
+    if not (spent or stuck or solution.gap <= GOAL * game.spread):
         return solution
-    return _check(game, solution, spent)
+    solution, missed = _check(game, solution, price)
+    if missed and not spent and not game.can_jump:
+        return solution
+    return (
+        _finish(game, solution)
+        if solution.gap <= FAIR * game.spread
+        else replace(solution, exhausted=True)
+    )
+
+
+def _table(game: Game, xs: Floats, ys: Floats) -> Floats:
+    return np.nan_to_num((game.payoff(xs, ys) - game.middle) / game.spread, copy=False)
+
+
+def _finish(game: Game, solution: Solution) -> Solution:
+    # Where the payoff jumps there may be no value, and no search can rule that out.
+    converged = solution.gap <= CONVERGED * game.spread and not game.can_jump
+    return replace(solution, finished=True, converged=converged)
+
+
+def _spread(game: Game, solution: Solution, price: float) -> Solution:
+    """Try mixtures with more atoms than a linear programme can afford."""
+    size = min(SPREAD_NODES, int((SPREAD_WORK / price) ** 0.5))
+    xs, ys = (
+        np.unique(np.vstack([side.domain.mesh(size).points, player.mixture.points]), axis=0)
+        for side, player in zip(game.sides, solution.players, strict=True)
+    )
+    parts = [_table(game, rows, ys).astype(np.float32) for rows in np.array_split(xs, 16)]
+    weights = match_regrets(np.vstack(parts), SPREAD_ROUNDS)
+    players = []
+    for side, actions, shares in zip(game.sides, (xs, ys), weights, strict=True):
+        mixture = Mixture.of(actions, np.where(shares > 1e-8, shares, 0))
+        rival = side.opponent
+        known = solution.players[rival.player].actions
+        peaks = best_responses(rival, mixture, rival.domain.mesh(size), known, None, Effort.FINAL)
+        players.append(_keep_safest(side, solution.players[side.player], mixture, peaks))
+    return _finish(game, Solution((players[0], players[1]), solution.step + 1, solution.work))
 
 
 def _keep_safest(side: Side, player: Player, mixture: Mixture, peaks: Peaks) -> Player:
@@ -165,8 +211,8 @@ def _recruit(side: Side, player: Player, peaks: Peaks, reward: float) -> Player:
     )
 
 
-def _check(game: Game, solution: Solution, spent: bool) -> Solution:
-    """Search a finer mesh for replies that the steps missed, and go on if there are any."""
+def _check(game: Game, solution: Solution, price: float) -> tuple[Solution, bool]:
+    """Search a finer mesh for replies that the steps missed, and say if there were any."""
     players, work = list(solution.players), solution.work
     missed = False
     for side in game.sides:
@@ -174,13 +220,10 @@ def _check(game: Game, solution: Solution, spent: bool) -> Solution:
         mesh = side.domain.mesh(CHECKING_MESH * len(side.domain.mesh()))
         mixture, conceded = players[other].mixture, players[other].conceded
         peaks = best_responses(side, mixture, mesh, players[own].actions, None, Effort.FINAL)
-        work += peaks.evaluations
+        work += price * peaks.evaluations
         found = float(peaks.values[0] + Objective(side, mixture).rounding)
         players[other] = replace(players[other], conceded=max(conceded, found))
         if found > conceded + 0.25 * CONVERGED * game.spread:
             missed = True
             players[own] = _recruit(side, players[own], peaks, conceded)
-    finished = spent or game.can_jump or not missed
-    solution = Solution((players[0], players[1]), solution.step, work, finished)
-    closed = solution.gap <= CONVERGED * game.spread
-    return replace(solution, converged=finished and closed and not game.can_jump)
+    return Solution((players[0], players[1]), solution.step, work), missed

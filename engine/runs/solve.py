@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..analysis.solver import Player, Solution, begin, improve
-from ..games.build import build_game
+from ..games.build import build_game, entry_cost
 from ..types import Mixture
 from .frames import Arrays, Frame, Slice
 from .spec import SolveSpec
@@ -15,12 +15,12 @@ from .spec import SolveSpec
 
 def advance(spec: SolveSpec, checkpoint: Arrays | None, seconds: float) -> Slice:
     """Take steps for about `seconds`, and at least one."""
-    game = build_game(spec.game)
+    game, cost = build_game(spec.game), entry_cost(spec.game)
     started = time.perf_counter()
     solution = begin(game) if checkpoint is None else _restore(checkpoint)
     frames: list[Frame] = []
     while not solution.finished and (not frames or time.perf_counter() - started < seconds):
-        solution = improve(game, solution)
+        solution = improve(game, solution, cost)
         frames.append(_frame(solution))
     saved = None if solution.finished else _save(solution)
     return Slice(frames, saved, solution.progress, time.perf_counter() - started)
@@ -63,7 +63,7 @@ def _mixtures(solution: Solution) -> Arrays:
 
 
 def _save(solution: Solution) -> Arrays:
-    arrays = {"step": np.array(solution.step), "work": np.array(solution.work)}
+    arrays = {name: np.array(getattr(solution, name)) for name in ("step", "work", "exhausted")}
     for name, player in zip("xy", solution.players, strict=True):
         for part in ("actions", "basis", "idle", "conceded"):
             arrays[f"{name}_{part}"] = np.asarray(getattr(player, part))
@@ -81,4 +81,4 @@ def _restore(arrays: Arrays) -> Solution:
         )
         for name in "xy"
     )
-    return Solution((x, y), int(arrays["step"]), float(arrays["work"]))
+    return Solution((x, y), int(arrays["step"]), float(arrays["work"]), bool(arrays["exhausted"]))

@@ -4,20 +4,20 @@ import numpy as np
 from scipy.optimize import minimize
 
 
-def bracket(game, mixture_x, mixture_y):
+def bracket(game, mixture_x, mixture_y, pairs=2e7):
     """Return what x's mixture secures and what y's concedes, against the whole domains."""
     xs, ys = np.asarray(mixture_x.points), np.asarray(mixture_y.points)
-    lower = -_highest(lambda y: -(mixture_x.weights @ game.payoff(xs, y)), game.domain_y, xs)
-    upper = _highest(lambda x: game.payoff(x, ys) @ mixture_y.weights, game.domain_x, ys)
+    lower = -_highest(lambda y: -(mixture_x.weights @ game.payoff(xs, y)), game.domain_y, xs, pairs)
+    upper = _highest(lambda x: game.payoff(x, ys) @ mixture_y.weights, game.domain_x, ys, pairs)
     return lower, upper
 
 
-def _highest(reward, domain, atoms):
+def _highest(reward, domain, atoms, pairs):
     def evaluate(points):
         parts = np.array_split(points, 1 + len(points) * len(atoms) // 50_000)
         return np.concatenate([reward(part) for part in parts if len(part)])
 
-    count = int(np.clip(2e7 // len(atoms), 8000, 200_000))
+    count = int(np.clip(pairs // len(atoms), 8000, 200_000))
     if domain.coordinates == 1:
         return _on_a_line(evaluate, *domain.extent[:, 0], atoms, count)
     return _in_space(evaluate, domain, atoms, count // 4)
