@@ -137,7 +137,9 @@ def test(arguments: list[str]) -> None:
     install(tools=True)
     obtain_programs()
     compile_kernels()
-    become(PYTHON, "-m", "pytest", *arguments)
+    # A file's tests share servers and environments, so each file stays in one process.
+    parallel = ["--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile"]
+    become(PYTHON, "-m", "pytest", *parallel, *arguments)
 
 
 def lint(arguments: list[str]) -> None:
