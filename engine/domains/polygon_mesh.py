@@ -19,7 +19,7 @@ from .region import Region, triangulate
 CROWDED = 0.2871
 SURPLUS = 1.03
 GENEROUS = 1.2
-MOST_TRIES = 5
+MOST_TRIES = 8
 
 
 def polygon_mesh(region: Region, corners: Floats, size: int) -> Mesh:
@@ -75,13 +75,22 @@ def _mesh_at(region: Region, corners: Floats, step: float) -> tuple[Floats, Floa
     in_squares, in_triangles = np.split(nodes[len(corners) :], [4 * len(squares)])
     shares = np.concatenate([np.repeat(square_areas / 4, 4), np.repeat(triangle_areas / 3, 3)])
     weights = np.bincount(nodes[len(corners) :], shares, len(points)).astype(float)
-    links = np.concatenate([_all_pairs(in_squares, 4), _all_pairs(in_triangles, 3)])
+    # A narrow passage may open in the side of a whole cell, and share none of its nodes.
+    corner, square = _on_squares(corners, squares)
+    doors = np.column_stack([nodes[corner].repeat(4), in_squares.reshape(-1, 4)[square].ravel()])
+    links = np.concatenate([_all_pairs(in_squares, 4), _all_pairs(in_triangles, 3), doors])
 
-    ranks = np.zeros(len(points), dtype=np.int64)
-    near_wall = np.unique(in_triangles)
-    ranks[near_wall] = ~np.isin(points[near_wall, 0], xs) | ~np.isin(points[near_wall, 1], ys)
-    ranks[nodes[: len(corners)]] = 2
-    return _without_crowding(region, points, weights, links, ranks, CROWDED * step)
+    heirs = _heirs(region, points, links, nodes[: len(corners)], CROWDED * step)
+    return _merged(region, points, weights, links, heirs)
+
+
+def _on_squares(corners: Floats, squares: Floats) -> tuple[Integers, Integers]:
+    """Return the pairs of a corner and a square (n, 4, 2) that has it on one of its sides."""
+    low, high = squares[:, 0], squares[:, 3]
+    in_line = np.flatnonzero((np.isin(low, corners) | np.isin(high, corners)).any(axis=1))
+    boxes = shapely.box(*low[in_line].T, *high[in_line].T)
+    box, corner = shapely.STRtree(shapely.points(corners)).query(boxes)
+    return corner, in_line[box]
 
 
 def _all_pairs(nodes: Integers, sides: int) -> Integers:
@@ -95,33 +104,48 @@ def _distinct(listed: Floats) -> tuple[Floats, Integers]:
     return listed[np.sort(first)], np.argsort(np.argsort(first))[inverse]
 
 
-def _without_crowding(
-    region: Region, points: Floats, weights: Floats, links: Integers, ranks: Integers, gap: float
-) -> tuple[Floats, Floats, Integers]:
-    """Merge close neighbours, which slivers leave with next to no weight.
+def _heirs(
+    region: Region, points: Floats, links: Integers, corners: Integers, gap: float
+) -> Integers:
+    """Return the node that each becomes. Slivers leave close nodes with next to no weight.
 
-    The higher rank survives: 1 on the boundary, and 2 at a corner, which is never merged away.
+    A corner always survives, and a node on the boundary outlives one inside. Nodes that face each
+    other across a narrow passage both stay.
     """
     lengths = np.linalg.norm(points[links[:, 0]] - points[links[:, 1]], axis=1)
+    crowded = np.unique(np.sort(links[(lengths > 0) & (lengths < gap)], axis=1), axis=0)
+    boundary = region.shape.boundary
+    shapely.prepare(boundary)
+
+    def on_boundary(places: Floats) -> Flags:
+        return shapely.dwithin(boundary, shapely.points(places), region.rounding)
+
+    ranks = np.zeros(len(points), dtype=np.int64)
+    ranks[crowded] = on_boundary(points[crowded])
+    ranks[corners] = 2
+    facing = ranks[crowded].all(axis=1) & ~on_boundary(points[crowded].mean(axis=1))
     heirs = np.arange(len(points))
-    crowded = np.unique(np.sort(links[lengths < gap], axis=1), axis=0)
-    for one, other in crowded.tolist():
+    for one, other in crowded[~facing].tolist():
         loser, winner = (other, one) if ranks[other] < ranks[one] else (one, other)
         if ranks[loser] < 2 and heirs[loser] == loser and heirs[winner] == winner:
             heirs[loser] = winner
     while (heirs != heirs[heirs]).any():
         heirs = heirs[heirs]
+    return heirs
 
-    moved = (heirs[links] != links).any(axis=1)
+
+def _merged(
+    region: Region, points: Floats, weights: Floats, links: Integers, heirs: Integers
+) -> tuple[Floats, Floats, Integers]:
+    """Pass weights and links on to the heirs, without a link that would then cross a wall."""
+    usable = heirs[links[:, 0]] != heirs[links[:, 1]]
+    moved = usable & (heirs[links] != links).any(axis=1)
     links = heirs[links]
-    usable = links[:, 0] != links[:, 1]
-    usable[moved & usable] = _stay_inside(region, points[links[moved & usable]])
+    shapely.prepare(region.padded)
+    usable[moved] = shapely.contains_properly(
+        region.padded, shapely.linestrings(points[links[moved]])
+    )
     alive = heirs == np.arange(len(points))
     renumbered = alive.cumsum() - 1
-    merged = np.bincount(renumbered[heirs], weights).astype(float)
-    return points[alive], merged, renumbered[links[usable]]
-
-
-def _stay_inside(region: Region, segments: Floats) -> Flags:
-    shapely.prepare(region.padded)
-    return shapely.contains_properly(region.padded, shapely.linestrings(segments))
+    weights = np.bincount(renumbered[heirs], weights).astype(float)
+    return points[alive], weights, renumbered[links[usable]]

@@ -6,6 +6,7 @@ import shapely
 
 from engine.domains.ball import Ball
 from engine.domains.box import Box
+from engine.domains.polygon import Polygon
 from engine.domains.presets import PRESETS
 from engine.domains.simplex import Simplex
 from tests.support.shapes import DOMAINS, THIN_WALL, moved, random_polygon, shape_of
@@ -74,3 +75,16 @@ def test_offset_and_scale_leave_a_polygon_mesh_alone(polygon, offset, scale):
 def test_ball_mass_on_the_l_is_a_quarter_disc():
     radii = np.array([0.001, 0.05, 0.2])
     np.testing.assert_allclose(PRESETS["L"].ball_mass(radii), np.pi * radii**2 / (4 * 0.64))
+
+
+def test_both_walls_of_a_passage_narrower_than_a_step_have_nodes():
+    points = Polygon(exterior=[[0, 0], [1e4, 0], [1e4, 1], [1, 1], [1, 3], [0, 3]]).mesh().points
+    assert min((points[:, 1] == wall).sum() for wall in (0, 1)) > 900
+
+
+def test_a_door_narrower_than_a_step_joins_the_mesh_on_both_sides():
+    spike = Polygon(exterior=[[0, 0], [1, 0], [1, 0.503], [9, 0.504], [1, 0.505], [1, 1], [0, 1]])
+    mesh = spike.mesh()
+    jamb = mesh.points.tolist().index([1, 0.503])
+    across = mesh.points[mesh.neighbours[jamb], 0]
+    assert across.min() < 1 < across.max()

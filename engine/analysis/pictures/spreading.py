@@ -24,7 +24,7 @@ class Landmarks:
         self._domain = domain
         # Distance is counted in steps of the mesh, which need not be the same along each axis.
         mesh = domain.mesh()
-        self._unit = np.median(np.ptp(mesh.points[mesh.neighbours[::10]], axis=1), axis=0)
+        self._unit = np.abs(mesh.points[mesh.neighbours] - mesh.points[:, None]).max(axis=(0, 1))
         self._tree = KDTree(self._scaled(points), balanced_tree=False, compact_nodes=False)
 
     def around(self, places: Floats, count: int) -> tuple[Integers, Floats]:
