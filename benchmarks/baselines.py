@@ -3,7 +3,8 @@
 import time
 
 import numpy as np
-from scipy.optimize import linprog
+from scipy.optimize import brentq, linprog
+from scipy.special import softmax
 
 from engine.types import Floats
 
@@ -53,4 +54,40 @@ def quadratics_seconds_per_round(rounds: int = 30, repetitions: int = 2500) -> f
         losses = 0.5 * np.einsum("ij,ij->i", shifted @ hessian, shifted)
         suffered += losses[drawn]
         summed += losses
+    return (time.perf_counter() - started) / rounds
+
+
+def norm_seconds_per_round(table: Floats, rho: float, rounds: int = 1500) -> float:
+    """Time ρ-norm self-play that finds each normaliser with SciPy's root finder."""
+    rewards = (np.ascontiguousarray(table.T), -table)
+    totals = [np.zeros(size) for size in table.shape]
+    rng, power, spread = np.random.default_rng(0), 1 / (rho - 1), np.ptp(table)
+
+    def excess(top: float, scores: Floats) -> float:
+        return float((np.maximum(scores + top, 0) ** power).mean() - 1)
+
+    started = time.perf_counter()
+    for t in range(1, rounds + 1):
+        rate, drawn = (rho - 1) * 6 * np.sqrt(np.log(t + 1) / t) / spread, []
+        for total in totals:
+            scores = rate * (total - total.max())
+            top = brentq(excess, 0.5, (2 * len(total)) ** (rho - 1), args=(scores,))
+            ladder = (np.maximum(scores + top, 0) ** power).cumsum()
+            drawn.append(ladder.searchsorted(rng.random() * ladder[-1]))
+        totals[0] += rewards[0][drawn[1]]
+        totals[1] += rewards[1][drawn[0]]
+    return (time.perf_counter() - started) / rounds
+
+
+def expected_seconds_per_round(table: Floats, rounds: int = 300) -> float:
+    """Time optimistic self-play in which each player sees the other's whole strategy."""
+    totals = [np.zeros(size) for size in table.shape]
+    last, rate = totals, 4 / np.ptp(table)
+    started = time.perf_counter()
+    for _ in range(rounds):
+        x, y = (
+            softmax(rate * (total + reward)) for total, reward in zip(totals, last, strict=True)
+        )
+        last = [table @ y, -(x @ table)]
+        totals = [total + reward for total, reward in zip(totals, last, strict=True)]
     return (time.perf_counter() - started) / rounds

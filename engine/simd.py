@@ -23,8 +23,7 @@ _ROUNDER_BITS = int(np.float64(_ROUNDER).view(np.int64))
 _scalar = njit(fastmath={"contract"}, error_model="numpy", forceinline=True)
 
 
-@intrinsic
-def larger(context: Any, first: Any, second: Any) -> Any:
+def _larger(context: Any, first: Any, second: Any) -> Any:
     """Return the larger of two floats. LLVM leaves a loop over the built-in `max` scalar."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
@@ -35,6 +34,9 @@ def larger(context: Any, first: Any, second: Any) -> Any:
         return builder.call(maximum, arguments, fastmath=["nnan", "nsz"])
 
     return first(first, first), generate
+
+
+larger: Any = intrinsic(_larger)
 
 
 @_scalar

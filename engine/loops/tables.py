@@ -135,3 +135,8 @@ def tables_for(game: Game, mesh_size: int | None) -> Tables:
     """Return recent tables again. They change as they are used, so threads do not share them."""
     recent = _resized_tables if mesh_size else _default_tables
     return recent(game, mesh_size, threading.get_ident())
+
+
+def forget_tables() -> None:
+    _default_tables.cache_clear()
+    _resized_tables.cache_clear()

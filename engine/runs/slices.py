@@ -55,6 +55,7 @@ def warm_up(everything: bool = False) -> None:
     if everything:
         for learner in LEARNERS:
             compiled(learner.step)
-        specs += [SolveSpec(game=find_game("g2")), CompareSpec(scenario="quadratics", rounds=2)]
+        specs += [SolveSpec(game=game) for game in map(find_game, ("g2", "g3"))]
+        specs += [CompareSpec(scenario=name, rounds=2) for name in ("quadratics", "random-signs")]
     for spec in specs:
         advance(spec, None, float("inf"))

@@ -35,7 +35,7 @@ def test_a_checkpoint_resumes_on_cold_tables_and_after_another_run(name):
         piece = advance(spec(name), checkpoint, 0)
         frames, checkpoint = frames + piece.frames, piece.checkpoint
         if turn == 50:
-            tables._default_tables.cache_clear()
+            tables.forget_tables()
         if turn in (62, 75):
             frames_of(spec(name, 4000, seed=9))
     assert checkpoint is None

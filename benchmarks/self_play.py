@@ -1,0 +1,120 @@
+"""Self-play in Python: every learner, both kinds of feedback and every kind of domain."""
+
+import time
+from collections.abc import Iterator
+from typing import Any
+
+from engine.games.build import build_game
+from engine.games.catalogue import find_game
+from engine.games.files import GameFile
+from engine.inputs import validated
+from engine.learners.registry import LEARNER_NAMES
+from engine.loops.tables import forget_tables
+from engine.notebook import snapshots
+from engine.runs.slices import complete, warm_up
+from engine.runs.spec import read_spec
+from engine.types import Floats
+
+from . import baselines
+from .harness import Row, seconds
+
+MILLION = 10**6
+# Games that are in neither the catalogue nor the tests.
+TYPED = {
+    "smooth, on an interval": ("cos(3x - 2y) + x*y^2", {"kind": "box", "bounds": [[-1, 2]]}),
+    "kinked, on an interval": ("min(2|x - y|, 1 - xy)", {"kind": "box", "bounds": [[0, 1]]}),
+    "on a disc": ("tanh(3 distance(x, y)) - x1/5", {"kind": "ball", "center": [0, 0], "radius": 1}),
+    "in a 3-D box": ("|x1 - y2| + x2*y3 - (x3 - y1)^2", {"kind": "box", "bounds": [[0, 1]] * 3}),
+    "on three shares": (
+        "tanh(4(x1 - y1)) + tanh(4(x2 - y2)) + 2tanh(4(x3 - y3))",
+        {"kind": "simplex", "dimension": 3},
+    ),
+    "on a polygon with a hole": (
+        "sqrt(1 + geodesic(x, y))",
+        {
+            "kind": "polygon",
+            "exterior": [[0, 0], [6, 0], [5, 3], [3, 2], [1, 4]],
+            "holes": [[[2, 0.5], [4, 0.7], [2.5, 1.5]]],
+        },
+    ),
+}
+
+
+def table_of(file: GameFile, mesh: int | None = None) -> Floats:
+    game = build_game(file)
+    return game.payoff(game.domain_x.mesh(mesh).points, game.domain_y.mesh(mesh).points)
+
+
+def run_seconds(file: GameFile, cold: bool = True, **fields: Any) -> float:
+    """Time a whole run with its frames: with its table too, if `cold`."""
+    spec = read_spec({"game": file, **fields})
+
+    def run() -> None:
+        if cold:
+            forget_tables()
+        complete(spec)
+
+    return seconds(run)
+
+
+def both(learner: str) -> dict[str, Any]:
+    return {"learner_x": learner, "learner_y": learner}
+
+
+def entropy() -> Iterator[Row]:
+    for name in ("g2", "g3"):
+        file = find_game(name)
+        plain = baselines.self_play_seconds_per_round(table_of(file)) * MILLION
+        ours = run_seconds(file, rounds=MILLION)
+        yield Row(f"{name}, 10⁶ rounds, with table and frames", ours, "s", plain, least_ratio=40)
+        longer = run_seconds(file, rounds=10 * MILLION)
+        yield Row(f"{name}, 10⁷ rounds over 10⁶", longer / ours, "times", at_most=11)
+    for kind, (payoff, domain) in TYPED.items():
+        file = validated(GameFile, {"payoff": payoff, "domain_x": domain, "domain_y": domain})
+        plain = baselines.self_play_seconds_per_round(table_of(file)) * MILLION
+        ours = run_seconds(file, cold=False, rounds=MILLION)
+        yield Row(f"Typed game {kind}, 10⁶ rounds", ours, "s", plain, least_ratio=20)
+        yield Row("… its table and first frame", run_seconds(file, rounds=1))
+
+
+def other_learners() -> Iterator[Row]:
+    rounds = 10**5
+    for name in ("g2", "g3"):
+        file = find_game(name)
+        table = table_of(file)
+        for rho in (1.5, 1.3):
+            plain = baselines.norm_seconds_per_round(table, rho) * rounds
+            ours = run_seconds(file, rounds=rounds, **both(f"norm:{rho}"))
+            yield Row(f"{name}, {rho}-norm, 10⁵ rounds", ours, "s", plain, least_ratio=10)
+        plain = baselines.expected_seconds_per_round(table) * 5000
+        ours = run_seconds(file, rounds=5000, feedback="expected", **both("optimistic"))
+        yield Row(f"{name}, optimistic, expected feedback, 5000 rounds", ours, "s", plain)
+    file = find_game("g2")
+    for learner in LEARNER_NAMES:
+        for feedback, count in (("sampled", rounds), ("expected", rounds // 10)):
+            ours = run_seconds(file, rounds=count, feedback=feedback, **both(learner))
+            yield Row(f"g2, {learner}, {feedback} feedback, a round", ours / count * 1e6, "µs")
+
+
+def time_to_accuracy() -> Iterator[Row]:
+    for name in ("g2", "g3"):
+        game = build_game(find_game(name))
+        forget_tables()
+        started = time.perf_counter()
+        frames = snapshots(game, MILLION, learner="optimistic", feedback="expected")
+        # A frame's search is quick and can understate the gap, so the last word is a full run's.
+        for frame in frames:
+            if frame.gap <= 1e-3 * game.spread:
+                *_, last = snapshots(game, frame.round, learner="optimistic", feedback="expected")
+                if last.gap <= 1e-3 * game.spread:
+                    break
+        ours = time.perf_counter() - started
+        plain = baselines.grid_solve_seconds(table_of(find_game(name)))
+        yield Row(f"{name}, to a gap of 10⁻³ of the range", ours, "s", plain, least_ratio=1)
+
+
+def measure() -> Iterator[Row]:
+    warm_up(everything=True)
+    yield from entropy()
+    yield from other_learners()
+    yield from time_to_accuracy()
