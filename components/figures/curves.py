@@ -146,7 +146,8 @@ def bracket_chart(history: History, rounds: int, known: Known | None) -> Chart:
     spread = _spread(history)
     low, high = min([*lower, *levels.values()]), max([*upper, *levels.values()])
     margin = 0.06 * (high - low if high - low > NOTHING * spread else spread)
-    value_axis = axis("Payoff", range=[low - margin, high + margin], automargin=abs(high) >= 1e4)
+    long_labels = not 0.01 < margin < 50 or abs(high) > 50
+    value_axis = axis("Payoff", range=[low - margin, high + margin], automargin=long_labels)
     figure = {"data": traces, "layout": {"xaxis": _round_axis(rounds), "yaxis": value_axis}}
 
     gap = upper[-1] - lower[-1]

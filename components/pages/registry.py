@@ -1,7 +1,5 @@
 """The pages, in the order of the navigation."""
 
-from . import play
+from . import challenge, compare, learn, play, runs
 
-PAGES = (
-    play.PAGE,
-)  # fmt: skip
+PAGES = (play.PAGE, compare.PAGE, challenge.PAGE, runs.PAGE, learn.PAGE)

@@ -1,0 +1,7 @@
+"""The Challenge page."""
+
+from dash import html
+
+from .base import Page
+
+PAGE = Page("/challenge", "Challenge", lambda address: html.Div(), lambda app: None)

@@ -1,0 +1,7 @@
+"""The Runs page."""
+
+from dash import html
+
+from .base import Page
+
+PAGE = Page("/runs", "Runs", lambda address: html.Div(), lambda app: None)
