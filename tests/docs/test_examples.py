@@ -1,0 +1,99 @@
+"""The manual's examples run, and its links lead somewhere."""
+
+import json
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+EXTENDING = ROOT / "docs" / "extending.md"
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text("utf-8"), re.S | re.M)
+
+
+def python(*arguments, folder):
+    done = subprocess.run([sys.executable, *arguments], cwd=folder, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+SCRIPTED = [page for page in PAGES if page != EXTENDING and blocks(page, "python")]
+COMMANDS = {
+    line
+    for page in PAGES
+    for block in blocks(page, "sh")
+    for line in block.splitlines()
+    if re.match("regretlab (play|solve|compare)", line)
+}
+
+
+@pytest.mark.parametrize("page", SCRIPTED, ids=lambda page: page.name)
+def test_python_examples_run(page, tmp_path):
+    script = "\n".join([*blocks(page, "python"), "print('the end')"])
+    (tmp_path / "example.py").write_text(script, "utf-8")
+    assert python("example.py", folder=tmp_path).endswith("the end\n")
+
+
+@pytest.mark.parametrize("command", sorted(COMMANDS))
+def test_commands_run(command, tmp_path):
+    assert python("-m", "cli", *shlex.split(command, comments=True)[1:], folder=tmp_path)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_and_named_files_exist(page):
+    text = page.read_text("utf-8")
+    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if anchor:
+            headings = re.findall("^#+ (.*)", target.read_text("utf-8").lower(), re.M)
+            assert anchor in [re.sub(r"[^\w -]", "", h).replace(" ", "-") for h in headings]
+    if page != EXTENDING:
+        for path in re.findall(r"`((?:engine|components|assets|tests|benchmarks)/[\w/.]+)`", text):
+            assert (ROOT / path).exists(), path
+
+
+def test_the_source_can_be_extended_as_the_manual_says(tmp_path):
+    for name in ("engine", "components"):
+        shutil.copytree(ROOT / name, tmp_path / name)
+    shutil.copy(ROOT / "cli.py", tmp_path)
+    steps = r"^`(engine/\S+)`$|^```(\w+)\n(.*?)^```"
+    for name, language, text in re.findall(steps, EXTENDING.read_text("utf-8"), re.S | re.M):
+        if name:
+            path = tmp_path / name
+        elif language == "diff":
+            lines = text.splitlines(keepends=True)
+            before = "".join(line[1:] for line in lines if line[0] == " ")
+            source = path.read_text("utf-8")
+            assert source.count(before) == 1
+            path.write_text(source.replace(before, "".join(line[1:] for line in lines)), "utf-8")
+        else:
+            path.write_text(text, "utf-8")
+
+    diamond = {"kind": "diamond", "radius": 2}
+    game = {"payoff": "distance(x, y)", "domain_x": diamond, "domain_y": diamond}
+    (tmp_path / "diamond.json").write_text(json.dumps(game))
+    for arguments, value in [
+        ("seesaw --learner sinh --learner-y curious", 0),
+        ("diamond.json --learner-y gp", 2),
+    ]:
+        command = f"-m cli play {arguments} --rounds 20000 --json"
+        result = json.loads(python(*command.split(), folder=tmp_path))
+        assert result["value_lower"] <= value <= result["value_upper"]
+        assert result["gap"] < 0.03 * result["range"]
+    painting = (
+        "from engine.notebook import *; from engine.analysis.pictures import Pictures\n"
+        "game = load('diamond.json'); x = play(game, 100).x\n"
+        "pictures = Pictures(game.domain_x, x.points[:x.base], x.weights)\n"
+        "density, areas = pictures.kde(x.mixture, 100)[0], pictures.panels[0].areas\n"
+        "import numpy; print(numpy.nansum(density * areas))"
+    )
+    assert float(python("-c", painting, folder=tmp_path)) == pytest.approx(1)
