@@ -33,6 +33,8 @@ def gunicorn_options(settings: Settings) -> dict[str, Any]:
         "threads": THREADS,
         "worker_connections": CONNECTIONS,
         "keepalive": 30,
+        # Only a process that is stuck, or still importing on a slow machine, stays silent so long.
+        "timeout": 120,
         "graceful_timeout": 5,
         # An address holds a whole run, drawn domains included, and can pass the usual 4 kB.
         "limit_request_line": 0,

@@ -13,12 +13,14 @@ from tests.support.jobs import ENDLESS, ended, play, stored, undisturbed
 from tests.support.processes import Program, clean_environment, is_running, wait_until
 from tests.support.server import GUNICORN, REGRETLAB, ROOT, Server, open_url
 
-SPECS = [play(1, rounds=4_000_000), play(2, rounds=1_500_000, game="g3")]
+
+def long_run(seed):
+    return play(seed, rounds=2_000_000, game=("g2", "g3")[seed % 2])
 
 
 @cache
-def expected():
-    return [undisturbed(spec) for spec in SPECS]
+def expected(seed):
+    return undisturbed(long_run(seed))
 
 
 def computing(program):
@@ -48,21 +50,24 @@ def restart(program):
 def survive(service, faults):
     """Inflict each fault while runs are moving, in a seeded order, then compare the results."""
     chance = random.Random(6)
-    keys = [service.submit(spec, "a") for spec in SPECS]
+    keys = []
 
     def progress():
+        """Keep two runs under way, so that every fault meets one however fast the machine is."""
         statuses = [service.status(key) for key in keys]
-        assert [status.error for status in statuses] == ["", ""]
+        assert not any(status.error for status in statuses)
+        for _ in range(2 - sum(status.state != "finished" for status in statuses)):
+            keys.append(service.submit(long_run(len(keys)), "a"))
         return sum(status.progress for status in statuses)
 
     for fault in chance.sample(faults, len(faults)):
         before = progress()
         wait_until(lambda before=before: progress() > before)
-        time.sleep(chance.uniform(0, 0.1))
-        assert progress() < len(keys), "The runs are too short to meet every fault."
+        time.sleep(chance.uniform(0, 0.25))
         fault()
-    assert [ended(service, key).state for key in keys] == ["finished"] * len(keys)
-    assert [stored(service, key) for key in keys] == expected()
+    for seed, key in enumerate(keys):
+        assert ended(service, key).state == "finished"
+        assert stored(service, key) == expected(seed)
     assert service.database.row("PRAGMA integrity_check")[0] == "ok"
     return keys
 
