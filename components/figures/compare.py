@@ -9,15 +9,19 @@ from typing import Any
 
 import numpy as np
 
+from engine.loops.timeline import frame_rounds
 from engine.runs.frames import Arrays
 from engine.runs.paper import printed_table
+from engine.types import Floats
 
 from . import words
-from .curves import History, _dotted, _few_digits, _floor_marks, _line, _round_axis
+from .curves import History, few_digits, floor_marks, history_line, newest_dot, round_axis
 from .maps import COLUMNS, heat_map
+from .symbols import SYMBOLS, hollow, symbol_marks
 from .theme import PLAYER_RAMPS, SERIES_COLOURS, Chart, Figure, Trace, axis, faded, log_axis
 
 NOTHING = 1e-12  # rounding around zero
+REACHES = (0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5)  # of a density axis, either side of 1
 SLOPE_HEADER = ("Learner", "Regret", "Slope", "Paper's", "Bound's slope", "Paper's")
 SlopeRow = tuple[str, float, float | None, float | None, float | None, float | None]
 
@@ -38,6 +42,13 @@ def _colours(history: History) -> dict[str, str]:
     return dict(zip(history[0]["learners"], SERIES_COLOURS, strict=False))
 
 
+def _marks(history: History, name: str, curve: Trace, length: int | None = None) -> Trace:
+    """Return a learner's shapes on a curve, which has a point for each frame unless told."""
+    names = list(history[0]["learners"])
+    length = length or len(frame_rounds(history[0]["about"]["rounds"]))
+    return symbol_marks(curve, names.index(name), len(names), length)
+
+
 def _series(history: History, name: str, key: str) -> list[Any]:
     return [numbers["learners"][name][key] for numbers in history]
 
@@ -56,28 +67,30 @@ def _curves(history: History, key: str, bottom: float, top: float) -> list[Trace
         values = _series(history, name, key)
         if all(value is None for value in values):
             continue
-        shown = [_few_digits(value) if (value or 0) > NOTHING else None for value in values]
-        line = _line(label(name), history, shown, color=colour) | {"legendgroup": label(name)}
-        traces += [line | {"showlegend": True}, _dotted(line)]
+        shown = [few_digits(value) if (value or 0) > NOTHING else None for value in values]
+        line = history_line(label(name), history, shown, color=colour) | {
+            "legendgroup": label(name)
+        }
+        traces += [_marks(history, name, line), line | {"showlegend": False}, newest_dot(line)]
         points = zip((numbers["round"] for numbers in history), values, strict=True)
         if below := [(t, value) for t, value in points if value is not None and value <= NOTHING]:
             marked += 1
             height = bottom * (top / bottom) ** (0.018 * marked)
-            traces.append(_floor_marks(label(name), below, height, colour))
+            traces.append(floor_marks(label(name), below, height, colour))
     return traces
 
 
 def _band(history: History, name: str, shade: str, bottom: float) -> Trace:
     low, high = _series(history, name, "low"), _series(history, name, "high")
     rounds = [numbers["round"] for numbers in history]
-    outline = [_few_digits(max(value, bottom / 10)) for value in high + low[::-1]]
+    outline = [few_digits(max(value, bottom / 10)) for value in high + low[::-1]]
     band = {"x": rounds + rounds[::-1], "y": outline, "mode": "none", "fill": "toself"}
     band |= {"name": f"{label(name)}: 10–90%", "fillcolor": shade, "hoverinfo": "skip"}
     return band | {"legendgroup": label(name), "showlegend": False}
 
 
 def _dashed(name: str, history: History, values: list[float], **line: Any) -> Trace:
-    return _line(name, history, list(map(_few_digits, values)), width=1.5, **line)
+    return history_line(name, history, list(map(few_digits, values)), width=1.5, **line)
 
 
 def regret_chart(history: History) -> Chart:
@@ -97,11 +110,12 @@ def regret_chart(history: History) -> Chart:
         if now[name]["bound"] is not None:
             bounds = _series(history, name, "bound")
             line = _dashed(f"{label(name)}: bound", history, bounds, color=colour, dash="6px,4px")
-            traces.append(line | {"legendgroup": label(name), "showlegend": False})
+            line |= {"legendgroup": label(name), "showlegend": False}
+            traces += [hollow(_marks(history, name, line)), line]
     traces += _curves(history, "regret", bottom, top)
 
     notes = [
-        "Solid: expected regret. Dashed: its upper bound. "
+        "Solid: expected regret. Dashed, with hollow marks: its upper bound. "
         f"Shaded: the 10–90% range over {about['repetitions']:,} repetitions."
     ]
     if about["worst_case"]:
@@ -118,7 +132,7 @@ def regret_chart(history: History) -> Chart:
     if any(each["low"] <= 0 < each["high"] for each in now.values()):
         notes.append("A band that reaches the foot includes runs with regret of zero or less.")
     layout = {
-        "xaxis": _round_axis(about["rounds"]),
+        "xaxis": round_axis(about["rounds"]),
         "yaxis": log_axis("Regret per round", bottom, top),
     }
     figure = {"data": traces, "layout": layout}
@@ -145,7 +159,7 @@ def entropy_chart(history: History) -> Chart:
     series = [value for name in now for value in _series(history, name, "negative_entropy")]
     bottom, top = _span([value for value in series if value is not None], headroom=1.2)
     layout = {
-        "xaxis": _round_axis(history[0]["about"]["rounds"]),
+        "xaxis": round_axis(history[0]["about"]["rounds"]),
         "yaxis": log_axis("Negative entropy", bottom, top),
     }
     notes = ["Higher means more concentrated. ▼ marks 0, the uniform strategy of round 1."]
@@ -156,49 +170,63 @@ def entropy_chart(history: History) -> Chart:
     return Chart("compare-entropy", "Negative entropy", figure, reading, tuple(notes), height=1.3)
 
 
-def _point(name: str, colour: str, x: float, y: float) -> Trace:
-    marker = {"color": colour, "size": 11, "symbol": "diamond", "line": {"width": 1}}
-    return {
-        "name": name,
-        "x": [x],
-        "y": [y],
-        "mode": "markers",
-        "marker": marker,
-        "cliponaxis": False,
-    }
+def _point(name: str, place: int, x: float, y: float) -> Trace:
+    marker = {"color": SERIES_COLOURS[place], "symbol": SYMBOLS[place], "size": 13}
+    point = {"name": label(name), "x": [x], "y": [y], "mode": "markers", "cliponaxis": False}
+    return point | {"marker": marker | {"line": {"width": 1}}}
 
 
 def _strategy_notes(history: History, arrays: Arrays) -> tuple[str, ...]:
     notes = []
     if np.isnan(arrays["densities"]).any():
-        notes.append("A learner that plays a single point is drawn as ◆.")
+        notes.append("A learner that plays a single point is one large mark.")
     if history[0]["about"]["worst_case"]:
         notes.append("Each repetition has its own strategies. These are the first one's.")
     return tuple(notes)
 
 
+def _density_range(densities: list[Floats]) -> list[float]:
+    """Close in on densities that are all but uniform, in steps, so that their order still shows.
+
+    >>> _density_range([np.array([0.97, 1.03])]), _density_range([np.array([0.0, 10.0])])
+    ([0.95, 1.05], [0, 11.0])
+    """
+    furthest = max((float(np.abs(density - 1).max()) for density in densities), default=0.0)
+    reaches = [reach for reach in REACHES if 1.05 * furthest < reach]
+    if furthest < 1e-6 or not reaches:
+        return [0, max(2.0, 1.1 * (1 + furthest))]
+    return [1 - reaches[0], 1 + reaches[0]]
+
+
 def profile_chart(history: History, arrays: Arrays) -> Chart:
     """Every strategy's density along the first coordinate, on one plot (Proposition S.2)."""
-    along, traces, peaks = arrays["axis"], [], {}
+    along, traces = arrays["axis"], []
+    densities = {
+        name: np.trapezoid(density, along) if density.ndim == 2 else density
+        for name, density in zip(_colours(history), arrays["densities"].astype(float), strict=True)
+        if not np.isnan(density).any()
+    }
+    foot, top = _density_range(list(densities.values()))
     for row, (name, colour) in enumerate(_colours(history).items()):
-        if np.isnan(arrays["densities"][row]).any():
-            traces.append(_point(label(name), colour, float(arrays["positions"][row, 0]), 0.0))
+        if name not in densities:
+            traces.append(_point(name, row, float(arrays["positions"][row, 0]), foot))
             continue
-        density = arrays["densities"][row].astype(float)
-        density = np.trapezoid(density, along) if density.ndim == 2 else density
-        curve = {"x": along.round(5).tolist(), "y": density.round(4).tolist(), "mode": "lines"}
-        traces.append(curve | {"name": label(name), "line": {"color": colour, "width": 2}})
-        peaks[label(name)] = density.max()
+        curve = {"x": along.round(5).tolist(), "y": densities[name].round(5).tolist()}
+        curve |= {"name": label(name), "mode": "lines", "line": {"color": colour, "width": 2}}
+        unlisted = {"legendgroup": label(name), "showlegend": False}
+        traces += [_marks(history, name, curve, len(along)), curve | unlisted]
     layout = {
-        "xaxis": axis("s₁", range=[-0.51, 0.51], showgrid=False),
-        "yaxis": axis("Density", range=[0, 1.1 * float(max([1.5, *peaks.values()]))]),
+        "xaxis": axis("First coordinate s₁", range=[-0.52, 0.52], showgrid=False),
+        "yaxis": axis("Density", range=[foot, top]),
         "showlegend": True,
     }
     title = f"Strategies in round {history[-1]['round']:,}"
     figure = {"data": traces, "layout": layout}
-    return Chart(
-        "compare-profile", title, figure, _peak(peaks), _strategy_notes(history, arrays), 1.3
-    )
+    reading = _peak({label(name): density.max() for name, density in densities.items()})
+    notes = _strategy_notes(history, arrays)
+    if foot:
+        notes += ("The axis has closed in on 1, the uniform density.",)
+    return Chart("compare-profile", title, figure, reading, notes, 1.3)
 
 
 def _peak(peaks: dict[str, float]) -> str:
@@ -225,14 +253,15 @@ def maps_chart(history: History, arrays: Arrays) -> Chart:
     side = {"range": [-0.5, 0.5], "constrain": "domain", "showticklabels": False}
     side |= {"showgrid": False, "showline": True, "mirror": True, "fixedrange": True}
     traces = []
-    for row, (name, colour) in enumerate(colours.items()):
+    for row, name in enumerate(colours):
         cell = str(row + 1) if row else ""
         if name in spread:
             shares = densities[row].T / max(peaks.values())
             trace = heat_map(shares, (edges, edges), PLAYER_RAMPS[0]) | {"name": label(name)}
         else:
-            trace = _point(label(name), colour, *arrays["positions"][row, :2].tolist())
-        traces.append(trace | {"xaxis": f"x{cell}", "yaxis": f"y{cell}"})
+            trace = _point(name, row, *arrays["positions"][row, :2].tolist())
+        own = {"xaxis": f"x{cell}", "yaxis": f"y{cell}", "showlegend": False}
+        traces.append(trace | own)
         layout |= {f"xaxis{cell}": side, f"yaxis{cell}": side | {"scaleanchor": f"x{cell}"}}
         above = {"xref": f"x{cell}", "yref": f"y{cell}", "x": 0, "y": 0.5, "yanchor": "bottom"}
         layout["annotations"].append(above | {"text": label(name)})
@@ -277,14 +306,22 @@ def _rate(scale: float, exponent: float, logarithmic: bool) -> str:
     return words.short(scale, 3) + "·√log(t+1)" * logarithmic + decay
 
 
+def bound_terms(bound: dict[str, Any]) -> str:
+    constants = bound["constants"].items()
+    shown = (f"{key}\u00a0=\u00a0{words.short(value, 4)}" for key, value in constants)
+    return f"{bound['source']}; {', '.join(shown)}{' (estimated)' * bound['estimated']}."
+
+
+def learner_terms(name: str, about: dict[str, Any]) -> str:
+    """Return a learner's rate and its bound's constants. `about` is its entry in "about"."""
+    rate = name != "greedy" and f"Rate {_rate(**about['rate'])}."
+    bound = about["bound"] and f"Bound: {bound_terms(about['bound'])}"
+    return " ".join(filter(None, (rate, bound)))
+
+
 def learner_notes(history: History) -> list[str]:
     """Return a line for each learner: its rate, its bound's constants, and what fails to hold."""
-    lines = []
-    for name, each in history[0]["about"]["learners"].items():
-        parts = [f"{label(name)}:", name != "greedy" and f"rate {_rate(**each['rate'])}."]
-        if bound := each["bound"]:
-            constants = bound["constants"].items()
-            shown = (f"{key}\u00a0=\u00a0{words.short(value, 4)}" for key, value in constants)
-            parts.append(f"Bound: {bound['source']}; {', '.join(shown)}.")
-        lines.append(" ".join(part for part in (*parts, each["note"]) if part))
-    return lines
+    return [
+        " ".join(filter(None, (f"{label(name)}:", learner_terms(name, each), each["note"])))
+        for name, each in history[0]["about"]["learners"].items()
+    ]

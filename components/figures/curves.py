@@ -18,16 +18,16 @@ def _spread(history: History) -> float:
     return float(about["high"] - about["low"]) or 1.0
 
 
-def _round_axis(rounds: int) -> Figure:
+def round_axis(rounds: int) -> Figure:
     return log_axis("Round t", 0.93, max(rounds, 10) * 1.07)
 
 
-def _line(name: str, history: History, values: list[Any], **line: Any) -> Trace:
+def history_line(name: str, history: History, values: list[Any], **line: Any) -> Trace:
     rounds = [numbers["round"] for numbers in history]
     return {"name": name, "x": rounds, "y": values, "mode": "lines", "line": {"width": 2} | line}
 
 
-def _dotted(trace: Trace) -> Trace:
+def newest_dot(trace: Trace) -> Trace:
     """Mark the newest point, and any that has no neighbour to be joined to."""
     drawn = [False, *(value is not None for value in trace["y"]), False]
     lone = [i for i in range(len(drawn) - 2) if drawn[i + 1] and not (drawn[i] or drawn[i + 2])]
@@ -42,7 +42,7 @@ def _dotted(trace: Trace) -> Trace:
     }
 
 
-def _few_digits(value: float) -> float:
+def few_digits(value: float) -> float:
     return float(f"{value:.5g}")
 
 
@@ -60,19 +60,19 @@ def regret_chart(history: History, rounds: int) -> Chart:
 
     traces: list[Trace] = []
     for player, (values, colour) in enumerate(zip(regrets, PLAYER_COLOURS, strict=True)):
-        shown = [_few_digits(value) if value > least else None for value in values]
-        line = _line(f"Player {player + 1}", history, shown, color=colour)
-        traces += [line, _dotted(line)]
+        shown = [few_digits(value) if value > least else None for value in values]
+        line = history_line(f"Player {player + 1}", history, shown, color=colour)
+        traces += [line, newest_dot(line)]
         below = [(t, value) for t, value in zip(line["x"], values, strict=True) if value <= least]
         height = bottom * (top / bottom) ** (0.025 + 0.035 * player)
         if below:
-            traces.append(_floor_marks(line["name"], below, height, colour))
+            traces.append(floor_marks(line["name"], below, height, colour))
     guide_line = {"color": GUIDE, "width": 1.5, "dash": "dot"}
     traces += [
         *bounds,
         {"name": "1/√t guide", "x": [1, end], "y": guide, "mode": "lines", "line": guide_line},
     ]
-    layout = {"xaxis": _round_axis(rounds), "yaxis": log_axis("Regret per round", bottom, top)}
+    layout = {"xaxis": round_axis(rounds), "yaxis": log_axis("Regret per round", bottom, top)}
     now = [short(values[-1] if abs(values[-1]) > least else 0) for values in regrets]
     reading = (
         f"Each round, player 1 trails its best fixed action by {now[0]}, player 2 by {now[1]}."
@@ -83,13 +83,13 @@ def regret_chart(history: History, rounds: int) -> Chart:
     return Chart("regret", "Regret", {"data": traces, "layout": layout}, reading, tuple(notes))
 
 
-def _floor_marks(name: str, below: list[tuple[int, float]], height: float, colour: str) -> Trace:
+def floor_marks(name: str, below: list[tuple[int, float]], height: float, colour: str) -> Trace:
     """A logarithmic axis has no place for these regrets, so they are marked along its foot."""
     return {
         "name": f"{name}: zero or less",
         "x": [t for t, _ in below],
         "y": [height] * len(below),
-        "customdata": [_few_digits(value) for _, value in below],
+        "customdata": [few_digits(value) for _, value in below],
         "hovertemplate": "Round %{x:,}: %{customdata}",
         "mode": "markers",
         "marker": {"symbol": "triangle-down", "color": colour, "size": 8},
@@ -100,7 +100,7 @@ def _floor_marks(name: str, below: list[tuple[int, float]], height: float, colou
 
 def _bounds(history: History) -> list[Trace]:
     curves = [
-        (f"Bound {number}", [_few_digits(numbers[key]) for numbers in history], colour)
+        (f"Bound {number}", [few_digits(numbers[key]) for numbers in history], colour)
         for number, key, colour in zip("12", ("bound_x", "bound_y"), PLAYER_COLOURS, strict=True)
         if history[0][key] is not None
     ]
@@ -110,7 +110,7 @@ def _bounds(history: History) -> list[Trace]:
         if all(math.isclose(*pair, rel_tol=0.1) for pair in pairs):
             curves = [("Bound for both", list(map(max, pairs)), GUIDE)]
     return [
-        _line(name, history, values, color=colour, width=1.5, dash="6px,4px")
+        history_line(name, history, values, color=colour, width=1.5, dash="6px,4px")
         for name, values, colour in curves
     ]
 
@@ -132,12 +132,12 @@ def _bound_notes(about: dict[str, Any]) -> list[str]:
 def bracket_chart(history: History, rounds: int, known: Known | None) -> Chart:
     """What each player's play so far guarantees. A game's value lies between the two."""
     lower, upper = ([each[f"value_{end}"] for each in history] for end in ("lower", "upper"))
-    secures = _line("Player 1 secures", history, lower, color=PLAYER_COLOURS[0])
-    concedes = _line("Player 2 concedes", history, upper, color=PLAYER_COLOURS[1])
+    secures = history_line("Player 1 secures", history, lower, color=PLAYER_COLOURS[0])
+    concedes = history_line("Player 2 concedes", history, upper, color=PLAYER_COLOURS[1])
     concedes |= {"fill": "tonexty", "fillcolor": faded(GUIDE, 0.16)}
     traces = [secures, concedes]
     if len(history) == 1:
-        traces += [_dotted(secures), _dotted(concedes)]
+        traces += [newest_dot(secures), newest_dot(concedes)]
     levels = _known_levels(known)
     for name, level in levels.items():
         ends = {"x": [1, max(rounds, 10)], "y": [level, level]}
@@ -148,7 +148,7 @@ def bracket_chart(history: History, rounds: int, known: Known | None) -> Chart:
     margin = 0.06 * (high - low if high - low > NOTHING * spread else spread)
     long_labels = not 0.01 < margin < 50 or abs(high) > 50
     value_axis = axis("Payoff", range=[low - margin, high + margin], automargin=long_labels)
-    figure = {"data": traces, "layout": {"xaxis": _round_axis(rounds), "yaxis": value_axis}}
+    figure = {"data": traces, "layout": {"xaxis": round_axis(rounds), "yaxis": value_axis}}
 
     gap = upper[-1] - lower[-1]
     step = max(gap, 1e-6 * spread)
