@@ -32,7 +32,9 @@ def measure() -> Iterator[Row]:
     smooth = ["(x-y)^2", "1/(1+6(x-y)^2)", "sin(3xy) + cos(2x-y)"]
     for file in [find_game("g2"), *(typed(payoff, LINE) for payoff in smooth)]:
         game = build_game(file)
-        xs, ys = (np.linspace(*side.domain.extent, 1000) for side in game.sides)
+        xs, ys = (
+            np.linspace(side.domain.extent[0], side.domain.extent[1], 1000) for side in game.sides
+        )
         yield from _solving(file, 1e-6, grid_solve_seconds(game.payoff(xs, ys)))
     yield from _solving(find_game("g3-hole"), 1e-6)
     yield from _solving(typed("exp(-4distance(x,y)^2)", CUBE), 1e-6)

@@ -67,28 +67,47 @@ def solve_matrix(table: Floats, basis: tuple[Integers, Integers] | None = None) 
     )
 
 
-def match_regrets(table: Singles, rounds: int) -> tuple[Floats, Floats]:
-    """Return nearly optimal weights for the rows, which maximise `table`, and for its columns.
+def mirror_prox(table: Singles, steps: int, gap: float) -> tuple[Floats, Floats]:
+    """Return weights for the rows, which maximise `table`, and its columns, aiming at `gap`.
 
-    This is predictive regret matching+ (Farina, Kroer and Sandholm 2021). It starts from equal
-    weights and keeps them spread out, where a linear programme picks a vertex.
+    This is Nemirovski's mirror prox with entropy, at the longest step that its analysis allows. It
+    starts from equal weights and keeps them spread out, where a linear programme picks a vertex.
 
-    >>> match_regrets(np.array([[0.5, -0.25], [-0.25, 0]], np.float32), 300)[0].round(3)
+    >>> mirror_prox(np.array([[0.5, -0.25], [-0.25, 0]], np.float32), 300, 1e-5)[0].round(3)
     array([0.25, 0.75])
     """
-    weights = [np.full(size, 1 / size, np.float32) for size in table.shape]
-    regrets = [np.zeros(size, np.float32) for size in table.shape]
-    rows, columns = (np.zeros(size) for size in table.shape)
-    for t in range(1, rounds + 1):
-        for player, average in enumerate((rows, columns)):
-            rewards = -(weights[0] @ table) if player else table @ weights[1]
-            regret = rewards - rewards @ weights[player]
-            regrets[player] = np.maximum(regrets[player] + regret, 0)
-            predicted = np.maximum(regrets[player] + regret, 0)
-            if predicted.any():
-                weights[player] = predicted / predicted.sum()
-            average += t**2 * weights[player]
-    return rows / rows.sum(), columns / columns.sum()
+    rows = len(table)
+
+    # Each vector holds the rows' entries and then the columns'.
+    def strategies(scores: Floats) -> Floats:
+        # The floor keeps single precision clear of denormal numbers, which are slow.
+        masses = [np.exp(np.maximum(part - part.max(), -40)) for part in np.split(scores, [rows])]
+        return np.concatenate([part / part.sum() for part in masses])
+
+    def rewards(weights: Floats) -> Floats:
+        singles = weights.astype(np.float32)
+        return np.concatenate([table @ singles[rows:], -(singles[:rows] @ table)], dtype=float)
+
+    scores, played, earned = np.zeros((3, sum(table.shape)))
+    rate = 1.0
+    for t in range(1, steps + 1):
+        start = strategies(scores)
+        guess = rewards(start)
+        middle = strategies(scores + rate * guess)
+        reward = rewards(middle)
+        end = strategies(scores + rate * reward)
+        moved = end @ np.log(end / middle) + middle @ np.log(middle / start)
+        if rate * (reward - guess) @ (end - middle) > moved + 1e-12:
+            rate *= 0.6
+            continue
+        scores += rate * reward
+        # Later steps weigh more, which forgets the poor start.
+        played += rate * t**2 * middle
+        earned += rate * t**2 * reward
+        if earned[:rows].max() + earned[rows:].max() <= gap * played[:rows].sum():
+            break
+        rate *= 1.05
+    return played[:rows] / played[:rows].sum(), played[rows:] / played[rows:].sum()
 
 
 def _programme(table: Floats) -> highspy.Highs:

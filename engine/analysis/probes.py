@@ -27,7 +27,7 @@ def node_reach(domain: Domain, mesh: Mesh) -> Floats:
 
 def relief(mesh: Mesh, values: Floats) -> tuple[Floats, Floats]:
     """Return the lowest and the highest value among each node and its neighbours."""
-    around = values[mesh.neighbours.T]
+    around = values.take(mesh.neighbours.T)
     return np.minimum(values, around.min(axis=0)), np.maximum(values, around.max(axis=0))
 
 
@@ -39,7 +39,8 @@ def scatter(domain: Domain, mesh: Mesh, nodes: Integers, count: int) -> Floats:
     """
     freedom = domain.freedom
     root = (1.618033988749895, 1.324717957244746, 1.220744084605760)[freedom - 1]
-    steps = root ** -np.arange(1.0, freedom + 1)
+    steps = np.array([root**-power for power in range(1, freedom + 1)])
+    offsets: Floats
     if freedom == 1:
         offsets = (np.arange(count)[:, None] + steps) / count - 0.5
     else:

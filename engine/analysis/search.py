@@ -30,7 +30,7 @@ class Budget:
 class Effort(Enum):
     FRAME = None  # once a frame: one small evaluation around the best node
     REFINE = Budget(20_000, 40_000, 3, 20_000, 1e-5, limits=False)  # nodes worth adding
-    ORACLE = Budget(20_000, 1_000_000, 48, 400_000, 1e-9, limits=False)  # a step of the solver
+    ORACLE = Budget(2_000, 1_000_000, 48, 400_000, 2e-8, limits=False)  # a step of the solver
     FINAL = Budget(200_000, 20_000_000, 12, 100_000, 1e-9, limits=True)  # a figure to report
 
 
@@ -102,12 +102,14 @@ def _search(
     least_trials = 4 + 2 * domain.freedom
     count = int(np.clip(budget.move // (objective.atoms * least_trials), budget.starts, 256))
     points, values = _survey(objective, mesh, ranking[: len(mesh)], budget)
-    nodes = _promising(mesh, values, count)
+    # Peaks that share a cell lie on or between atoms, so a few atoms need few such starts.
+    spare = min(count // 2, objective.atoms * domain.freedom**2) + 1
+    nodes = _promising(mesh, values, count, spare // 8 + 1)
     reach = node_reach(domain, mesh)
 
     loose = _loose_points(objective, budget)
     loose_values = np.append(ranking[len(mesh) :], objective(loose))
-    loose = np.vstack([extra, loose])[np.argsort(-loose_values)[: count // 2 + 1]]
+    loose = np.vstack([extra, loose])[np.argsort(-loose_values)[:spare]]
     # A spike's flank can be lower than any other start, and its tip higher.
     loose = np.vstack([loose, spikes(side)])
     starts = np.vstack([points[nodes], loose])
@@ -162,13 +164,13 @@ def _survey(
     return points, values
 
 
-def _promising(mesh: Mesh, values: Floats, count: int) -> Integers:
-    """Return the local maxima that could rise highest, and a few high nodes beside them."""
+def _promising(mesh: Mesh, values: Floats, count: int, others: int) -> Integers:
+    """Return the local maxima that could rise highest, and the `others` highest nodes."""
     lowest, highest = relief(mesh, values)
     summits = np.flatnonzero(values >= highest)
     hopeful = summits[np.argsort((lowest - 2 * values)[summits])[:count]]
     # Two peaks can share a summit of the mesh, and a ridge can pass between its nodes.
-    high = np.argpartition(-values, count // 16 + 1)[: count // 16 + 1]
+    high = np.argpartition(-values, others)[:others]
     return np.union1d(hopeful, high)
 
 

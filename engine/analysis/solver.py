@@ -11,24 +11,25 @@ import numpy as np
 
 from ..games.game import Game, Side
 from ..types import Floats, Integers, Mixture
-from .matrix import UNPLAYED, match_regrets, solve_matrix
+from .matrix import UNPLAYED, mirror_prox, solve_matrix
 from .objective import Objective
 from .search import Effort, Peaks, best_responses
 
 # Gaps, as shares of the payoff's range.
-GOAL = 2e-8  # as close as the linear programme's tolerances allow
+GOAL = 4e-7
 CONVERGED = 1e-6
 FAIR = 3e-4  # enough where the equilibrium has a density, which atoms approach slowly
 
 MOST_STEPS = 200
 # Work is counted in additions, of which a processor does about a billion a second.
 WORK = 9e9
-WORK_ON_DENSITIES = 1.5e9
+WORK_ON_DENSITIES = 4e9
+WORK_ONCE_FAIR = 1e9  # on a density, and wherever the payoff can jump
 DENSITY_ATOMS = 300  # a mixture with more is taken to be approaching a density
 USUAL_ENTRY_COST = 10.0
 PIVOT_COST = 6  # for each entry of the table
-SPREAD_NODES, SPREAD_ROUNDS, SPREAD_WORK = 2500, 300, 5e8
-SEEDS = 24
+SPREAD_NODES, SPREAD_STEPS, SPREAD_WORK = 2500, 1200, 5e8
+SEEDS = 48
 MOST_IDLE_STEPS = 6
 MOST_ADDED = 64
 # Of the domain's width. Actions packed closer against a jump would hide the gap from any search.
@@ -98,9 +99,7 @@ def begin(game: Game) -> Solution:
     """Return the state before the first step: a coarse mesh for each player."""
     players = []
     for side in game.sides:
-        actions = side.domain.mesh(SEEDS).points
-        # A polygon's coarsest mesh still holds every corner.
-        actions = actions[:: 1 + len(actions) // (8 * SEEDS)]
+        actions = _seeds(side)
         count = len(actions)
         basis, mixture = np.full(count, UNPLAYED[side.player]), Mixture.of(actions, np.ones(count))
         players.append(Player(actions, basis, np.zeros(count, np.int64), mixture, np.inf))
@@ -116,7 +115,7 @@ def improve(game: Game, solution: Solution, entry_cost: float) -> Solution:
     table = _table(game, x.actions, y.actions)
     finite = solve_matrix(table, (x.basis, y.basis))
     work = solution.work + table.size * (price + PIVOT_COST * finite.pivots)
-    value = game.middle + game.spread * (finite.weights[0] @ table @ finite.weights[1])
+    value = game.middle + game.spread * float(np.sum(finite.weights[0] @ table * finite.weights[1]))
 
     players, replies = [], []
     for side, player in zip(game.sides, solution.players, strict=True):
@@ -136,8 +135,11 @@ def improve(game: Game, solution: Solution, entry_cost: float) -> Solution:
     stuck = all(len(new.idle) == len(old.idle) for new, old in zip((x, y), players, strict=True))
     solution = Solution((x, y), solution.step + 1, work)
 
-    dense = game.can_jump or max(map(np.count_nonzero, finite.weights)) > DENSITY_ATOMS
-    spent = solution.step >= MOST_STEPS or work >= (WORK_ON_DENSITIES if dense else WORK)
+    allowed = WORK
+    if game.can_jump or max(map(np.count_nonzero, finite.weights)) > DENSITY_ATOMS:
+        fair = game.can_jump or solution.gap <= FAIR * game.spread
+        allowed = WORK_ONCE_FAIR if fair else WORK_ON_DENSITIES
+    spent = solution.step >= MOST_STEPS or work >= allowed
     if not (spent or stuck or solution.gap <= GOAL * game.spread):
         return solution
     solution, missed = _check(game, solution, price)
@@ -161,48 +163,74 @@ def _finish(game: Game, solution: Solution) -> Solution:
 
 
 def _spread(game: Game, solution: Solution, price: float) -> Solution:
-    """Try mixtures with more atoms than a linear programme can afford."""
+    """Try mixtures on meshes, with more atoms than a linear programme can afford."""
     size = min(SPREAD_NODES, int((SPREAD_WORK / price) ** 0.5))
-    xs, ys = (
-        np.unique(np.vstack([side.domain.mesh(size).points, player.mixture.points]), axis=0)
-        for side, player in zip(game.sides, solution.players, strict=True)
-    )
+    meshes = [side.domain.mesh(size) for side in game.sides]
+    xs, ys = (mesh.points for mesh in meshes)
     parts = [_table(game, rows, ys).astype(np.float32) for rows in np.array_split(xs, 16)]
-    weights = match_regrets(np.vstack(parts), SPREAD_ROUNDS)
-    players = []
-    for side, actions, shares in zip(game.sides, (xs, ys), weights, strict=True):
-        mixture = Mixture.of(actions, np.where(shares > 1e-8, shares, 0))
-        rival = side.opponent
-        known = solution.players[rival.player].actions
-        peaks = best_responses(rival, mixture, rival.domain.mesh(size), known, None, Effort.FINAL)
-        players.append(_keep_safest(side, solution.players[side.player], mixture, peaks))
+    steps = int(SPREAD_STEPS * np.clip(2 * (1 - solution.work / WORK), 0.25, 1))
+    # At jumps the ties between nodes cost more than a closer answer on the mesh would gain.
+    weights = mirror_prox(np.vstack(parts), steps, 3 * FAIR if game.can_jump else FAIR / 2)
+    players = list(solution.players)
+    for side in game.sides:
+        own, other = side.player, 1 - side.player
+        offers = [Mixture.of(meshes[own].points, np.where(weights[own] > 1e-8, weights[own], 0))]
+        if game.can_jump:
+            offers.append(_cautious(side, meshes[other].points))
+        for mixture in offers:
+            known = players[other].actions
+            peaks = best_responses(side.opponent, mixture, meshes[other], known, None, Effort.FINAL)
+            players[own] = _keep_safest(side, players[own], mixture, peaks)
     return _finish(game, Solution((players[0], players[1]), solution.step + 1, solution.work))
+
+
+def _cautious(side: Side, replies: Floats) -> Mixture:
+    """Return the best mixture of a few actions far apart, which no tie with a reply can flatter."""
+    actions = _seeds(side)
+    pair = (replies, actions) if side.player else (actions, replies)
+    return Mixture.of(actions, solve_matrix(_table(side.game, *pair)).weights[side.player])
+
+
+def _seeds(side: Side) -> Floats:
+    actions = side.domain.mesh(SEEDS).points
+    # A polygon's coarsest mesh still holds every corner.
+    return actions[:: 1 + len(actions) // (4 * SEEDS)]
 
 
 def _keep_safest(side: Side, player: Player, mixture: Mixture, peaks: Peaks) -> Player:
     """Keep whichever of the old and the new mixture concedes less to every reply now known."""
     held = Objective(side.opponent, player.mixture)
-    conceded = max(player.conceded, held(peaks.points).max() + held.rounding)
-    # Rounding outwards keeps an exact answer, such as 1/3, inside the bracket.
-    offered = peaks.values[0] + held.rounding
+    conceded = max(player.conceded, held(peaks.points).max() + _margin(held))
+    offered = peaks.values[0] + _margin(held)
     if offered < conceded:
         return replace(player, mixture=mixture, conceded=float(offered))
     return replace(player, conceded=float(conceded))
 
 
+def _margin(objective: Objective) -> float:
+    """Return what a search may stop short of a peak. Adding it keeps an exact value bracketed."""
+    game = objective.side.game
+    return objective.rounding + 5e-9 * (game.high - game.low)
+
+
 def _retire_idle(side: Side, player: Player, basis: Integers) -> Player:
     """Drop actions long unplayed, which would only slow the linear programme."""
     idle = np.where(basis == UNPLAYED[side.player], player.idle + 1, 0)
-    kept = (idle <= MOST_IDLE_STEPS) | (len(idle) < 4 * SEEDS)
+    kept = (idle <= MOST_IDLE_STEPS) | (len(idle) < 2 * SEEDS)
     return replace(player, actions=player.actions[kept], basis=basis[kept], idle=idle[kept])
 
 
 def _recruit(side: Side, player: Player, peaks: Peaks, reward: float) -> Player:
     """Add the replies that earn more than `reward` and are not actions already."""
-    points = peaks.points[peaks.values > reward + 0.1 * GOAL * side.game.spread]
+    points = peaks.points[peaks.values > reward + 0.02 * GOAL * side.game.spread]
     least, most = side.domain.extent
-    apart = np.abs((points[:, None] - player.actions) / (most - least)).max(axis=2).min(axis=1)
-    points = points[apart > (SEPARATION_AT_JUMPS if side.game.can_jump else 1e-13)][:MOST_ADDED]
+    apart = np.abs((points[:, None] - player.actions) / (most - least)).max(axis=2)
+    new = np.flatnonzero(apart.min(axis=1) > (SEPARATION_AT_JUMPS if side.game.can_jump else 1e-13))
+    points, nearest = points[new][:MOST_ADDED], apart.argmin(axis=1)[new][:MOST_ADDED]
+    if side.domain.freedom == 1 and len(points) <= MOST_ADDED // 4 and not side.game.can_jump:
+        # A reply alone halves the distance to an equilibrium's atom. Its flanks halve it again.
+        strides = np.multiply.outer([-0.5, 0, 0.5], points - player.actions[nearest])
+        points = np.unique(side.domain.project((points + strides).reshape(-1, len(least))), axis=0)
     return replace(
         player,
         actions=np.vstack([player.actions, points]),
@@ -221,7 +249,7 @@ def _check(game: Game, solution: Solution, price: float) -> tuple[Solution, bool
         mixture, conceded = players[other].mixture, players[other].conceded
         peaks = best_responses(side, mixture, mesh, players[own].actions, None, Effort.FINAL)
         work += price * peaks.evaluations
-        found = float(peaks.values[0] + Objective(side, mixture).rounding)
+        found = float(peaks.values[0] + _margin(Objective(side, mixture)))
         players[other] = replace(players[other], conceded=max(conceded, found))
         if found > conceded + 0.25 * CONVERGED * game.spread:
             missed = True

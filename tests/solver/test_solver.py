@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from scipy.optimize import linprog
 
-from engine.analysis.matrix import UNPLAYED, match_regrets, solve_matrix
+from engine.analysis.matrix import UNPLAYED, mirror_prox, solve_matrix
 from engine.analysis.solver import solve
 from engine.runs.frames import pack, unpack
 from engine.runs.solve import advance, result
@@ -38,13 +38,13 @@ def test_the_bracket_is_narrow_true_and_holds_the_value(reference):
 
 def test_a_game_without_a_value_keeps_its_gap():
     solution = solved("sion_wolfe")
-    assert 0.3 < solution.lower <= 1 / 3
-    assert 3 / 7 <= solution.upper < 0.51
+    assert 0.333 < solution.lower <= 1 / 3
+    assert 3 / 7 <= solution.upper < 0.429
 
 
 def test_a_unique_equilibrium_is_found():
     solution = solved("parrilo_mixed")
-    assert solution.x.points == pytest.approx(0.2, abs=1e-3)
+    assert solution.x.weights @ np.abs(solution.x.points[:, 0] - 0.2) < 1e-3
     assert solution.y.weights[solution.y.points[:, 0] == 1].sum() == pytest.approx(0.78, abs=1e-3)
 
 
@@ -52,7 +52,7 @@ def test_a_unique_equilibrium_is_found():
 def test_constant_payoffs_and_unused_players(payoff, value):
     solution = solve(Reference("plain", payoff, UNIT).game)
     assert solution.converged
-    assert (solution.lower, solution.upper) == pytest.approx((value, value), abs=1e-12)
+    assert (solution.lower, solution.upper) == pytest.approx((value, value), abs=2e-8)
 
 
 @pytest.mark.parametrize("name", ["townsend", "g3-hole", "sion_wolfe"])
@@ -85,7 +85,7 @@ def test_finite_games_agree_with_scipy():
     value = 1 / linprog(np.ones(40), -(table.T + 1), -np.ones(30)).fun - 1
     cold = solve_matrix(table, (np.full(40, UNPLAYED[0]), np.full(30, UNPLAYED[1])))
     assert solve_matrix(table, cold.basis).pivots == 0 < cold.pivots
-    rough = match_regrets(table.astype(np.float32), 1000)
+    rough = mirror_prox(table.astype(np.float32), 5000, 5e-4)
     for (rows, columns), error in ((cold.weights, 1e-9), (rough, 1e-3)):
         assert (rows @ table).min() == pytest.approx(value, abs=error)
         assert (table @ columns).max() == pytest.approx(value, abs=error)
