@@ -8,7 +8,7 @@ import numpy as np
 
 from engine.analysis.search import Effort, best_responses
 from engine.analysis.solver import solve
-from engine.games.build import build_game, entry_cost
+from engine.games.build import build_game
 from engine.games.catalogue import find_game
 from engine.games.files import GameFile, read_game_file
 from engine.games.game import Side
@@ -46,7 +46,7 @@ def measure() -> Iterator[Row]:
 
 def _solving(file: GameFile, gap: float, baseline: float | None = None) -> Iterator[Row]:
     game, gaps = build_game(file), []
-    taken = seconds(lambda: gaps.append(solve(game, entry_cost(file)).gap), 3 if baseline else 1)
+    taken = seconds(lambda: gaps.append(solve(game).gap), 3 if baseline else 1)
     least_ratio = 10 if baseline else None
     yield Row(f"`solve`, {file.title}", taken, "s", baseline, least_ratio, MOST_SECONDS)
     yield Row(f"Its gap, {file.title}", gaps[0] / game.spread, "of the range", at_most=gap)

@@ -26,7 +26,6 @@ WORK = 9e9
 WORK_ON_DENSITIES = 4e9
 WORK_ONCE_FAIR = 1e9  # on a density, and wherever the payoff can jump
 DENSITY_ATOMS = 300  # a mixture with more is taken to be approaching a density
-USUAL_ENTRY_COST = 10.0
 PIVOT_COST = 6  # for each entry of the table
 SPREAD_NODES, SPREAD_STEPS, SPREAD_WORK = 2500, 1200, 5e8
 SEEDS = 48
@@ -84,14 +83,14 @@ class Solution:
         return 1.0 if self.finished else min(max(self.step / MOST_STEPS, self.work / WORK), 0.99)
 
 
-def solve(game: Game, entry_cost: float = USUAL_ENTRY_COST) -> Solution:
+def solve(game: Game) -> Solution:
     """Return the narrowest bracket on the game's value that the budget buys, with its mixtures.
 
-    `entry_cost` is the work of one payoff, in additions. A costly payoff gets fewer evaluations.
+    A costly payoff gets fewer evaluations.
     """
     solution = begin(game)
     while not solution.finished:
-        solution = improve(game, solution, entry_cost)
+        solution = improve(game, solution)
     return solution
 
 
@@ -106,9 +105,9 @@ def begin(game: Game) -> Solution:
     return Solution((players[0], players[1]))
 
 
-def improve(game: Game, solution: Solution, entry_cost: float) -> Solution:
+def improve(game: Game, solution: Solution) -> Solution:
     """Take one step. The last one measures the bracket again, with a denser search."""
-    price = 2 + 0.7 * entry_cost
+    price = 2 + 0.7 * game.entry_cost
     if solution.exhausted:
         return _spread(game, solution, price)
     x, y = solution.players

@@ -17,7 +17,7 @@ from .game import Game
 from .space import Space
 from .survey import survey
 
-__all__ = ["build_game", "entry_cost", "game_from_function", "known_density"]
+__all__ = ["build_game", "game_from_function", "known_density"]
 
 # In additions, for the table of the default meshes: a few seconds of work.
 COSTLIEST_TABLE = 4e9
@@ -29,12 +29,6 @@ Parameters = tuple[tuple[str, float], ...]
 def build_game(file: GameFile) -> Game:
     """Parse, check and measure a game. A fault is an `InputError` with the field "payoff"."""
     return _game(file.payoff, tuple(file.parameters.items()), file.domain_x, file.domain_y)
-
-
-def entry_cost(file: GameFile) -> float:
-    """Return the work for one entry of the payoff table, in additions. It needs no evaluation."""
-    parameters = tuple(file.parameters.items())
-    return _payoff(file.payoff, parameters, file.domain_x, file.domain_y).entry_cost
 
 
 def known_density(file: GameFile, player: int, actions: Floats) -> Floats | None:
@@ -78,4 +72,5 @@ def _game(text: str, parameters: Parameters, domain_x: Domain, domain_y: Domain)
         )
     found = survey(payoff, Space(domain_x, domain_y))
     gradients = partial(payoff.gradient, 0), partial(payoff.gradient, 1)
-    return Game(domain_x, domain_y, payoff.table, *gradients, found.low, found.high, found.can_jump)
+    measured = found.low, found.high, found.can_jump, payoff.entry_cost
+    return Game(domain_x, domain_y, payoff.table, *gradients, *measured)

@@ -26,6 +26,7 @@ class Game:
     low: float
     high: float
     can_jump: bool
+    entry_cost: float = 10.0  # the work of one payoff, in additions
 
     @property
     def spread(self) -> float:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..analysis.solver import Player, Solution, begin, improve
-from ..games.build import build_game, entry_cost
+from ..games.build import build_game
 from ..types import Mixture
 from .frames import Arrays, Frame, Slice
 from .spec import SolveSpec
@@ -15,12 +15,12 @@ from .spec import SolveSpec
 
 def advance(spec: SolveSpec, checkpoint: Arrays | None, seconds: float) -> Slice:
     """Take steps for about `seconds`, and at least one."""
-    game, cost = build_game(spec.game), entry_cost(spec.game)
+    game = build_game(spec.game)
     started = time.perf_counter()
     solution = begin(game) if checkpoint is None else _restore(checkpoint)
     frames: list[Frame] = []
     while not solution.finished and (not frames or time.perf_counter() - started < seconds):
-        solution = improve(game, solution, cost)
+        solution = improve(game, solution)
         frames.append(_frame(solution))
     saved = None if solution.finished else _save(solution)
     return Slice(frames, saved, solution.progress, time.perf_counter() - started)

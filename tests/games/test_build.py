@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from engine.games.build import build_game, entry_cost
+from engine.games.build import build_game
 from engine.games.catalogue import find_game
 from engine.games.files import GameFile
 from engine.inputs import InputError, validated
@@ -201,13 +201,13 @@ def test_geodesic_needs_one_connected_set(other, says):
 
 def test_the_cost_of_a_table_is_capped():
     many = "+".join(f"sin({k}x1y1)" for k in range(2, 100))
-    assert entry_cost(written(many, SQUARE)) > 1000
+    assert build_game(written(many.replace("1y1", "y"))).entry_cost > 1000
     with pytest.raises(InputError, match="the limit is 4 billion"):
         build_game(written(many, SQUARE))
     angles = np.linspace(0, 2 * np.pi, 200, endpoint=False)
     star = np.column_stack([np.cos(angles), np.sin(angles)]) * np.tile([[1], [0.8]], (100, 1))
     domain = {"kind": "polygon", "exterior": star.tolist()}
-    assert entry_cost(written("geodesic(x, y)", ELL)) < 100
-    assert 100 < entry_cost(written("geodesic(x, y)", domain)) < 1000
+    assert build_game(written("geodesic(x, y)", ELL)).entry_cost < 100
+    assert 100 < build_game(written("geodesic(x, y)", domain)).entry_cost < 1000
     with pytest.raises(InputError, match="fewer vertices"):
         build_game(written("geodesic(x, y) + geodesic(-x, y) + geodesic(x, -y)", domain))
