@@ -6,9 +6,11 @@ from pathlib import Path
 from dash import Dash
 from flask import Flask
 
+from components.exports.routes import add_export_routes
 from components.pages.registry import PAGES
 from components.playback.rooms import add_room_routes
 from components.playback.routes import add_frame_routes
+from components.runs.routes import add_run_routes
 from components.server.base import create_server
 from components.shell.document import Dashboard, add_document
 from components.shell.frame import add_frame
@@ -40,6 +42,8 @@ def create_app(settings: Settings) -> Dash:
     add_document(app)
     add_frame(app, PAGES)
     add_frame_routes(app.server, PAGES)
+    add_run_routes(app.server, PAGES)
+    add_export_routes(app.server, PAGES)
     add_room_routes(app.server, PAGES, settings.data_dir / "rooms")
     return app
 

@@ -33,10 +33,12 @@ def rounds_and_seed(spec: Any) -> Component:
 
 
 def stage(scene: Scene, opening: Opening, tools: Sequence[Component] = ()) -> Component:
-    """`tools` are a page's own buttons, which sit beside Present and Share."""
+    """`tools` are a page's own buttons, which sit beside Save, Export, Present and Share."""
     tabs = [button(view.label, "view", **marks(data_view=view.name)) for view in scene.views]
     actions = [
         *tools,
+        button("Save", "saveRun", icon="save", className="quiet"),
+        button("Export", "exportRun", icon="export", className="quiet"),
         button("Present", "present", icon="present", id="present", className="quiet"),
         button("Share", "share", icon="share", className="quiet"),
         button("Open in Regret Lab", "expand", icon="expand", className="quiet embed-only"),

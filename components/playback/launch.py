@@ -12,7 +12,10 @@ from dash import Output, no_update
 from engine.inputs import InputError
 from engine.loops.timeline import frame_rounds
 from engine.runs.links import link_fields, read_link, write_link
+from engine.runs.lists import saved_key
+from engine.runs.store import result_key
 
+from ..runs.words import title_of
 from ..server.context import service, visitor
 from .scenes import Scene
 
@@ -33,10 +36,12 @@ class Opening:
     problem: Data | None
 
 
-def launch(scene: Scene, read: Callable[[], Any], start_round: int = 1) -> tuple[Any, Data | None]:
+def launch(
+    scene: Scene, read: Callable[[], Any], start_round: int = 1, listed: bool = True
+) -> tuple[Any, Data | None]:
     """Start the run that `read` returns. If it is refused, the run on screen stays."""
     try:
-        return _submit(scene, read(), start_round=start_round), None
+        return _submit(scene, read(), start_round, listed), None
     except InputError as error:
         return no_update, problem_of(error)
 
@@ -68,17 +73,29 @@ def problem_of(error: InputError) -> Data:
 
 
 def _submit(scene: Scene, spec: Any, start_round: int = 1, listed: bool = True) -> Data:
-    title = scene.prepare(spec)
-    rounds = frame_rounds(spec.rounds)
+    saved = saved_key(service().database, visitor(), spec)
+    if rounds := _rounds_as_saved(saved, spec):
+        title = title_of(spec)
+    else:
+        title, rounds = scene.prepare(spec), frame_rounds(spec.rounds)
     return {
         "key": service().submit(spec, visitor(), listed=listed),
         "kind": spec.kind,
         "link": write_link(spec),
         "title": title,
+        "saved": bool(saved),
         "views": [view.name for view in scene.views],
         "rounds": rounds,
         "start": bisect_left(rounds, start_round),
     } | _fresh()
+
+
+def _rounds_as_saved(key: str | None, spec: Any) -> list[int]:
+    """Another release's saved result has its own frames, and is past this release's checks."""
+    status = key and key != result_key(spec) and service().status(key)
+    if not key or not status or status.state != "finished":
+        return []
+    return [numbers["round"] for numbers in service().numbers(key, status.frames)]
 
 
 def _fresh() -> Data:

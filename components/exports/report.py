@@ -1,0 +1,85 @@
+"""One run as a report that needs nothing else: its plots, settings, numbers and data."""
+
+from collections.abc import Sequence
+
+from engine.learners.registry import find_learner
+from engine.runs.exports import PlayedSpec, Record, command_line
+from engine.runs.spec import PlaySpec
+
+from ..figures import compare, words
+from ..figures.theme import PLAYER_NAMES, Chart
+from ..playback.scenes import Moment, Scene
+from ..report.page import Section, write_page
+from ..report.tables import Cell, Table
+from ..runs.words import details_of, learners_of, title_of
+from .files import DATA_FILES, file_stem
+
+
+def extent(reached: int, rounds: int) -> str:
+    """Say how much of a run an export holds.
+
+    >>> extent(500, 1000)
+    'Unfinished: this holds only the first 500 of 1,000 rounds.'
+    """
+    if reached == rounds:
+        return f"This holds the whole run of {words.rounds(rounds)}."
+    return f"Unfinished: this holds only the first {reached:,} of {rounds:,} rounds."
+
+
+def summary_of(spec: PlayedSpec) -> str:
+    return " · ".join([title_of(spec), learners_of(spec), *details_of(spec)])
+
+
+def last_charts(record: Record, scene: Scene) -> dict[str, list[Chart]]:
+    """Return the charts of the last frame by the label of their view, each chart once."""
+    moment = Moment(record.spec, record.first, record.last, record.history)
+    views, seen = {}, set()
+    for view in scene.views:
+        if charts := [chart for chart in view.charts(moment) if chart.name not in seen]:
+            views[view.label] = charts
+            seen |= {chart.name for chart in charts}
+    return views
+
+
+def write_report(record: Record, name: str, scene: Scene) -> bytes:
+    spec, at = record.spec, f"After {words.rounds(record.reached)}."
+    if isinstance(spec, PlaySpec):
+        story = f"Player 1 picks x to maximise {spec.game.payoff}, and player 2 picks y to minimise"
+        numbers = Section("Numbers", f"{story} it. {spec.game.story}", (), _play(spec, record))
+    else:
+        rows, notes = compare.slope_rows(record.history), compare.learner_notes(record.history)
+        text = "Slopes are log-log fits over the last 30% of the rounds."
+        numbers = Section("Numbers", text, (), [Table(at, compare.SLOPE_HEADER, rows, notes)])
+    plots = [Section(label, at, charts) for label, charts in last_charts(record, scene).items()]
+    sections = [*plots[:1], numbers, *plots[1:], Section("To repeat it", command_line(spec))]
+    files = {
+        f"{file_stem(name)}-{ending}": form.write(record, name)
+        for ending, form in DATA_FILES[spec.kind].items()
+    }
+    lead = f"{summary_of(spec)}. {extent(record.reached, spec.rounds)}"
+    return write_page(name, lead, sections, files).encode()
+
+
+def _play(spec: PlaySpec, record: Record) -> list[Table]:
+    last, known = record.last.numbers, spec.game.known
+    value: list[Sequence[Cell]] = [
+        ("Player 1 secures", last["value_lower"]),
+        ("Player 2 concedes", last["value_upper"]),
+        ("Gap", last["gap"]),
+        ("Average payoff", last["payoff"]),
+        ("Known value", known.value if known else None),
+    ]
+    players: list[Sequence[Cell]] = [
+        ("Learner", *(find_learner(name).title for name in (spec.learner_x, spec.learner_y))),
+        ("Rate", spec.rate_x, spec.rate_y),
+        ("Regret per round", last["regret_x"], last["regret_y"]),
+        ("Bound on its expectation", last["bound_x"], last["bound_y"]),
+    ]
+    domains = [
+        f"Domain of {player}: {domain.model_dump_json()}"
+        for player, domain in (("x", spec.game.domain_x), ("y", spec.game.domain_y))
+    ]
+    return [
+        Table("The game's value", ("Quantity", "Payoff"), value, number_format=".10g"),
+        Table("The players", ("Quantity", *PLAYER_NAMES), players, domains),
+    ]

@@ -1,0 +1,116 @@
+"""What the Runs page asks for. Each route acts on the list of whoever asks, and no other."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+from flask import Blueprint, Flask, Response, jsonify, request
+from pydantic import Field
+
+from engine.inputs import Input, InputError, validated
+from engine.runs.exports import PlayedSpec
+from engine.runs.links import read_link, write_link
+from engine.runs.lists import LONGEST_NAME, saved_key
+from engine.runs.sources import read_run_file
+from engine.runs.spec import PlaySpec, SolveSpec
+
+from ..pages.base import Page
+from ..report.tables import write_csv
+from ..server.context import service, visitor
+from ..server.guards import refusal
+from . import overlay
+from .listing import listing, own_entry, own_runs
+from .repeats import Repeater
+from .words import title_of
+
+GONE = "This server no longer has the run. Open it again to compute it."
+
+
+class Naming(Input):
+    key: str
+    name: str
+
+
+class Keys(Input):
+    keys: Annotated[list[str], Field(max_length=10_000)]
+
+
+def private_routes(name: str) -> Blueprint:
+    """Return routes under /api/NAME whose answers are never cached, and whose refusals are text."""
+    routes = Blueprint(name, __name__, url_prefix=f"/api/{name}")
+    routes.register_error_handler(InputError, lambda error: refusal(str(error), 400))
+
+    @routes.after_request
+    def forbid_caching(response: Response) -> Response:
+        response.cache_control.no_store = True
+        return response
+
+    return routes
+
+
+def add_run_routes(server: Flask, pages: Sequence[Page]) -> None:
+    scenes = {page.scene.kind: page.scene for page in pages if page.scene}
+    paths = {page.scene.kind: page.path for page in pages if page.scene}
+    routes = private_routes("runs")
+
+    @routes.get("")
+    def list_runs() -> Response:
+        return jsonify(listing(paths))
+
+    @routes.post("/save")
+    def save_run() -> Response:
+        """The run on screen may be in no list yet, as the first run of a visit is not."""
+        sent: Naming = validated(Naming, request.get_json())
+        if own_entry(sent.key):
+            service().save(visitor(), sent.key, sent.name)
+        elif isinstance(spec := service().spec(sent.key), PlayedSpec):
+            service().import_run(visitor(), spec, sent.name)
+        else:
+            raise InputError(GONE)
+        return jsonify({})
+
+    @routes.post("/delete")
+    def delete_runs() -> Response:
+        """Saved runs go one at a time, so that a stale page cannot clear one away unasked."""
+        keys = set(validated(Keys, request.get_json()).keys)
+        for entry, _ in own_runs():
+            if entry.key in keys and (not entry.saved or request.args.get("saved") == entry.key):
+                service().delete(visitor(), entry.key)
+        return jsonify({})
+
+    @routes.post("/import")
+    def import_run() -> Response:
+        spec = read_run_file(request.files["file"].read())
+        spec = PlaySpec(game=spec.game) if isinstance(spec, SolveSpec) else spec
+        scenes[spec.kind].prepare(spec)
+        # A run is reopened by its link, so one too large for a link is refused now.
+        read_link(write_link(spec))
+        if key := saved_key(service().database, visitor(), spec):
+            return jsonify(key=key, new=False)
+        name = request.form.get("name", "").strip()[:LONGEST_NAME] or title_of(spec)
+        return jsonify(key=service().import_run(visitor(), spec, name), new=True)
+
+    @routes.post("/overlay")
+    def draw_overlay() -> Response:
+        choice: overlay.Choice = validated(overlay.Choice, request.get_json())
+        return jsonify(overlay.as_json(overlay.gather(choice)))
+
+    @routes.post("/overlay.csv")
+    def tabulate_overlay() -> Response:
+        choice: overlay.Choice = validated(overlay.Choice, request.get_json())
+        table = overlay.as_table(overlay.gather(choice), choice.measure)
+        return Response(write_csv(table), mimetype="text/csv")
+
+    @routes.post("/seeds")
+    def read_seeds() -> Response:
+        """Read a number of seeds as it was typed."""
+        return jsonify(validated(overlay.SeedCount, request.get_json()))
+
+    @routes.post("/stop-seeds")
+    def stop_seeds() -> Response:
+        keys = validated(Keys, request.get_json()).keys[: overlay.MOST_CHOSEN]
+        for entry, spec in own_runs():
+            if entry.key in keys:
+                Repeater(service(), visitor()).stop(spec)
+        return jsonify({})
+
+    server.register_blueprint(routes)
