@@ -95,9 +95,6 @@ def main() -> None:
     tasks: SimpleQueue[Task] = SimpleQueue()
     threading.Thread(target=receive, args=(inbound, tasks), daemon=True).start()
     warm_up()
-    # Runs compute far ahead of playback, so answering a page matters more.
-    if hasattr(os, "nice"):
-        os.nice(5)
     event.register("numba:compiler_lock", CompilerListener(send))
     send(False)
     while True:
