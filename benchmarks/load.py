@@ -159,7 +159,7 @@ def many_runs(server: Server, game: str) -> Iterator[Row]:
 
 
 def memory(server: Server) -> Iterator[Row]:
-    def megabytes_after(seeds: range) -> float:
+    def megabytes_after(seeds: range) -> dict[str, float]:
         def browse(tab: Tab, number: int) -> None:
             for seed in seeds[number :: len(tabs)]:
                 tab.open(("g2", "g3")[seed % 2], 100, seed)
@@ -167,12 +167,19 @@ def memory(server: Server) -> Iterator[Row]:
 
         if together(tabs, browse, "")[1].figure:
             raise RuntimeError(f"Some runs failed:\n{server.output()[-2000:]}")
-        return sum(process.memory_info().rss for process in server.family()) / 1e6
+        sizes = {"web": 0.0, "computing": 0.0}
+        for process in server.family():
+            kind = "computing" if "engine.jobs.worker" in process.cmdline() else "web"
+            sizes[kind] += process.memory_info().rss / 1e6
+        return sizes
 
     tabs = [Tab(server) for _ in range(8)]
     before, after = megabytes_after(range(200)), megabytes_after(range(200, 200 + RUNS))
-    yield Row("Memory of all the server's processes, warm", before, "MB")
-    yield Row(f"Its growth over {RUNS} more runs", 100 * (after / before - 1), "%", at_most=5)
+    for kind, size in before.items():
+        yield Row(f"Memory of the {kind} processes together, warm", round(size), "MB")
+        yield Row(
+            f"Its growth over {RUNS} more runs", 100 * (after[kind] / size - 1), "%", at_most=5
+        )
 
 
 def measure() -> Iterator[Row]:
