@@ -7,46 +7,18 @@ described in `engine.runs.compare`.
 import math
 from typing import Any
 
-import numpy as np
-
-from engine.loops.timeline import frame_rounds
 from engine.runs.frames import Arrays
 from engine.runs.paper import printed_table
-from engine.types import Floats
 
 from . import words
 from .curves import History, few_digits, floor_marks, history_line, newest_dot, round_axis
-from .maps import COLUMNS, heat_map
-from .symbols import SYMBOLS, hollow, symbol_marks
-from .theme import PLAYER_RAMPS, SERIES_COLOURS, Chart, Figure, Trace, axis, faded, log_axis
+from .strategies import maps_chart, profile_chart
+from .symbols import colours_of, hollow, label, learner_marks
+from .theme import Chart, Trace, faded, log_axis
 
 NOTHING = 1e-12  # rounding around zero
-REACHES = (0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5)  # of a density axis, either side of 1
 SLOPE_HEADER = ("Learner", "Regret", "Slope", "Paper's", "Bound's slope", "Paper's")
 SlopeRow = tuple[str, float, float | None, float | None, float | None, float | None]
-
-
-def label(name: str) -> str:
-    """Return a learner's name as short as a legend needs it.
-
-    >>> label("norm:1.5"), label("ogd"), label("entropy")
-    ('1.5-norm', 'OGD', 'Entropy')
-    """
-    family, _, number = name.partition(":")
-    if number:
-        return f"{number}-{family}"
-    return name.upper() if len(name) <= 4 else name.capitalize()
-
-
-def _colours(history: History) -> dict[str, str]:
-    return dict(zip(history[0]["learners"], SERIES_COLOURS, strict=False))
-
-
-def _marks(history: History, name: str, curve: Trace, length: int | None = None) -> Trace:
-    """Return a learner's shapes on a curve, which has a point for each frame unless told."""
-    names = list(history[0]["learners"])
-    length = length or len(frame_rounds(history[0]["about"]["rounds"]))
-    return symbol_marks(curve, names.index(name), len(names), length)
 
 
 def _series(history: History, name: str, key: str) -> list[Any]:
@@ -57,13 +29,14 @@ def _span(values: list[float], headroom: float) -> tuple[float, float]:
     """Return ends for a logarithmic axis, in half decades so that they seldom move."""
     positive = [value for value in values if value > NOTHING] or [1.0]
     low, high = 2 * math.log10(min(positive)) - 0.8, 2 * math.log10(max(positive) * headroom)
-    return 10 ** (math.floor(low) / 2), 10 ** (math.ceil(high) / 2)
+    # A little more at the top keeps its label whole.
+    return 10 ** (math.floor(low) / 2), 1.25 * 10 ** (math.ceil(high) / 2)
 
 
 def _curves(history: History, key: str, bottom: float, top: float) -> list[Trace]:
     """Return a line for each learner that has this number, marked where it is not positive."""
-    traces, marked = [], 0
-    for name, colour in _colours(history).items():
+    traces, shapes, marked = [], [], 0
+    for name, colour in colours_of(history).items():
         values = _series(history, name, key)
         if all(value is None for value in values):
             continue
@@ -71,13 +44,15 @@ def _curves(history: History, key: str, bottom: float, top: float) -> list[Trace
         line = history_line(label(name), history, shown, color=colour) | {
             "legendgroup": label(name)
         }
-        traces += [_marks(history, name, line), line | {"showlegend": False}, newest_dot(line)]
+        marks, newest = learner_marks(history, name, line), newest_dot(line)
+        traces.append(line | {"showlegend": False})
+        shapes += [marks, newest | {"marker": marks["marker"], "cliponaxis": False}]
         points = zip((numbers["round"] for numbers in history), values, strict=True)
         if below := [(t, value) for t, value in points if value is not None and value <= NOTHING]:
             marked += 1
             height = bottom * (top / bottom) ** (0.018 * marked)
             traces.append(floor_marks(label(name), below, height, colour))
-    return traces
+    return traces + shapes
 
 
 def _band(history: History, name: str, shade: str, bottom: float) -> Trace:
@@ -97,12 +72,14 @@ def regret_chart(history: History) -> Chart:
     """Expected regret, with the band of the repetitions and dashed bounds, on log-log axes."""
     about, now = history[0]["about"], history[-1]["learners"]
     regrets = [each["regret"] for numbers in history for each in numbers["learners"].values()]
-    bottom, top = _span(regrets, headroom=10)
+    # Some bounds start millions of times too high, and would flatten everything else.
+    reach = max(each["bound"] or 0 for each in now.values()) / max(*regrets, NOTHING)
+    bottom, top = _span(regrets, headroom=min(max(10, 1.2 * reach), 300))
     banded = [
         name for name in now if _series(history, name, "low") != _series(history, name, "high")
     ]
     traces: list[Trace] = []
-    for name, colour in _colours(history).items():
+    for name, colour in colours_of(history).items():
         if name in banded:
             # Bands often lie on one another, and together they must stay pale.
             shade = faded(colour, round(0.26 / max(len(banded), 2), 3))
@@ -111,13 +88,12 @@ def regret_chart(history: History) -> Chart:
             bounds = _series(history, name, "bound")
             line = _dashed(f"{label(name)}: bound", history, bounds, color=colour, dash="6px,4px")
             line |= {"legendgroup": label(name), "showlegend": False}
-            traces += [hollow(_marks(history, name, line)), line]
+            traces += [line, hollow(learner_marks(history, name, line))]
     traces += _curves(history, "regret", bottom, top)
 
-    notes = [
-        "Solid: expected regret. Dashed, with hollow marks: its upper bound. "
-        f"Shaded: the 10–90% range over {about['repetitions']:,} repetitions."
-    ]
+    shaded = f" Shaded: the 10–90% range over {about['repetitions']:,} repetitions."
+    notes = ["Solid: expected regret. Dashed, with hollow marks: its upper bound."]
+    notes[0] += shaded if banded else ""
     if about["worst_case"]:
         floor = [numbers["worst_case"] for numbers in history]
         traces.append(_dashed("Worst-case lower bound", history, floor, dash="dot"))
@@ -145,12 +121,11 @@ def _ranking(history: History, key: str, noun: str) -> str:
     ranked = sorted((each[key], label(name)) for name, each in now.items() if each[key] is not None)
     if not ranked:
         return f"{after}, every learner plays a single point."
-    least, most = (f"{words.short(value)} for {name}" for value, name in (ranked[0], ranked[-1]))
-    return (
-        f"{after}, {noun} is {least}."
-        if least == most
-        else f"{after}, {noun} runs from {least} to {most}."
-    )
+    ends = ranked[0], ranked[-1]
+    (least, best), (most, worst) = ((words.short(value), name) for value, name in ends)
+    if least == most:
+        return f"{after}, {noun} is {least} for {best if best == worst else 'each learner shown'}."
+    return f"{after}, {noun} runs from {least} for {best} to {most} for {worst}."
 
 
 def entropy_chart(history: History) -> Chart:
@@ -168,112 +143,6 @@ def entropy_chart(history: History) -> Chart:
     figure = {"data": _curves(history, "negative_entropy", bottom, top), "layout": layout}
     reading = _ranking(history, "negative_entropy", "negative entropy")
     return Chart("compare-entropy", "Negative entropy", figure, reading, tuple(notes), height=1.3)
-
-
-def _point(name: str, place: int, x: float, y: float) -> Trace:
-    marker = {"color": SERIES_COLOURS[place], "symbol": SYMBOLS[place], "size": 13}
-    point = {"name": label(name), "x": [x], "y": [y], "mode": "markers", "cliponaxis": False}
-    return point | {"marker": marker | {"line": {"width": 1}}}
-
-
-def _strategy_notes(history: History, arrays: Arrays) -> tuple[str, ...]:
-    notes = []
-    if np.isnan(arrays["densities"]).any():
-        notes.append("A learner that plays a single point is one large mark.")
-    if history[0]["about"]["worst_case"]:
-        notes.append("Each repetition has its own strategies. These are the first one's.")
-    return tuple(notes)
-
-
-def _density_range(densities: list[Floats]) -> list[float]:
-    """Close in on densities that are all but uniform, in steps, so that their order still shows.
-
-    >>> _density_range([np.array([0.97, 1.03])]), _density_range([np.array([0.0, 10.0])])
-    ([0.95, 1.05], [0, 11.0])
-    """
-    furthest = max((float(np.abs(density - 1).max()) for density in densities), default=0.0)
-    reaches = [reach for reach in REACHES if 1.05 * furthest < reach]
-    if furthest < 1e-6 or not reaches:
-        return [0, max(2.0, 1.1 * (1 + furthest))]
-    return [1 - reaches[0], 1 + reaches[0]]
-
-
-def profile_chart(history: History, arrays: Arrays) -> Chart:
-    """Every strategy's density along the first coordinate, on one plot (Proposition S.2)."""
-    along, traces = arrays["axis"], []
-    densities = {
-        name: np.trapezoid(density, along) if density.ndim == 2 else density
-        for name, density in zip(_colours(history), arrays["densities"].astype(float), strict=True)
-        if not np.isnan(density).any()
-    }
-    foot, top = _density_range(list(densities.values()))
-    for row, (name, colour) in enumerate(_colours(history).items()):
-        if name not in densities:
-            traces.append(_point(name, row, float(arrays["positions"][row, 0]), foot))
-            continue
-        curve = {"x": along.round(5).tolist(), "y": densities[name].round(5).tolist()}
-        curve |= {"name": label(name), "mode": "lines", "line": {"color": colour, "width": 2}}
-        unlisted = {"legendgroup": label(name), "showlegend": False}
-        traces += [_marks(history, name, curve, len(along)), curve | unlisted]
-    layout = {
-        "xaxis": axis("First coordinate s₁", range=[-0.52, 0.52], showgrid=False),
-        "yaxis": axis("Density", range=[foot, top]),
-        "showlegend": True,
-    }
-    title = f"Strategies in round {history[-1]['round']:,}"
-    figure = {"data": traces, "layout": layout}
-    reading = _peak({label(name): density.max() for name, density in densities.items()})
-    notes = _strategy_notes(history, arrays)
-    if foot:
-        notes += ("The axis has closed in on 1, the uniform density.",)
-    return Chart("compare-profile", title, figure, reading, notes, 1.3)
-
-
-def _peak(peaks: dict[str, float]) -> str:
-    if not peaks:
-        return "Every learner plays a single point."
-    name = max(peaks, key=peaks.__getitem__)
-    if peaks[name] < 1.005:
-        return "Every density is all but uniform."
-    return (
-        f"The highest peak is {name}'s, at {words.short(peaks[name], 3)} times the uniform density."
-    )
-
-
-def maps_chart(history: History, arrays: Arrays) -> Chart:
-    """Each strategy as a heat map of the first two coordinates. It needs two or more."""
-    colours, along, densities = _colours(history), arrays["axis"], arrays["densities"]
-    spread = {name: row for row, name in enumerate(colours) if not np.isnan(densities[row]).any()}
-    peaks = {label(name): float(densities[row].max()) for name, row in spread.items()}
-    half, rows = (along[1] - along[0]) / 2, math.ceil(len(colours) / COLUMNS)
-    edges = np.append(along - half, along[-1] + half)
-    grid = {"rows": rows, "columns": min(len(colours), COLUMNS), "pattern": "independent"}
-    layout: Figure = {"grid": grid | {"xgap": 0.1, "ygap": 0.2}, "annotations": []}
-    layout |= {"showlegend": False, "margin": {"l": 8, "r": 8, "t": 24, "b": 8}}
-    side = {"range": [-0.5, 0.5], "constrain": "domain", "showticklabels": False}
-    side |= {"showgrid": False, "showline": True, "mirror": True, "fixedrange": True}
-    traces = []
-    for row, name in enumerate(colours):
-        cell = str(row + 1) if row else ""
-        if name in spread:
-            shares = densities[row].T / max(peaks.values())
-            trace = heat_map(shares, (edges, edges), PLAYER_RAMPS[0]) | {"name": label(name)}
-        else:
-            trace = _point(name, row, *arrays["positions"][row, :2].tolist())
-        own = {"xaxis": f"x{cell}", "yaxis": f"y{cell}", "showlegend": False}
-        traces.append(trace | own)
-        layout |= {f"xaxis{cell}": side, f"yaxis{cell}": side | {"scaleanchor": f"x{cell}"}}
-        above = {"xref": f"x{cell}", "yref": f"y{cell}", "x": 0, "y": 0.5, "yanchor": "bottom"}
-        layout["annotations"].append(above | {"text": label(name)})
-    notes = ("s₁ runs across and s₂ up. All maps share one colour scale, which starts at 0.",)
-    return Chart(
-        "compare-maps",
-        f"Strategy maps in round {history[-1]['round']:,}",
-        {"data": traces, "layout": layout},
-        _peak(peaks),
-        notes + _strategy_notes(history, arrays),
-        height=0.65 * max(rows, 2),
-    )
 
 
 def charts(history: History, arrays: Arrays) -> list[Chart]:
@@ -314,9 +183,9 @@ def bound_terms(bound: dict[str, Any]) -> str:
 
 def learner_terms(name: str, about: dict[str, Any]) -> str:
     """Return a learner's rate and its bound's constants. `about` is its entry in "about"."""
-    rate = name != "greedy" and f"Rate {_rate(**about['rate'])}."
-    bound = about["bound"] and f"Bound: {bound_terms(about['bound'])}"
-    return " ".join(filter(None, (rate, bound)))
+    rate = "" if name == "greedy" else f"Rate {_rate(**about['rate'])}. "
+    bound = f"Bound: {bound_terms(about['bound'])}" if about["bound"] else "No bound."
+    return rate + bound
 
 
 def learner_notes(history: History) -> list[str]:

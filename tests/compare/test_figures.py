@@ -20,7 +20,8 @@ def run(scenario, **settings):
 
 
 def traces(chart):
-    return {trace["name"]: trace for trace in chart.figure["data"] if "name" in trace}
+    """A learner's curve comes before the shapes on it, which share its name."""
+    return {trace["name"]: trace for trace in chart.figure["data"][::-1] if "name" in trace}
 
 
 @pytest.mark.parametrize(

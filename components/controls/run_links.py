@@ -1,0 +1,24 @@
+"""Links that open a run, and say how to show it. assets/js/cues.js does the showing."""
+
+from typing import Any
+
+from dash.development.base_component import Component
+
+from engine.runs.links import write_link
+from engine.runs.spec import CompareSpec, PlaySpec
+
+from .fields import marks, page_link
+
+
+def run_link(
+    text: str,
+    spec: PlaySpec | CompareSpec,
+    view: str,
+    speed: float = 1,
+    cue: str = "",
+    **properties: Any,
+) -> Component:
+    """`cue` says what to look for, and stands above the run for as long as it is on screen."""
+    path = "/compare" if isinstance(spec, CompareSpec) else "/"
+    showing = marks(data_opens=view, data_speed=f"{speed:g}", data_cue=cue)
+    return page_link(text, f"{path}?{write_link(spec)}", **showing, **properties)

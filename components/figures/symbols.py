@@ -1,0 +1,65 @@
+"""How a comparison tells learners apart: twelve colours are too many, so each has a shape too."""
+
+from engine.loops.timeline import frame_rounds
+
+from .curves import History
+from .theme import SERIES_COLOURS, Trace
+
+# assets/css/compare.css draws the same shapes in legends. ▼ is taken: it marks zero or less.
+SYMBOLS = (
+    *("circle", "square", "triangle-up", "diamond", "x", "star", "cross", "hourglass"),
+    *("triangle-right", "bowtie", "triangle-left", "pentagon"),
+)
+MARKS = 4  # on a curve of full length
+
+
+def label(name: str) -> str:
+    """Return a learner's name as short as a legend needs it.
+
+    >>> label("norm:1.5"), label("ogd"), label("entropy")
+    ('1.5-norm', 'OGD', 'Entropy')
+    """
+    family, _, number = name.partition(":")
+    if number:
+        return f"{number}-{family}"
+    return name.upper() if len(name) <= 4 else name.capitalize()
+
+
+def colours_of(history: History) -> dict[str, str]:
+    return dict(zip(history[0]["learners"], SERIES_COLOURS, strict=False))
+
+
+def learner_marks(history: History, name: str, curve: Trace, length: int | None = None) -> Trace:
+    """Return a learner's shapes on a curve, which has a point for each frame unless told."""
+    names = list(history[0]["learners"])
+    length = length or len(frame_rounds(history[0]["about"]["rounds"]))
+    return symbol_marks(curve, names.index(name), len(names), length)
+
+
+def symbol_marks(curve: Trace, place: int, count: int, length: int) -> Trace:
+    """Return the shapes on curve `place` of `count`, which will end with `length` points.
+
+    Curves take turns, so that those which coincide all show, and no shape moves as they grow.
+
+    >>> curve = {"name": "GP", "x": range(24), "y": range(24), "line": {"color": "red"}}
+    >>> [symbol_marks(curve, place, 2, 24)["x"] for place in range(2)]
+    [[1, 7, 13, 19], [4, 10, 16, 22]]
+    """
+    turns = {int(length * (mark + (place + 0.5) / count) / MARKS) for mark in range(MARKS)}
+    marked = sorted(turn for turn in turns if turn < len(curve["x"]))
+    marker = {"symbol": SYMBOLS[place], "color": curve["line"]["color"], "size": 9}
+    return {
+        "name": curve["name"],
+        "legendgroup": curve.get("legendgroup", curve["name"]),
+        # Plotly leaves a trace with no points out of its legend.
+        **{key: [curve[key][turn] for turn in marked] or [None] for key in "xy"},
+        "mode": "markers",
+        "marker": marker | {"line": {"width": 0.5}},
+        "hoverinfo": "skip",
+    }
+
+
+def hollow(marks: Trace) -> Trace:
+    """Return the outlines of some shapes, for a curve that belongs to another."""
+    outline = {"symbol": f"{marks['marker']['symbol']}-open", "size": 7, "line": {"width": 1}}
+    return marks | {"marker": marks["marker"] | outline, "showlegend": False}
