@@ -109,6 +109,8 @@
       for (const [name, texts] of Object.entries(answer.scoreboard)) {
         part(`tile-${name}`).querySelectorAll("dd").forEach((dd, i) => Lab.write(dd, texts[i]));
       }
+      const figures = Object.values(answer.scoreboard).map(([figure]) => figure);
+      part("tiles").dataset.long = figures.join("").length > 30;
       for (const [id, text] of Object.entries(answer.debrief ?? {})) Lab.write(part(id), text);
       part("debrief").hidden = !this.over;
       this.draw(moved && news.length > 0);

@@ -135,18 +135,32 @@ Lab.Pad = class {
         write(x + [10, -10, 0][axis], y + (corner[1] ? -11 : 21), `${name(axis)} = 1`);
       });
     }
-    this.ranges.forEach(([low, high], axis) => {
-      const long = [low, high].some((end) => String(this.tidy(end, axis)).length > 6);
-      for (const share of this.kind === "line" && !long ? [0, 0.25, 0.5, 0.75, 1] : [0, 1]) {
-        const text = String(this.tidy(low + share * (high - low), axis)).replace("-", "−");
-        const x = left + share * width;
-        if (axis) write(left - 9, bottom - share * height + 4, text, "end");
-        else write(x, bottom + 18, text, long ? ["start", "end"][share] : "");
-        if (share % 1) this.add(this.svg, "path", { d: `M${x},${bottom}v${-height}`, class: "rule" });
+    const number = (value, axis) => String(this.tidy(value, axis)).replace("-", "−");
+    const long = this.ranges[0].some((end) => number(end, 0).length > 6);
+    if (this.kind === "line" && !long) {
+      for (const tick of this.ticks()) {
+        const [x] = this.pixel([tick]);
+        write(x, bottom + 18, number(tick, 0));
+        this.add(this.svg, "path", { d: `M${x},${bottom}v${-height}`, class: "rule" });
       }
-    });
+    } else {
+      for (const end of [0, 1]) {
+        write(left + end * width, bottom + 18, number(this.ranges[0][end], 0), end ? "end" : "start");
+        if (this.kind === "line") continue;
+        write(left - 9, bottom - end * height + 4, number(this.ranges[1][end], 1), "end");
+      }
+    }
     write(left + width / 2, bottom + (this.kind === "line" ? 34 : 18), name(0));
     if (this.kind === "map") write(left - 9, bottom - height / 2, name(1), "end");
+  }
+
+  // Up to seven round numbers along a line.
+  ticks() {
+    const [low, high] = this.ranges[0];
+    const power = 10 ** Math.floor(Math.log10((high - low) / 6));
+    const step = power * [1, 2, 5, 10].find((factor) => factor * power * 6.01 >= high - low);
+    const [first, last] = [Math.ceil(low / step - 1e-9), Math.floor(high / step + 1e-9)];
+    return Array.from({ length: last - first + 1 }, (_, index) => (first + index) * step);
   }
 
   drawCursor() {
@@ -184,7 +198,8 @@ Lab.Pad = class {
       this.add(this.marks, "circle", { cx, cy, r: 9, class: `waiting ${this.letter}` });
     }
     if (rounds.length || waiting.length) return;
-    const where = { x: left + width / 2, y: bottom - height / (this.kind === "line" ? 2 : 5) };
-    this.add(this.marks, "text", { ...where, class: "prompt" }, "Tap to play");
+    const [x, y] = [left + width / 2, bottom - height / (this.kind === "line" ? 2 : 5)];
+    this.add(this.marks, "rect", { x: x - 54, y: y - 16, width: 108, height: 32, rx: 16 });
+    this.add(this.marks, "text", { x, y: y + 5, class: "prompt" }, "Tap to play");
   }
 };

@@ -15,7 +15,7 @@ def par_of(game: GameFile, viewer: str) -> Par:
     """Return what is known now. The solver runs as a job, for as long as someone keeps asking."""
     known = game.known
     if known and known.value is not None:
-        return Par((known.value, known.value), "from theory")
+        return Par((known.value, known.value), "known")
     if known and known.lower is not None and known.upper is not None:
         return Par((known.lower, known.upper), "no single value")
     spec = SolveSpec(game=game)

@@ -94,7 +94,7 @@ def stage(notice: Component) -> Component:
     parts = [
         notice,
         html.Div(html.H1("Challenge", id="match-title"), className="stage-head"),
-        html.Dl(tiles, className="card tiles"),
+        html.Dl(tiles, id="tiles", className="card tiles"),
         html.Div(columns, className="match"),
     ]
     return html.Div(parts, className="stage", disable_n_clicks=True)

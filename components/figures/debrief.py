@@ -11,7 +11,7 @@ from .canvas import Canvas
 from .inside import BEST
 from .maps import stretched
 from .score import Par, amount, lead, par_words
-from .theme import Chart, Figure, Trace, axis
+from .theme import SERIES_COLOURS, Chart, Figure, Trace, axis
 
 # Of the domain's diameter. Actions this close together count as one habit.
 NEAR = 0.1
@@ -58,7 +58,7 @@ def _exploit(match: Match) -> str:
     misses = np.linalg.norm(late - history.best_reply, axis=1) / learner.domain.diameter
     favourite, often = habit(late, learner.domain.diameter)
     there = int((misses <= NEAR).sum())
-    went = f"went there in {there}"
+    went = f"went near there in {there}"
     if 2 * there < often:
         went = f"played near {_place(learner, favourite)} in {often}"
     return (
@@ -111,9 +111,9 @@ def _rewards(side: Side, own: Floats, opposing: Floats, best: Floats, name: str)
     (rewards,) = canvas.pictures.field(nodes, total_rewards(side, opposing) / len(opposing))
     style = {"size": np.linspace(5, 11, len(own)).round(1).tolist(), "line": {"width": 1}}
     played: Trace = {"name": name, "mode": "markers", "marker": style, "cliponaxis": False}
-    (places,) = canvas.pictures.place(np.vstack([own, best]))
+    actions = np.vstack([own, best])
+    (places,) = canvas.pictures.place(actions)
     if canvas.is_line:
-        actions = np.vstack([own, best])
         heights = side.sign * side.rewards(actions, opposing).mean(axis=1)
         places = np.column_stack([places, np.nan_to_num(heights, nan=side.game.middle)])
         ground = [canvas.curve("Payoff", side.sign * rewards, color=canvas.colour)]
@@ -123,6 +123,8 @@ def _rewards(side: Side, own: Floats, opposing: Floats, best: Floats, name: str)
         atlas = canvas.atlas("")
         ground = atlas.paint(0, stretched([rewards]), canvas.ramp, name="Worse to better")
         layout = atlas.layout
+        # Each ramp runs from the card's colour to the ink's, so both would vanish somewhere.
+        style |= {"color": SERIES_COLOURS[2], "opacity": 1}
     across, up = places.T.tolist()
     marks = [played | {"x": across[:-1], "y": up[:-1]}, BEST | {"x": across[-1:], "y": up[-1:]}]
     return {"data": ground + marks, "layout": layout}

@@ -122,6 +122,7 @@ def test_player_two_in_a_game_from_a_link(page):
     expect(page.get_by_role("img", name="QR code")).to_be_visible()
     box(page, "Game").select_option("g2")
     wait_for_turn(page, 1)
+    expect(page.locator("#match-formula svg")).to_be_visible()
     page.go_back()
     wait_for_status(page, "Finished")
 
