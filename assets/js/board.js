@@ -152,7 +152,25 @@ Lab.Board = class {
     Lab.plotly.then(() => this.draw());
   }
 
+  // Lay more traces and notes over the charts, by their names, for as long as frames come.
+  cover(overlays) {
+    if (overlays === this.overlays) return;
+    this.overlays = overlays;
+    this.show(this.charts ?? []);
+  }
+
+  covered(chart) {
+    const { data = [], layout, notes = [] } = this.overlays?.[chart.name] ?? {};
+    const { figure } = chart;
+    return {
+      ...chart,
+      figure: { data: [...figure.data, ...data], layout: { ...figure.layout, ...layout } },
+      notes: [...chart.notes, ...notes],
+    };
+  }
+
   show(charts) {
+    this.charts = charts;
     for (const [name, card] of this.cards) {
       if (charts.some((chart) => chart.name === name)) continue;
       for (const observer of this.observers) observer.unobserve(card.plot);
@@ -167,7 +185,7 @@ Lab.Board = class {
         this.element.insertBefore(card.element, this.element.children[place] ?? null);
         for (const observer of this.observers) observer.observe(card.plot);
       }
-      this.cards.get(chart.name).show(chart);
+      this.cards.get(chart.name).show(this.covered(chart));
     });
     this.draw();
   }

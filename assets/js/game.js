@@ -1,44 +1,69 @@
-// Keeps the game's fields and the store "game" in step (components/controls/game.py).
-{
-  const isInterval = ({ kind, bounds }) => kind === "box" && bounds.length === 1;
-  const ends = (domain) => (isInterval(domain) ? domain.bounds[0].map(String) : ["", ""]);
+// The game being edited (components/controls/draft.py), and the ways of loading another.
 
-  // What is said and known about a game does not hold for an edited one.
-  const edited = (game, payoff, bounds) => {
-    const domain = (old, typed) => (isInterval(old) ? { kind: "box", bounds: [typed] } : old);
-    return {
-      payoff,
-      parameters: game.parameters,
-      domain_x: domain(game.domain_x, bounds.slice(0, 2)),
-      domain_y: domain(game.domain_y, bounds.slice(2)),
-    };
-  };
+Lab.stored = (id) => dash_component_api.getLayout(id)?.props.data;
+
+{
+  const part = (id) => document.getElementById(id);
 
   dash_clientside.game = {
-    // Returns the store, the five fields, and whether each player's bounds are hidden.
-    sync(game, payoff, ...bounds) {
+    // Returns the store and the formula box. Whichever of them changed leads.
+    sync(game, payoff) {
       const { no_update: same, callback_context: context } = dash_clientside;
-      const stored = [game.payoff, ...ends(game.domain_x), ...ends(game.domain_y)];
-      const hidden = [game.domain_x, game.domain_y].map((domain) => !isInterval(domain));
-      const typed = context.triggered.length && context.triggered_id !== "game";
-      if (!typed) return [same, ...stored, ...hidden];
-      const changed = [payoff, ...bounds].some((text, place) => text !== stored[place]);
-      return [changed ? edited(game, payoff, bounds) : same, ...stored.map(() => same), ...hidden];
+      Lab.emit("edited");
+      if (game.payoff === payoff) return [same, same];
+      const typed = context.triggered.some(({ prop_id }) => prop_id === "payoff.value");
+      return typed ? [{ ...game, payoff, title: undefined }, same] : [same, game.payoff];
     },
-
-    pick: (id) => Lab.whenShown("picker", (picker) => (picker.value = id)),
   };
 
+  const firstReading = () => part("typeset") && !Lab.stored("draft") && Lab.emit("edited");
+
+  // Words and pictures wait for the first frame, so that loading MathJax does not hold it up.
   Lab.on("playback", (player) => {
     const waited = player.shown || player.reel.rest > 200;
-    if (player.described || !waited || !document.getElementById("typeset")) return;
+    if (player.described || !waited || !part("typeset")) return;
     player.described = true;
-    setTimeout(() => player.closed || Lab.set("described", player.run.link), 50);
+    setTimeout(() => {
+      if (player.closed) return;
+      Lab.set("described", player.run.link);
+      firstReading();
+    }, 50);
   });
+  Lab.on("refused", firstReading);
 
-  document.addEventListener("change", ({ target }) => {
-    if (target.id !== "picker") return;
-    Lab.set("picked", { id: target.value, press: Lab.token() });
+  const pick = (id, copy = false) => {
+    part("picker").value = copy ? "own" : id;
+    part("gallery").close();
+    Lab.set("picked", { id, copy, press: Lab.token() });
+    Lab.emit("picked");
     Lab.emit("asking");
+  };
+  document.addEventListener("change", ({ target }) => target.id === "picker" && pick(target.value));
+
+  // A file past the limit is refused by its size, so the rest of it need not travel.
+  const send = (file, limit) => {
+    const reader = new FileReader();
+    reader.onload = () => {
+      const content = reader.result.split(",")[1] ?? "";
+      Lab.set("game-upload", { content, size: file.size, press: Lab.token() });
+    };
+    reader.readAsDataURL(file.slice(0, limit));
+  };
+
+  Object.assign(Lab.actions, {
+    gallery() {
+      Lab.set("gallery-opened", true);
+      part("gallery").showModal();
+    },
+    playGame: ({ dataset }) => pick(dataset.game),
+    copyGame({ dataset }) {
+      pick(dataset.game, true);
+      part("payoff").focus();
+    },
+    uploadGame({ dataset }) {
+      const input = Object.assign(Lab.element("input"), { type: "file", accept: ".json" });
+      input.onchange = () => send(input.files[0], Number(dataset.limit));
+      input.click();
+    },
   });
 }

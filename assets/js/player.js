@@ -131,7 +131,7 @@ Lab.Player = class {
 
   const open = (run, element) => {
     const old = Lab.player;
-    if (run.link && !run.substitute) Lab.address.hold(run.link, { push: Boolean(old) });
+    if (run.link && !run.substitute) Lab.address.hold(run.link, { push: old && !run.replaces });
     if (old?.run.key === run.key) return Object.assign(old, { run }).play();
     old?.close();
     old?.reel.release();

@@ -9,6 +9,8 @@ from .canvas import Canvas
 from .theme import PLAYER_NAMES, Chart, Figure, axis
 
 CANDIDATES = 40
+# A sum over bins misses a few per cent of a density with a spike, such as G2's.
+WHOLE_DENSITY = 0.9
 
 
 def density_shares(densities: list[Floats]) -> list[Floats]:
@@ -25,8 +27,8 @@ def distribution_chart(
     name, title = f"play-{canvas.letter}", f"{PLAYER_NAMES[canvas.player]}: play so far"
     if canvas.is_line:
         figure = _on_line(canvas, histogram[0], kde[0], known)
-        note = _tallest_bar(canvas, histogram[0])
-        return Chart(name, title, figure, _quartiles(canvas, mixture, rounds), (note,))
+        remarks = (_tallest_bar(canvas, histogram[0]), *_missing_mass(canvas, known))
+        return Chart(name, title, figure, _quartiles(canvas, mixture, rounds), remarks)
     atlas = canvas.atlas("Histogram", "KDE")
     traces = atlas.paint(0, density_shares(histogram), canvas.ramp, name="Rarely to often played")
     traces += atlas.paint(1, density_shares(kde), canvas.ramp)
@@ -43,7 +45,7 @@ def _on_line(canvas: Canvas, histogram: Floats, kde: Floats, known: Floats | Non
     # One tall bar would flatten everything else, so the axis follows the curves.
     top = 1.3 * kde.max()
     if known is not None:
-        traces.append(canvas.curve("Equilibrium density", known, width=1.5, dash="dot"))
+        traces.append(canvas.curve("An equilibrium density", known, width=1.5, dash="dot"))
         top = max(top, 1.3 * np.quantile(known, 0.97))
     density = axis("Density", range=[0, float(top)])
     return {"data": traces, "layout": {"xaxis": canvas.line_axis(), "yaxis": density}}
@@ -53,6 +55,13 @@ def _tallest_bar(canvas: Canvas, histogram: Floats) -> str:
     (centres,) = canvas.pictures.panels[0].centres
     where = words.place(centres[[histogram.argmax()]], np.ptp(centres))
     return f"The tallest bar, near {where}, reaches {words.short(histogram.max())}."
+
+
+def _missing_mass(canvas: Canvas, known: Floats | None) -> list[str]:
+    mass = 1.0 if known is None else known @ canvas.pictures.panels[0].areas
+    if mass > WHOLE_DENSITY:
+        return []
+    return [f"The dotted density holds {mass:.0%} of that equilibrium. Atoms hold the rest."]
 
 
 def _quartiles(canvas: Canvas, mixture: Mixture, rounds: int) -> str:

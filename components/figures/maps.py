@@ -66,7 +66,7 @@ class Atlas:
         """Return a layer's heat maps. `first` goes to one of them, to name it in the legend."""
         traces = []
         for number, (panel, picture) in enumerate(zip(self.panels, shares, strict=True)):
-            cell = self._axes(layer * len(self.panels) + number)
+            cell = self.cell(layer, number)
             traces += [heat_map(picture, panel.edges, ramp) | cell, self._covers[number] | cell]
         return [traces[0] | first, *traces[1:]]
 
@@ -75,9 +75,13 @@ class Atlas:
         traces = []
         for number, panel in enumerate(self.panels):
             x, y = panel.place(point[None]).T.tolist()
-            cell = self._axes(layer * len(self.panels) + number)
+            cell = self.cell(layer, number)
             traces.append(marker | cell | {"x": x, "y": y, "showlegend": number == 0})
         return traces
+
+    def cell(self, layer: int, number: int) -> dict[str, str]:
+        """Return the keys that put a trace on one panel of a layer."""
+        return self._axes(layer * len(self.panels) + number)
 
     @staticmethod
     def _axes(cell: int) -> dict[str, str]:

@@ -2,15 +2,14 @@
 
 from typing import Any
 
-from dash import Dash, Input, State, html
+from dash import Dash, Input, State, ctx, html
 from dash.development.base_component import Component
 
-from engine.games.build import build_game, known_density
 from engine.games.catalogue import find_game
-from engine.inputs import InputError
-from engine.runs.spec import PlaySpec, read_spec
+from engine.runs.spec import PlaySpec, RunSpec, read_spec
 
-from ..controls import about, game
+from ..controls import about, domains, formula, gallery, game, game_files, reference
+from ..controls.draft import DRAFT, check_game, draft_parts, read_draft
 from ..controls.learners import ADVANCED, advanced, read_advanced
 from ..controls.transport import register_longer, rounds_and_seed, run_button, stage
 from ..figures.play import inside_charts, overview_charts
@@ -19,19 +18,12 @@ from ..playback.scenes import Scene, View
 from .base import Page
 
 FIRST_GAME = "g2"
+# Moving a parameter shows the same round of the new run, unless that would be a long wait.
+LATEST_RESUMED = 100_000
 
 
 def _prepare(spec: PlaySpec) -> str:
-    try:
-        build_game(spec.game)
-    except InputError as error:
-        raise InputError(str(error), f"game.{error.field}", error.span) from None
-    # A density that cannot be read is refused now, and not in the middle of playback.
-    for player, domain in enumerate((spec.game.domain_x, spec.game.domain_y)):
-        try:
-            known_density(spec.game, player, domain.extent.mean(axis=0))
-        except InputError as error:
-            raise InputError(f"In the game's known density: {error}") from None
+    check_game(spec.game)
     return spec.game.title
 
 
@@ -48,32 +40,43 @@ SCENE = Scene(
 def layout(address: str) -> Component:
     opening = open_address(SCENE, address, PlaySpec(game=find_game(FIRST_GAME)))
     spec = opening.spec
+    lead = [game.picker(spec.game), formula.formula_box(spec.game), *draft_parts(spec.game)]
+    settings = [rounds_and_seed(spec), advanced(spec), game_files.file_buttons()]
     cards = [
-        html.Div([game.picker(spec.game), about.typeset_payoff()], className="card stack lead"),
-        html.Div(
-            [game.editor(spec.game), rounds_and_seed(spec), advanced(spec)], className="card stack"
-        ),
-        html.Div(about.story(), className="card"),
+        html.Div(lead, className="card stack lead game"),
+        formula.preview(),
+        html.Div([domains.editor(spec.game), *settings], className="card stack"),
     ]
+    shown = [stage(SCENE, opening, [reference.switch()]), about.theory()]
     return html.Div(
-        [html.Div(cards, className="setup"), stage(SCENE, opening)], className="workbench"
+        [html.Div(cards, className="setup"), html.Div(shown, className="stack")],
+        className="workbench",
     )
 
 
 def register(app: Dash) -> None:
-    game.register(app)
-    about.register(app)
+    for control in (game, formula, domains, gallery, game_files, about, reference):
+        control.register(app)
     register_longer(app, SCENE)
-    basic = {"game": State("game", "data")} | {n: State(n, "value") for n in ("rounds", "seed")}
+    basic = {name: State(name, "value") for name in ("rounds", "seed")}
 
     @app.callback(
         output=LAUNCHED,
-        inputs={"_presses": (run_button(SCENE), Input("game-ready", "data"))},
-        state={"basic": basic, "typed": ADVANCED},
+        inputs={"_press": run_button(SCENE), "ready": Input("game-ready", "data")},
+        state={"draft": DRAFT, "basic": basic, "typed": ADVANCED},
         prevent_initial_call=True,
     )
-    def run(_presses: object, basic: dict[str, Any], typed: dict[str, Any]) -> tuple[Any, Any]:
-        return launch(SCENE, lambda: read_spec(basic | read_advanced(typed)))
+    def run(
+        _press: int, ready: Any, draft: dict[str, Any], basic: dict[str, Any], typed: dict[str, Any]
+    ) -> tuple[Any, Any]:
+        def read() -> RunSpec:
+            return read_spec({"game": read_draft(draft)} | basic | read_advanced(typed))
+
+        match ready if ctx.triggered_id == "game-ready" else None:
+            case {"resume": int(shown)}:
+                started, problem = launch(SCENE, read, min(shown, LATEST_RESUMED), listed=False)
+                return started if problem else started | {"replaces": True}, problem
+        return launch(SCENE, read)
 
 
 PAGE = Page("/", "Play", layout, register, SCENE)

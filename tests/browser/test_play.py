@@ -25,7 +25,7 @@ def test_g2_plays_on_arrival_and_closes_on_its_value(page):
     page.goto("/")
     pause(page)
     early = traces(page, "play-x")
-    assert [trace["name"] for trace in early] == ["Histogram", "KDE", "Equilibrium density"]
+    assert [trace["name"] for trace in early] == ["Histogram", "KDE", "An equilibrium density"]
     expect(page.locator("#typeset svg")).to_be_visible()
     expect(page.locator("[data-chart=payoff] .js-plotly-plot")).to_be_visible()
     assert page.get_by_role("status").count() == 1
@@ -66,6 +66,7 @@ def test_a_typed_game_runs_with_numbers_as_typed(page):
     for name, text in {"x to": "2", "y to": "2e0", "Rounds": "1e4", "Seed": "1,000,000"}.items():
         box(page, name).fill(text)
     box(page, "Seed").press("Enter")
+    expect(page.get_by_role("heading", level=1)).to_have_text("Custom game")
     expect(box(page, "Game")).to_have_value("own")
     finish(page)
     lower, upper = bracket(page)

@@ -32,6 +32,7 @@ def shares(count):
 
 GAMES = {
     **{name: find_game(name) for name in ("g2", "g3", "blotto", "sion-wolfe", "badly-scaled")},
+    "exponential-kernel": find_game("exponential-kernel"),
     "constant": game("0"),
     "line against ball": game("x*y1 + y3", UNIT, BALL),
     "four shares against two": game("x1*y1 - x4*y2", shares(4), shares(2)),
@@ -79,11 +80,17 @@ def test_a_learner_that_picks_points_has_a_strategy_to_show():
 
 def test_g2_has_200_bins_under_its_true_density():
     chart = overview_charts(*moment("g2"))[1]
-    bars, known = named(chart, "Histogram"), named(chart, "Equilibrium density")
+    bars, known = named(chart, "Histogram"), named(chart, "An equilibrium density")
     assert (bars["x0"], bars["dx"]) == (0, 1 / 200)
     assert sum(bars["y"][:200]) / 200 == pytest.approx(1, abs=1e-3)
     s = known["x0"] + known["dx"] * np.arange(200)
     assert known["y"] == pytest.approx(2 / (np.pi * np.sqrt(s) * (1 + s)), abs=0.006)
+
+
+def test_a_density_says_when_it_is_only_part_of_an_equilibrium():
+    partial, whole = (overview_charts(*moment(name))[0] for name in ("exponential-kernel", "g2"))
+    assert "67%" in partial.notes[-1]
+    assert len(whole.notes) == 1
 
 
 def test_nothing_is_painted_outside_the_l():
