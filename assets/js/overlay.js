@@ -1,6 +1,7 @@
 // The plot of the chosen runs, and their seeds (components/runs/overlay.py).
 
 Lab.Overlay = class {
+  static STORED = "overlay-1"; // the name ends in the version of its format
   static FIRST_CHOSEN = 3;
   static USUAL_SEEDS = 20;
 
@@ -9,7 +10,7 @@ Lab.Overlay = class {
     this.element = document.getElementById("overlay-board");
     this.board = Lab.Board.in(this.element);
     this.bands = new Map();
-    const remembered = Lab.recall("localStorage", "overlay");
+    const remembered = Lab.recall("localStorage", Lab.Overlay.STORED);
     this.untouched = !remembered;
     this.choice = { keys: [], seeds: {}, measure: "gap", ...remembered };
   }
@@ -36,7 +37,7 @@ Lab.Overlay = class {
   change(changes) {
     Object.assign(this.choice, changes);
     this.untouched = false;
-    Lab.remember("localStorage", "overlay", this.choice);
+    Lab.remember("localStorage", Lab.Overlay.STORED, this.choice);
     this.changed();
     return this.refresh();
   }

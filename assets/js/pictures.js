@@ -35,7 +35,7 @@
       font: { family: FONT, size: 13 },
       width: WIDTH,
       height: Math.round(PLOT * Math.max(chart.height, 1)) + margin.t + margin.b,
-      showlegend: true,
+      showlegend: layout.showlegend ?? true,
       legend: { orientation: "v", x: 1.02, y: 1, yanchor: "top", tracegroupgap: 0 },
       annotations: [
         ...(layout.annotations ?? []),

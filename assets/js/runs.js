@@ -8,7 +8,9 @@
 
   const tell = (news, problem = "") => {
     if (!part("runs-news")) return;
-    part("runs-news").textContent = news;
+    const line = Object.assign(part("runs-news"), { textContent: news });
+    clearTimeout(page.fading);
+    page.fading = setTimeout(() => (line.textContent = ""), 7000);
     Lab.write(part("runs-problem"), problem);
     if (problem) part("runs-problem").scrollIntoView({ block: "nearest" });
   };
@@ -93,6 +95,9 @@
     const keys = new Set(shown.map((run) => run.key));
     for (const [key, row] of page.rows) {
       if (keys.has(key)) continue;
+      if (row.element.contains(document.activeElement)) {
+        (row.element.nextSibling ?? row.element.previousSibling)?.querySelector("a").focus();
+      }
       row.element.remove();
       page.rows.delete(key);
     }

@@ -80,8 +80,11 @@ Lab.sheets = {
     const turn = async () => {
       clearTimeout(timer);
       if (!wanted()) return;
+      const started = performance.now();
       const rest = await work();
-      if (rest) timer = setTimeout(again, rest);
+      // A server that answers slowly is asked less often.
+      const patience = Math.min(5 * (performance.now() - started), 5000);
+      if (rest) timer = setTimeout(again, Math.max(rest, patience));
     };
     const again = () => (queue = queue.then(turn));
     again();

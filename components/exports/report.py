@@ -7,6 +7,7 @@ from engine.runs.exports import PlayedSpec, Record, command_line
 from engine.runs.spec import PlaySpec
 
 from ..figures import compare, words
+from ..figures.slopes import slope_table
 from ..figures.theme import PLAYER_NAMES, Chart
 from ..playback.scenes import Moment, Scene
 from ..report.page import Section, write_page
@@ -26,8 +27,10 @@ def extent(reached: int, rounds: int) -> str:
     return f"Unfinished: this holds only the first {reached:,} of {rounds:,} rounds."
 
 
-def summary_of(spec: PlayedSpec) -> str:
-    return " · ".join([title_of(spec), learners_of(spec), *details_of(spec)])
+def summary_of(spec: PlayedSpec, name: str) -> str:
+    """Return the line that stands under a run's name."""
+    title = [title_of(spec)] * (name != title_of(spec))
+    return " · ".join([*title, learners_of(spec), *details_of(spec)])
 
 
 def last_charts(record: Record, scene: Scene) -> dict[str, list[Chart]]:
@@ -47,17 +50,22 @@ def write_report(record: Record, name: str, scene: Scene) -> bytes:
         story = f"Player 1 picks x to maximise {spec.game.payoff}, and player 2 picks y to minimise"
         numbers = Section("Numbers", f"{story} it. {spec.game.story}", (), _play(spec, record))
     else:
-        rows, notes = compare.slope_rows(record.history), compare.learner_notes(record.history)
-        text = "Slopes are log-log fits over the last 30% of the rounds."
-        numbers = Section("Numbers", text, (), [Table(at, compare.SLOPE_HEADER, rows, notes)])
+        numbers = _slopes(record)
     plots = [Section(label, at, charts) for label, charts in last_charts(record, scene).items()]
     sections = [*plots[:1], numbers, *plots[1:], Section("To repeat it", command_line(spec))]
     files = {
         f"{file_stem(name)}-{ending}": form.write(record, name)
         for ending, form in DATA_FILES[spec.kind].items()
     }
-    lead = f"{summary_of(spec)}. {extent(record.reached, spec.rounds)}"
+    lead = f"{summary_of(spec, name)}. {extent(record.reached, spec.rounds)}"
     return write_page(name, lead, sections, files).encode()
+
+
+def _slopes(record: Record) -> Section:
+    table = slope_table(record.history)
+    rows = [(learner["name"], *learner["cells"]) for learner in table["learners"]]
+    slopes = Table(table["title"], table["header"], rows, compare.learner_notes(record.history))
+    return Section("Numbers", " ".join(table["notes"]), (), [slopes])
 
 
 def _play(spec: PlaySpec, record: Record) -> list[Table]:

@@ -37,11 +37,12 @@ def add_export_routes(server: Flask, pages: Sequence[Page]) -> None:
             service().watch(key, visitor(), visitor())
         history, entry = service().numbers(key, status.frames), own_entry(key)
         reached, saved = history[-1]["round"] if history else 0, entry and entry.name
+        name = saved or title_of(spec)
         return jsonify(
-            name=saved or title_of(spec),
+            name=name,
             saved=bool(saved),
-            stem=file_stem(saved or title_of(spec)),
-            summary=summary_of(spec),
+            stem=file_stem(name),
+            summary=summary_of(spec, name),
             reached=reached,
             finished=reached == spec.rounds,
             busy=status.dropped or status.state in ("queued", "running"),

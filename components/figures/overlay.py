@@ -3,13 +3,13 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import cycle, product
 
 import numpy as np
 
 from . import words
 from .compare import label
 from .curves import NOTHING, History, few_digits, floor_marks, newest_dot, round_axis
+from .symbols import symbol_marks
 from .theme import SERIES_COLOURS, Chart, Trace, faded, log_axis, plain
 
 # What may be drawn of self-play. A comparison has one regret for each learner.
@@ -18,6 +18,7 @@ MEASURES = {
     "regret_x": "Player 1's regret per round",
     "regret_y": "Player 2's regret per round",
 }
+DASHES = ("solid", "dash", "dashdot")  # for when the colours and shapes run out
 Points = dict[int, float]  # by round
 
 
@@ -73,13 +74,15 @@ def overlay_chart(curves: Sequence[Curve], rounds: int, quantity: str) -> Chart:
     top = 10 ** (math.ceil(2 * math.log10(max(positive)) + 0.2) / 2)
 
     bands, lines, marked = [], [], 0
-    styles = cycle(product(("solid", "dash", "dashdot"), SERIES_COLOURS))
-    for curve, (dash, colour) in zip(curves, styles, strict=False):
-        name = plain(curve.name)
+    count = min(len(curves), len(SERIES_COLOURS))
+    for number, curve in enumerate(curves):
+        lap, place = divmod(number, count)
+        name, colour, dash = plain(curve.name), SERIES_COLOURS[place], DASHES[lap % len(DASHES)]
         shown = [few_digits(value) if value > 0 else None for value in curve.points.values()]
-        line = {"name": name, "legendgroup": name, "x": list(curve.points), "y": shown}
+        line: Trace = {"name": name, "legendgroup": name, "x": list(curve.points), "y": shown}
         line |= {"mode": "lines", "line": {"width": 2, "color": colour, "dash": dash}}
-        lines += [line, newest_dot(line)]
+        marks = symbol_marks(line, place, count, len(shown))
+        lines += [line | {"showlegend": False}, newest_dot(line), marks]
         if below := [(t, value) for t, value in curve.points.items() if value <= 0]:
             height = bottom * (top / bottom) ** (0.02 + 0.022 * (marked % 4))
             lines.append(floor_marks(name, below, height, colour))
@@ -106,9 +109,9 @@ def _band(curve: Curve, colour: str, bottom: float) -> list[Trace]:
         for column in zip(*curve.band.values(), strict=True)
     )
     shared = {"legendgroup": name, "showlegend": False, "mode": "lines"}
-    area = {"name": f"{name}: 10–90%", "x": rounds + rounds[::-1], "y": high + low[::-1]}
+    area: Trace = {"name": f"{name}: 10–90%", "x": rounds + rounds[::-1], "y": high + low[::-1]}
     area |= {"fill": "toself", "fillcolor": faded(colour, 0.2), "line": {"width": 0}}
-    middle = {"name": f"{name}: median of {curve.seeds} seeds", "x": rounds, "y": median}
+    middle: Trace = {"name": f"{name}: median of {curve.seeds} seeds", "x": rounds, "y": median}
     middle |= {"line": {"width": 1.5, "color": colour, "dash": "dot"}}
     return [area | shared | {"hoverinfo": "skip"}, middle | shared]
 
@@ -117,6 +120,6 @@ def _reading(curves: Sequence[Curve]) -> str:
     """Runs of different lengths are compared at the last round that they have in common."""
     t = max(set(curves[0].points).intersection(*(curve.points for curve in curves)))
     ranked = sorted((curve.points[t], curve.name) for curve in curves)
-    least, most = (f"{words.short(value)} for {name}" for value, name in (ranked[0], ranked[-1]))
-    span = f"is {least}" if len(ranked) == 1 else f"runs from {least} to {most}"
-    return f"After {words.rounds(t)}, it {span}."
+    least, most = (f"“{name}” at {words.short(value)}" for value, name in (ranked[0], ranked[-1]))
+    span = f"{least}" if len(ranked) == 1 else f"lowest is {least}, and highest {most}"
+    return f"After {words.rounds(t)}: {span}."

@@ -13,7 +13,7 @@ MEASURE_TABS = {"gap": "Both added", "regret_x": "Player 1", "regret_y": "Player
 SUGGESTIONS = {
     "Play a game with a known equilibrium": "/?game=g2",
     "Play hide and seek": "/?game=g3",
-    "Compare learners": "/compare",
+    "Compare learners": "/compare?scenario=alternating",
 }
 
 
@@ -76,7 +76,8 @@ def _overlay() -> Component:
             html.P(id="overlay-hint", className="overlay-hint"),
             html.Ul(id="overlay-bands", className="bands"),
         ],
-        className="card runs-overlay",
+        # Its legend takes the shapes of the Compare page's.
+        className="card runs-overlay compare",
     )
 
 

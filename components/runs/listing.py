@@ -1,6 +1,7 @@
 """The list of the visitor who is asking, as the page shows it."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any
 
 from engine.jobs.limits import is_guest
@@ -22,6 +23,11 @@ def own_entry(key: str) -> Entry | None:
     return next((entry for entry, _ in own_runs() if entry.key == key), None)
 
 
+def dropped_whole(entry: Entry, spec: PlayedSpec) -> bool:
+    """Say whether a run had finished before its frames were dropped for space."""
+    return entry.status.dropped and entry.latest.get("round") == spec.rounds
+
+
 def listing(paths: Mapping[str, str]) -> dict[str, Any]:
     """`paths` gives the page of each kind of run."""
     return {
@@ -34,19 +40,28 @@ def listing(paths: Mapping[str, str]) -> dict[str, Any]:
 
 def _row(entry: Entry, spec: PlayedSpec, path: str) -> dict[str, Any]:
     reached, status = entry.latest.get("round", 0), entry.status
-    # Frames that were dropped for space come back by themselves, so that run still counts as done.
-    state = "finished" if status.dropped and reached == spec.rounds else status.state
+    state = "finished" if dropped_whole(entry, spec) else status.state
     remarks = {"running": f"{status.progress:.0%}", "failed": status.error}
     remarks["stopped"] = f"at round {reached:,}" if reached else ""
-    return {
+    return _unchanging(spec, settings().path_prefix + path.lstrip("/")) | {
         "key": entry.key,
         "name": entry.name,
-        "title": title_of(spec),
-        "details": details_of(spec),
-        "learners": learners_of(spec),
-        "rounds": f"{spec.rounds:,}",
         "state": state.capitalize(),
         "remark": remarks.get(state, ""),
         "gap": short(entry.latest["gap"]) if "gap" in entry.latest else "–",
-        "address": f"{settings().path_prefix}{path.lstrip('/')}?{write_link(spec)}",
+    }
+
+
+@lru_cache(maxsize=512)
+def _unchanging(spec: PlayedSpec, page: str) -> dict[str, Any]:
+    """Writing a link takes longer than all else in a row, and the list is polled."""
+    learners, details = learners_of(spec), details_of(spec)
+    if (count := learners.count(",") + 1) > 2:
+        learners, details = f"{count}\u00a0learners", [*details, learners]
+    return {
+        "title": title_of(spec),
+        "details": details,
+        "learners": learners,
+        "rounds": f"{spec.rounds:,}",
+        "address": f"{page}?{write_link(spec)}",
     }

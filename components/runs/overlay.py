@@ -11,7 +11,7 @@ from engine.runs.spec import one_of
 from ..figures.overlay import MEASURES, Curve, curves_of, overlay_chart
 from ..report.tables import Table
 from ..server.context import service, visitor
-from .listing import own_runs
+from .listing import dropped_whole, own_runs
 from .repeats import MOST_SEEDS, Repeater, Repeats
 from .words import distinct_labels
 
@@ -43,9 +43,9 @@ def gather(choice: Choice) -> Overlay:
     labels = distinct_labels([(entry.name, spec) for entry, spec in chosen])
     repeater, curves, repeats, busy = Repeater(service(), visitor()), [], {}, False
     for (entry, spec), name in zip(chosen, labels, strict=True):
-        if entry.status.dropped:
+        if lost := dropped_whole(entry, spec):
             service().watch(entry.key, visitor(), visitor())
-        busy |= entry.status.dropped or entry.status.state in ("queued", "running")
+        busy |= lost or entry.status.state in ("queued", "running")
         seeds = Repeats(0)
         if count := choice.seeds.get(entry.key):
             seeds = repeater.advance(spec, count)

@@ -26,12 +26,17 @@ GONE = "This server no longer has the run. Open it again to compute it."
 
 
 class Naming(Input):
-    key: str
+    key: Annotated[str, Field(max_length=100)]
     name: str
 
 
 class Keys(Input):
     keys: Annotated[list[str], Field(max_length=10_000)]
+
+
+def _sent_keys() -> set[str]:
+    sent: Keys = validated(Keys, request.get_json())
+    return set(sent.keys)
 
 
 def private_routes(name: str) -> Blueprint:
@@ -71,7 +76,7 @@ def add_run_routes(server: Flask, pages: Sequence[Page]) -> None:
     @routes.post("/delete")
     def delete_runs() -> Response:
         """Saved runs go one at a time, so that a stale page cannot clear one away unasked."""
-        keys = set(validated(Keys, request.get_json()).keys)
+        keys = _sent_keys()
         for entry, _ in own_runs():
             if entry.key in keys and (not entry.saved or request.args.get("saved") == entry.key):
                 service().delete(visitor(), entry.key)
@@ -107,10 +112,11 @@ def add_run_routes(server: Flask, pages: Sequence[Page]) -> None:
 
     @routes.post("/stop-seeds")
     def stop_seeds() -> Response:
-        keys = validated(Keys, request.get_json()).keys[: overlay.MOST_CHOSEN]
-        for entry, spec in own_runs():
-            if entry.key in keys:
-                Repeater(service(), visitor()).stop(spec)
+        keys = _sent_keys()
+        for spec in [spec for entry, spec in own_runs() if entry.key in keys][
+            : overlay.MOST_CHOSEN
+        ]:
+            Repeater(service(), visitor()).stop(spec)
         return jsonify({})
 
     server.register_blueprint(routes)

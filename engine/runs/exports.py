@@ -44,7 +44,7 @@ def read_record(store: Store, key: str) -> Record | None:
         return None
     history = store.numbers(key, status.frames)
     first, last = store.frame(key, 0), store.frame(key, len(history) - 1)
-    return first and last and Record(spec, first, last, history, status.seconds)
+    return Record(spec, first, last, history, status.seconds) if first and last else None
 
 
 def curve_rows(history: list[dict[str, Any]]) -> list[Row]:
@@ -117,7 +117,7 @@ def command_line(spec: PlayedSpec) -> str:
         fields.pop("learners", None)
         options += [("learner", name) for name in spec.learners]
     else:
-        subject = fields.pop("game", None) or f"custom={fields.pop('custom')}"
+        subject = fields.pop("game") if "game" in fields else f"custom={fields.pop('custom')}"
         for option in ("learner", "rate"):
             # The first form sets both players, so the second is needed whenever they differ.
             x, y = (getattr(spec, f"{option}_{player}") for player in "xy")
