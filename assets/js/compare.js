@@ -1,4 +1,4 @@
-// The Compare page's table of slopes, which comes with each frame (components/figures/slopes.py).
+// The Compare page: its table, which comes with each frame (components/figures/slopes.py).
 {
   const make = (...parts) => Lab.element(...parts);
   const fill = (element, ...children) => (element.append(...children), element);
@@ -69,8 +69,8 @@
       for (const card of this.player.board.cards.values()) {
         Object.assign(card, { hidden: new Set(others), names: null });
         card.show(card.chart);
+        card.draw();
       }
-      this.player.board.draw();
     }
 
     remove() {

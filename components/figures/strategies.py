@@ -98,7 +98,7 @@ def maps_chart(history: History, arrays: Arrays) -> Chart:
     half, rows = (along[1] - along[0]) / 2, math.ceil(len(colours) / COLUMNS)
     edges = np.append(along - half, along[-1] + half)
     grid = {"rows": rows, "columns": min(len(colours), COLUMNS), "pattern": "independent"}
-    layout: Figure = {"grid": grid | {"xgap": 0.1, "ygap": 0.2}, "annotations": []}
+    layout: Figure = {"grid": grid | {"xgap": 0.1, "ygap": 0.26}, "annotations": []}
     layout |= {"showlegend": False, "margin": {"l": 28, "r": 8, "t": 24, "b": 28}}
     side = {"range": [-0.5, 0.5], "constrain": "domain", "showticklabels": False}
     side |= {"showgrid": False, "showline": True, "mirror": True, "fixedrange": True}

@@ -39,7 +39,7 @@ def _regret(at: Moment) -> list[Chart]:
 
 
 def _concentration(at: Moment) -> list[Chart]:
-    return [compare.entropy_chart(at.history), profile_chart(at.history, at.frame.arrays)]
+    return [profile_chart(at.history, at.frame.arrays), compare.entropy_chart(at.history)]
 
 
 def _strategies(at: Moment) -> list[Chart]:

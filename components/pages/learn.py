@@ -76,7 +76,7 @@ LESSONS = (
                 "overview",
                 0.5,
                 "Greedy's regret levels off at 2.5, while entropy's keeps falling. Step through "
-                "the first rounds: in the last plot greedy jumps from end to end, and entropy "
+                "the first rounds: in the second plot greedy jumps from end to end, and entropy "
                 "stays nearly uniform.",
             ),
             Demonstration(
