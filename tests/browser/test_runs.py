@@ -86,6 +86,7 @@ def test_runs_are_saved_renamed_reopened_and_deleted_by_their_own_browser(new_pa
     button(page, "Rename: First").click()
     answer(page, "Name", MARKUP)
     link(page, MARKUP).click()
+    pause(page)
     expect(button(page, "Saved")).to_be_visible()
     page.go_back()
     button(page, f"Delete: {MARKUP}").click()
