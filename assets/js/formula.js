@@ -4,12 +4,14 @@
   const PAUSE = 180;
   // A formula is wrong most of the time while it is typed, so a complaint waits a little longer.
   const PATIENCE = 350;
+  const MOST_UNDERLINED = 5000; // well past the longest formula
   let token, timer;
   let [hints, fault] = [[], null];
 
   // A copy of the text lies over the box, invisible but for its underlines.
   const underline = () => {
-    const letters = [...part("payoff").value, " "]; // spans count code points, as Python does
+    // Spans count code points, as Python does.
+    const letters = [...part("payoff").value.slice(0, MOST_UNDERLINED), " "];
     const within = (place) => ({ span: [start, end] }) =>
       start <= place && place < Math.max(end, start + 1);
     const marked = letters.map((letter, place) => {
@@ -51,10 +53,11 @@
       Lab.emit("parameters", reply.parameters);
     },
 
-    verdict({ token: answered, problem, listed }) {
+    verdict({ token: answered, problem, listed, title }) {
       if (answered !== token) return;
       if (!problem) {
         part("picker").value = listed ?? "own";
+        if (!part("game-title").value) part("game-title").placeholder = title;
         return complain(null);
       }
       timer = setTimeout(() => {

@@ -13,7 +13,7 @@ from dash.development.base_component import Component
 
 from engine.formula.hints import read_formula
 from engine.games.files import MOST_PARAMETERS, GameFile
-from engine.inputs import InputError, read_number
+from engine.inputs import InputError, read_number, validated
 from engine.runs.links import catalogue_id
 
 from ..figures.payoff import payoff_chart
@@ -110,8 +110,9 @@ def register(app: Dash) -> None:
     )
     def read(token: str, game: dict[str, Any]) -> tuple[Any, Any]:
         """This needs no domains, so it answers well before the preview does."""
-        text = str(game.get("payoff") or "")
         try:
+            game = validated(dict[str, Any], game)
+            text = str(game.get("payoff") or "")
             reading, values = read_formula(text), parameter_values(game)
         except InputError:
             return no_update, no_update
@@ -144,4 +145,8 @@ def register(app: Dash) -> None:
             picture = board_data([payoff_chart(game)])
         except InputError as error:
             return no_update, no_update, {"token": token, "problem": problem_of(error)}
-        return picture, game.story, {"token": token, "listed": catalogue_id(game)}
+        return (
+            picture,
+            game.story,
+            {"token": token, "listed": catalogue_id(game), "title": game.title},
+        )

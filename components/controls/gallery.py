@@ -7,13 +7,13 @@ from flask import Response, abort
 from engine.games.build import build_game
 from engine.games.catalogue import catalogue, groups
 from engine.games.files import GameFile
-from engine.runs.release import release
 
 from ..figures.thumbnails import HEIGHT, WIDTH, thumbnail
-from ..server.base import YEAR
 from ..server.context import cached, settings
 from .about import facts
 from .fields import button, marks
+
+KEPT_SECONDS = 24 * 3600
 
 
 def gallery_button() -> Component:
@@ -37,7 +37,7 @@ def gallery_button() -> Component:
 
 
 def _entry(name: str, game: GameFile) -> Component:
-    source = f"{settings().path_prefix}api/thumbnails/{name}.svg?release={release()}"
+    source = f"{settings().path_prefix}api/thumbnails/{name}.svg"
     buttons = [
         button(
             label,
@@ -80,5 +80,5 @@ def register(app: Dash) -> None:
         game = catalogue().get(name) or abort(404, "The catalogue has no such game.")
         picture = cached(f"thumbnail/{name}", lambda: thumbnail(build_game(game)))
         response = Response(picture, mimetype="image/svg+xml")
-        response.cache_control.max_age = YEAR
+        response.cache_control.max_age = KEPT_SECONDS
         return response

@@ -65,6 +65,7 @@ def register(app: Dash) -> None:
     )
     def load_game(picked: dict[str, Any]) -> tuple[Any, ...]:
         try:
+            picked = validated(dict[str, Any], picked)
             game = _picked(str(picked.get("id")), bool(picked.get("copy")))
         except InputError:
             raise PreventUpdate from None

@@ -114,6 +114,7 @@ class Atlas:
             self.layout[f"yaxis{y[1:]}"]["scaleanchor"] = x
         for index, (across, up) in enumerate(panel.outline[0][:3].tolist() if ternary else ()):
             side = {"yanchor": "bottom" if up else "top", "x": across, "y": up}
+            side["yshift"] = 6 if up else -6  # clear of a marker on the corner
             self._label(cell, f"{coordinate(letter, index)} = 1", **side)
 
     def _ticks(self, name: str, low: float, high: float) -> Figure:

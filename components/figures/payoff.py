@@ -75,6 +75,7 @@ def _whole(game: Game) -> Figure:
     edges, layout = [], {"margin": {"l": 48, "r": 14, "t": 6, "b": 38}}
     for side, cells in zip(game.sides, CELLS, strict=True):
         canvas = Canvas(side.domain, side.player)
-        edges.append(np.linspace(*side.domain.extent[:, 0], cells + 1))
+        low, high = side.domain.extent[:, 0]
+        edges.append(np.linspace(low, high, cells + 1))
         layout[f"{canvas.letter}axis"] = canvas.line_axis() | {"showline": False}
     return {"data": [heat_map(whole_payoff(game), edges, PAYOFF_RAMP)], "layout": layout}

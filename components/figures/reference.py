@@ -19,7 +19,7 @@ COLOUR = SERIES_COLOURS[2]
 FEW_ATOMS = 100
 # Atoms that would hide each other, or the map beneath, are drawn as one: so many places a side.
 PLACES, PLACES_ON_CROWDED_MAP = 100, 9
-_ENTRY = {"name": "Reference", "legendgroup": "Reference"}
+_ENTRY: Trace = {"name": "Reference", "legendgroup": "Reference"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,7 +51,7 @@ def _merged(panel: Panel, atoms: Mixture) -> tuple[Floats, Floats]:
     crowded = panel.kind != "line" and len(places) > FEW_ATOMS
     cells = np.rint((places - low) / (high - low) * (PLACES_ON_CROWDED_MAP if crowded else PLACES))
     groups = np.unique(cells, axis=0, return_inverse=True)[1].ravel()
-    weights = np.bincount(groups, atoms.weights)
+    weights = np.bincount(groups, atoms.weights).astype(float)
     centres = np.array([np.bincount(groups, atoms.weights * along) for along in places.T]) / weights
     return centres, weights
 
