@@ -1,5 +1,10 @@
 """Read by `gunicorn app:server` in this folder: the options of `regretlab serve`."""
 
+import os
+
+# Before NumPy loads. Its idle threads would spin on the cores that compute runs.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
 from components.server.serve import gunicorn_options
 from engine.jobs.settings import Settings
 

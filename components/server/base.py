@@ -13,6 +13,7 @@ from . import guards
 from .caching import open_cache
 from .context import EXTENSION, Context, service
 from .proxy import behind_proxy
+from .threads import answered_in_turn
 from .visitors import Visitors, secret_key
 
 YEAR = 365 * 24 * 3600
@@ -28,7 +29,8 @@ def create_server(settings: Settings) -> Flask:
     # Flask would take debug mode from FLASK_DEBUG.
     server.debug = False
     server.config["MAX_CONTENT_LENGTH"] = int(settings.max_request_mb * MEGABYTE)
-    server.wsgi_app = behind_proxy(server.wsgi_app, settings)  # type: ignore[assignment]
+    application = answered_in_turn(behind_proxy(server.wsgi_app, settings))
+    server.wsgi_app = application  # type: ignore[assignment]
 
     jobs = Service(settings)
     secret = secret_key(settings.data_dir)

@@ -29,8 +29,11 @@ def refusal(message: str, status: int) -> Response:
 
 
 def refuse_other_sites() -> Response | None:
-    """Refuse a request that changes something if a page of another origin made it."""
-    if request.method in ("GET", "HEAD", "OPTIONS"):
+    """Let a page of another origin open our pages and files, and nothing else.
+
+    Reading under /api/ counts as a change, since a poll resumes a stopped run.
+    """
+    if request.method in ("GET", "HEAD", "OPTIONS") and not request.path.startswith("/api/"):
         return None
     # Browsers send Sec-Fetch-Site only over HTTPS or to localhost, and Origin with every POST.
     site, origin = request.headers.get("Sec-Fetch-Site"), request.headers.get("Origin")

@@ -11,8 +11,8 @@ from engine.jobs.service import Service
 from engine.jobs.settings import Settings
 
 from .address import is_local, own_address
+from .threads import ANSWERING_THREADS, WAITING_THREADS
 
-THREADS = 4
 CONNECTIONS = 1000
 
 
@@ -30,14 +30,14 @@ def gunicorn_options(settings: Settings) -> dict[str, Any]:
         "bind": authority(settings.host, settings.port),
         "workers": settings.web_workers,
         "worker_class": "gthread",
-        "threads": THREADS,
+        "threads": WAITING_THREADS,
         "worker_connections": CONNECTIONS,
         "keepalive": 30,
         # Only a process that is stuck, or still importing on a slow machine, stays silent so long.
         "timeout": 120,
         "graceful_timeout": 5,
-        # An address holds a whole run, drawn domains included, and can pass the usual 4 kB.
-        "limit_request_line": 0,
+        # The most that gunicorn allows, short of no limit. A long game travels in the fragment.
+        "limit_request_line": 8190,
         "control_socket_disable": True,
         "loglevel": "debug" if settings.log_level == "debug" else "warning",
         "accesslog": "-" if settings.log_level == "debug" else None,
@@ -92,7 +92,8 @@ def _run_waitress(settings: Settings) -> None:
     import_module("waitress").serve(
         _load_server(),
         listen=authority(settings.host, settings.port),
-        threads=THREADS,
+        # waitress waits on the network without threads.
+        threads=ANSWERING_THREADS,
         connection_limit=CONNECTIONS,
         # Otherwise waitress removes X-Forwarded-* before the app can read it.
         clear_untrusted_proxy_headers=not settings.proxies,

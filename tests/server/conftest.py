@@ -20,6 +20,7 @@ def open_server(tmp_path, monkeypatch):
         server.add_url_rule("/who", "who", lambda: {"visitor": visitor()})
         server.add_url_rule("/room", "room", lambda: [room_address()])
         server.add_url_rule("/act", "act", lambda: [len(request.get_data())], methods=["POST"])
+        server.add_url_rule("/api/poll", "poll", lambda: {})
         return server
 
     return open_one
