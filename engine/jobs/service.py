@@ -22,6 +22,7 @@ from .settings import Settings
 # Polls come several times a second, and are written down only this often.
 HEARTBEAT_SECONDS = UNWATCHED_SECONDS / 3
 LONGEST_VIEWER = 100
+MOST_VIEWERS = 2000  # written down for one run; any more watch all the same
 
 log = logging.getLogger("regretlab.service")
 
@@ -40,6 +41,7 @@ class Service(Store):
         self.settings = settings
         self._coordinator: Coordinator | None = None
         self._starting = threading.Lock()
+        self._noting = threading.Lock()
 
     def start(self) -> None:
         """Stand for coordinator. Runs left unfinished by an earlier server resume."""
@@ -132,15 +134,19 @@ class Service(Store):
         idle = run["state"] in ("stopped", "dropped")
         if not idle and now - run["watched" if over else "seen"] < HEARTBEAT_SECONDS:
             return
-        # A poll is never refused. Past a limit the run stays stopped until a later poll.
-        with suppress(InputError), self.database.transaction() as store:
-            if idle:
-                self._resume(store, key, visitor or run["owner"])
-            store.execute("UPDATE results SET watched = ? WHERE key = ?", (now, key))
-            if not over:
-                browser = None if limits.is_guest(visitor) else visitor or None
-                query = "REPLACE INTO viewers SELECT key, ?, ?, ? FROM results WHERE key = ?"
-                store.execute(query, (viewer, browser, now, key))
+        # A write may wait on the disk. One poll waits, and the others leave it to their next.
+        if not self._noting.acquire(blocking=False):
+            return
+        try:
+            # A poll is never refused. Past a limit the run stays stopped until a later poll.
+            with suppress(InputError), self.database.transaction() as store:
+                if idle:
+                    self._resume(store, key, visitor or run["owner"])
+                store.execute("UPDATE results SET watched = ? WHERE key = ?", (now, key))
+                if not over:
+                    _note_viewer(store, key, viewer, visitor, now)
+        finally:
+            self._noting.release()
         self._wake()
 
     def _resume(self, store: sqlite3.Connection, key: str, owner: str) -> None:
@@ -206,6 +212,18 @@ class Service(Store):
         key = self.submit(spec, visitor)
         self.save(visitor, key, name)
         return key
+
+
+def _note_viewer(
+    store: sqlite3.Connection, key: str, viewer: str, visitor: str, now: float
+) -> None:
+    browser = None if limits.is_guest(visitor) else visitor or None
+    store.execute(
+        f"""REPLACE INTO viewers SELECT key, :viewer, :browser, :now FROM results WHERE key = :key
+            AND (SELECT count(*) FROM viewers WHERE key = :key AND viewer != :viewer)
+                < {MOST_VIEWERS}""",
+        {"key": key, "viewer": viewer, "browser": browser, "now": now},
+    )
 
 
 def _stop_unless_wanted(store: sqlite3.Connection, key: str, keepers: str, since: float) -> None:

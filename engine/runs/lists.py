@@ -8,8 +8,8 @@ from typing import Any
 
 from ..inputs import InputError
 from .database import Database
-from .spec import RunSpec, read_spec
-from .store import Status
+from .spec import RunSpec
+from .store import Status, stored_spec
 
 LONGEST_NAME = 120
 
@@ -48,7 +48,7 @@ def entries(database: Database, visitor: str) -> list[Entry]:
     return [
         Entry(
             row["key"],
-            read_spec(json.loads(row["spec"])),
+            stored_spec(row["spec"]),
             row["name"],
             row["opened"],
             Status.of(row),

@@ -4,6 +4,7 @@ import json
 import sqlite3
 import sys
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, Literal
 
 from .database import Database
@@ -12,6 +13,7 @@ from .release import release
 from .spec import RunSpec, read_spec
 
 State = Literal["queued", "running", "finished", "stopped", "failed"]
+LONGEST_REMEMBERED = 10_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +39,18 @@ def result_key(spec: RunSpec) -> str:
     return spec.key + release()
 
 
+def stored_spec(text: str) -> RunSpec:
+    """Read a stored spec. Lists and frames are polled, so short ones are checked only once."""
+    return _remembered_spec(text) if len(text) <= LONGEST_REMEMBERED else _checked_spec(text)
+
+
+def _checked_spec(text: str) -> RunSpec:
+    return read_spec(json.loads(text))
+
+
+_remembered_spec = lru_cache(maxsize=512)(_checked_spec)
+
+
 class Store:
     """Results, by key. A key that is unknown reads as None, or as no frames."""
 
@@ -45,7 +59,7 @@ class Store:
 
     def spec(self, key: str) -> RunSpec | None:
         row = self.database.row("SELECT spec FROM specs WHERE key = ?", key)
-        return row and read_spec(json.loads(row["spec"]))
+        return row and stored_spec(row["spec"])
 
     def status(self, key: str) -> Status | None:
         row = self.database.row("SELECT * FROM results WHERE key = ?", key)

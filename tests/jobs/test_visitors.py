@@ -1,8 +1,11 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
 from engine.inputs import InputError
 from engine.jobs.limits import GUEST
 from tests.support.jobs import play, stored, undisturbed
+from tests.support.processes import wait_until
 
 
 def test_a_run_stops_only_when_its_last_viewer_does(service):
@@ -49,6 +52,30 @@ def test_polls_do_not_write(service, finished):
         assert other.execute("PRAGMA data_version").fetchone()[0] == before
         service.age(key, 0.001)
         assert other.execute("PRAGMA data_version").fetchone()[0] != before
+
+
+def test_only_one_poll_waits_for_a_slow_write(service):
+    key = service.submit(play(), "a")
+    with ThreadPoolExecutor(4) as pool, service.database.transaction():
+        polls = [pool.submit(service.watch, key, f"tab {number}") for number in range(4)]
+        wait_until(lambda: sum(poll.done() for poll in polls) == 3)
+    assert [poll.exception() for poll in polls] == [None] * 4
+
+
+def test_a_run_keeps_a_bounded_number_of_viewers(service, monkeypatch):
+    monkeypatch.setattr("engine.jobs.service.MOST_VIEWERS", 3)
+    key = service.submit(play(), "a", listed=False)
+    for number in range(10):
+        service.watch(key, f"tab {number}")
+    service.age(key, 100)
+    service.watch(key, "tab 1")
+    seen = service.database.rows("SELECT viewer FROM viewers ORDER BY seen DESC")
+    assert (len(seen), seen[0]["viewer"]) == (3, "tab 1")
+
+
+def test_a_polled_list_checks_each_spec_once(service):
+    service.submit(play(), "a")
+    assert service.runs("a")[0].spec is service.runs("a")[0].spec
 
 
 def test_an_unknown_key_reads_as_nothing(service):
