@@ -5,7 +5,7 @@ import sqlite3
 import threading
 from collections import deque
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -107,8 +107,11 @@ class Database:
         self._writing = threading.Lock()
         try:
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            # The folder may be older, and open to all. SQLite gives its other files the same mode.
+            with suppress(FileExistsError):
+                self.path.touch(mode=0o600, exist_ok=False)
             # Switching to WAL does not wait for other processes, so they take turns here.
-            with FileLock(folder / "store.lock"), closing(self._connect("rwc")) as connection:
+            with FileLock(folder / "store.lock"), closing(self._connect()) as connection:
                 found = connection.execute("PRAGMA user_version").fetchone()[0]
                 if found == 0:
                     connection.executescript(SCHEMA)
@@ -124,9 +127,10 @@ class Database:
                 "REGRETLAB_DATA_DIR to another folder."
             )
 
-    def _connect(self, mode: str = "rw") -> sqlite3.Connection:
+    def _connect(self) -> sqlite3.Connection:
+        # A store that has been deleted must be an error, and not a new empty file.
         connection = sqlite3.connect(
-            f"{self.path.absolute().as_uri()}?mode={mode}",
+            f"{self.path.absolute().as_uri()}?mode=rw",
             uri=True,
             timeout=BUSY_SECONDS,
             isolation_level=None,

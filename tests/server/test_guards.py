@@ -43,6 +43,14 @@ def test_two_servers_on_one_host_have_their_own_keys_and_cookies(open_server, tm
         assert not (tmp_path / private).stat().st_mode & (stat.S_IRWXG | stat.S_IRWXO)
 
 
+def test_the_store_is_private_even_in_a_folder_that_is_not(open_server, tmp_path):
+    (tmp_path / "data").mkdir()
+    (tmp_path / "data").chmod(0o755)
+    open_server().test_client().get("/healthz")
+    modes = [stat.S_IMODE(path.stat().st_mode) for path in tmp_path.glob("data/store.sqlite3*")]
+    assert modes == [0o600] * 3
+
+
 @pytest.mark.parametrize("proxies", [0, 1])
 def test_without_cookies_the_address_is_the_visitor(open_server, proxies):
     client = open_server(proxies=proxies).test_client(use_cookies=False)
@@ -66,10 +74,17 @@ def test_without_cookies_the_address_is_the_visitor(open_server, proxies):
         ({"Sec-Fetch-Site": "same-site"}, 403),
     ],
 )
-def test_only_our_own_pages_may_post(open_server, headers, status):
+def test_only_our_own_pages_may_post_or_poll(open_server, headers, status):
     client = open_server(public_url="https://lab.example").test_client()
     assert client.post("/act", headers=headers).status_code == status
+    assert client.get("/api/poll", headers=headers).status_code == status
     assert client.get("/", headers=headers).status_code == 200
+
+
+def test_polls_under_a_prefix_are_guarded_too(open_server):
+    client = open_server(path_prefix="/lab").test_client()
+    assert client.get("/lab/api/poll").status_code == 200
+    assert client.get("/lab/api/poll", headers={"Sec-Fetch-Site": "cross-site"}).status_code == 403
 
 
 def test_a_large_request_is_refused_with_the_limit(open_server):
