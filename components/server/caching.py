@@ -13,8 +13,9 @@ from flask_caching import Cache
 from flask_caching.backends.filesystemcache import FileSystemCache
 
 from engine.jobs.settings import MEGABYTE, Settings
-from engine.runs.release import release
+from engine.runs.release import fingerprint, release
 
+COMPONENTS = Path(__file__).parents[1]
 LIFETIME_SECONDS = 600
 REDIS_SECONDS = 0.5
 MOST_BYTES = 100 * MEGABYTE
@@ -76,10 +77,12 @@ def sweep(folder: Path, most_bytes: int) -> None:
 
 
 def open_cache(server: Flask, settings: Settings, secret: str) -> Cache:
+    # What is cached was computed by the engine, and painted by the components.
+    code = release() + fingerprint(COMPONENTS, ["plotly", "pillow"])
     config: dict[str, object] = {
         "CACHE_DEFAULT_TIMEOUT": LIFETIME_SECONDS,
         # Another release's entries fail the signature, so they are never served.
-        "CACHE_SERIALIZER": SignedSerializer(secret + release()),
+        "CACHE_SERIALIZER": SignedSerializer(secret + code),
     }
     if settings.broker_url is None:
         config |= {

@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from redis import Redis
 
+from components.server import caching
 from components.server.caching import sweep
 from components.server.context import EXTENSION, cached
 
@@ -47,6 +48,16 @@ def test_an_altered_entry_is_a_miss(open_cache, tmp_path):
     [path] = (tmp_path / "data" / "cache").iterdir()
     path.write_bytes(path.read_bytes().replace(b"first", b"other"))
     assert cache.get("frame") is None
+
+
+def test_figures_do_not_outlive_the_code_that_painted_them(open_cache, tmp_path, monkeypatch):
+    components = shutil.copytree(caching.COMPONENTS, tmp_path / "components")
+    monkeypatch.setattr(caching, "COMPONENTS", components)
+    open_cache().set("frame", "old")
+    assert open_cache().get("frame") == "old"
+    with (components / "figures" / "theme.py").open("a") as source:
+        source.write("CHANGED = True")
+    assert open_cache().get("frame") is None
 
 
 def test_a_sweep_keeps_the_newest_files(tmp_path):
