@@ -28,7 +28,7 @@ def create_app(settings: Settings) -> Dash:
         title="Regret Lab",
         description="Watch two learners find the equilibrium of a continuous zero-sum game.",
         assets_folder=str(Path(__file__).with_name("assets")),
-        assets_ignore=r"^early\.js$",
+        include_assets_files=False,
         routes_pathname_prefix="/",
         requests_pathname_prefix=settings.path_prefix,
         # A callback's components are on the screen only while its page is.
@@ -44,7 +44,7 @@ def create_app(settings: Settings) -> Dash:
     add_frame_routes(app.server, PAGES)
     add_run_routes(app.server, PAGES)
     add_export_routes(app.server, PAGES)
-    add_room_routes(app.server, PAGES, settings.data_dir / "rooms")
+    add_room_routes(app.server, PAGES)
     return app
 
 

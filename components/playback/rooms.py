@@ -1,25 +1,22 @@
 """Rooms, in which viewers follow a presenter's round.
 
 A room's name is the hash of a secret that stays in the presenter's tab, so only that tab can
-drive it. Its state is a file that all web workers see, and is sent again every two seconds.
+drive it. Its state is sent again every two seconds, so the shared cache may hold it.
 """
 
 import hashlib
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Annotated, Literal
 
 from flask import Flask, Response, abort, jsonify, request
-from flask_caching.backends import FileSystemCache
 from pydantic import Field
 
 from engine.inputs import Input, InputError, validated
 from engine.runs.links import read_link, write_link
-from engine.runs.store import result_key
 
 from ..pages.base import Page
+from ..server.context import cache
 
-MOST_ROOMS = 500
 KEPT_SECONDS = 90  # a browser slows a hidden tab's timers to one a minute
 
 
@@ -33,9 +30,7 @@ class Lead(Input):
     mode: Literal["playing", "paused", "stopped"] = "paused"
 
 
-def add_room_routes(server: Flask, pages: Sequence[Page], folder: Path) -> None:
-    folder.mkdir(mode=0o700, exist_ok=True)
-    rooms = FileSystemCache(str(folder), threshold=MOST_ROOMS, default_timeout=KEPT_SECONDS)
+def add_room_routes(server: Flask, pages: Sequence[Page]) -> None:
     paths = {page.scene.kind: page.path.lstrip("/") for page in pages if page.scene}
 
     @server.post("/api/rooms")
@@ -47,17 +42,18 @@ def add_room_routes(server: Flask, pages: Sequence[Page], folder: Path) -> None:
             abort(400, str(error))
         room = hashlib.sha256(lead.secret.encode()).hexdigest()[:20]
         if spec is None or spec.kind not in paths:
-            rooms.delete(room)
+            cache().delete(f"room/{room}")
         else:
-            run = {"key": result_key(spec), "page": paths[spec.kind], "link": write_link(spec)}
+            # A result's key begins with its spec's, whichever release a viewer saved it under.
+            run = {"key": spec.key, "page": paths[spec.kind], "link": write_link(spec)}
             place = lead.model_dump(include={"index", "view", "mode"})
-            rooms.set(room, run | place)
+            cache().set(f"room/{room}", run | place, timeout=KEPT_SECONDS)
         return jsonify(room=room)
 
     @server.get("/api/rooms/<room>")
     def follow_room(room: str) -> Response:
         """A link can be long, so it is left out for a viewer who already has that run."""
-        place = rooms.get(room)
+        place = cache().get(f"room/{room}")
         if place and request.args.get("have", "").startswith(place["key"]):
             place = place | {"link": None}
         response = jsonify(place)
