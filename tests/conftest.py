@@ -59,3 +59,18 @@ def redis_server(tmp_path):
         pytest.skip("redis-server was not found. Install Redis with your package manager.")
     with RedisServer(tmp_path) as server:
         yield server
+
+
+@pytest.fixture(scope="module")
+def workers(tmp_path_factory):
+    """Two apps on one data folder, as two web workers are."""
+    from app import create_app
+    from components.server.context import service
+    from engine.jobs.settings import Settings
+
+    settings = Settings(data_dir=tmp_path_factory.mktemp("data"), workers=1)
+    servers = [create_app(settings).server for _ in range(2)]
+    yield servers
+    for server in servers:
+        with server.app_context():
+            service().stop()

@@ -5,24 +5,12 @@ import json
 
 import pytest
 
-from app import create_app
 from components.server.context import service
 from engine.games.catalogue import find_game
-from engine.jobs.settings import Settings
 from engine.runs.spec import PlaySpec
 from tests.support.processes import wait_until
 
 SECRET = "a" * 32
-
-
-@pytest.fixture(scope="module")
-def workers(tmp_path_factory):
-    settings = Settings(data_dir=tmp_path_factory.mktemp("data"), workers=1)
-    servers = [create_app(settings).server for _ in range(2)]
-    yield servers
-    for server in servers:
-        with server.app_context():
-            service().stop()
 
 
 def test_apps_in_one_process_have_the_same_callbacks(workers):

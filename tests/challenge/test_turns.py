@@ -6,29 +6,16 @@ import json
 import numpy as np
 import pytest
 
-from app import create_app
 from components.challenge.moves import tapped_point, typed_point
 from components.challenge.terms import Terms, can_be_tapped, read_terms
-from components.server.context import service
 from engine.games.catalogue import catalogue, find_game
 from engine.games.files import GameFile
 from engine.inputs import InputError
-from engine.jobs.settings import Settings
 from tests.support.processes import wait_until
 
 NAME = "a" * 32
 G2 = "game=g2&rounds=12&side=1&v=1"
 LINE = {"kind": "box", "bounds": [[0, 1]]}
-
-
-@pytest.fixture(scope="module")
-def workers(tmp_path_factory):
-    settings = Settings(data_dir=tmp_path_factory.mktemp("data"), workers=1)
-    servers = [create_app(settings).server for _ in range(2)]
-    yield servers
-    for server in servers:
-        with server.app_context():
-            service().stop()
 
 
 def turn(server, moves=(), link=G2, **sent):
