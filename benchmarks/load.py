@@ -170,7 +170,9 @@ def memory(server: Server) -> Iterator[Row]:
         sizes = {"web": 0.0, "computing": 0.0}
         for process in server.family():
             kind = "computing" if "engine.jobs.worker" in process.cmdline() else "web"
-            sizes[kind] += process.memory_info().rss / 1e6
+            # Forked processes share pages, which their resident sizes would count again and again.
+            held = process.memory_full_info()
+            sizes[kind] += getattr(held, "pss", held.uss) / 1e6
         return sizes
 
     tabs = [Tab(server) for _ in range(8)]
