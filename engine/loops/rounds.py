@@ -279,7 +279,8 @@ def compiled_play() -> Any:
     player = types.NamedTuple([SEAT, rewards, gradients, *arrays, *[types.boolean] * 2], Player)
     step, rng = types.FunctionType(STEP), typeof(np.random.default_rng(0))
     signature = types.int64(player, player, step, step, *[types.int64] * 3, types.boolean, rng)
-    return njit(signature, cache=True, nogil=True, **_OPTIONS)(_play)
+    # Without reference counts here, every generator passed in would be kept for ever.
+    return njit(signature, cache=True, nogil=True, **_OPTIONS | {"_nrt": True})(_play)
 
 
 @cache
