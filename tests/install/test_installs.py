@@ -43,14 +43,14 @@ def install(environment, source, requirement):
     run(*pip, "uninstall", "--yes", "regretlab", cwd=environment)
     for kernel in environment.glob("lib/*/site-packages/engine/**/*.nb[ic]"):
         kernel.unlink()
-    run(*pip, "install", requirement, cwd=environment)
+    run(*pip, "install", "--no-compile", requirement, cwd=environment)
     shutil.rmtree(source)
     assert "celery" not in run(*pip, "freeze", cwd=environment)
 
 
-def check_the_product(browser, command, home):
+def check_the_product(browser, command, home, **variables):
     home.mkdir()
-    variables = {
+    variables |= {
         "HOME": home,
         "XDG_CACHE_HOME": home / "cache",
         "NUMBA_CACHE_DIR": "",
@@ -73,6 +73,21 @@ def check_the_product(browser, command, home):
         assert missing == []
 
 
+def test_a_git_address(browser, environment, source, tmp_path):
+    if shutil.which("git") is None:
+        pytest.skip("git was not found. Install it with your package manager.")
+    shutil.copy(ROOT / ".gitignore", source)
+    git = ["git", "-C", source, "-c", "user.name=Test", "-c", "user.email=test@example.invalid"]
+    run(*git, "init")
+    run(*git, "add", ".")
+    run(*git, "commit", "--no-gpg-sign", "--message", "The tree under test")
+    install(environment, source, f"git+{source.as_uri()}")
+    # Optimising the kernels is much of the work, and the wheel's test does that.
+    command = [environment / "bin" / "regretlab"]
+    check_the_product(browser, command, tmp_path / "home", NUMBA_OPT=0)
+
+
+# Second, so that it finds the byte code which it cannot write.
 def test_a_wheel_in_a_read_only_folder(browser, environment, source, tmp_path):
     run(sys.executable, "-m", "pip", "wheel", "--no-deps", "--wheel-dir", tmp_path, source)
     [wheel] = tmp_path.glob("*.whl")
@@ -85,15 +100,3 @@ def test_a_wheel_in_a_read_only_folder(browser, environment, source, tmp_path):
         run("chmod", "-R", "u+w", environment)
     assert list(environment.rglob("*.nbi")) == []
     assert list((tmp_path / "home").rglob("*.nbi"))
-
-
-def test_a_git_address(browser, environment, source, tmp_path):
-    if shutil.which("git") is None:
-        pytest.skip("git was not found. Install it with your package manager.")
-    shutil.copy(ROOT / ".gitignore", source)
-    git = ["git", "-C", source, "-c", "user.name=Test", "-c", "user.email=test@example.invalid"]
-    run(*git, "init")
-    run(*git, "add", ".")
-    run(*git, "commit", "--no-gpg-sign", "--message", "The tree under test")
-    install(environment, source, f"git+{source.as_uri()}")
-    check_the_product(browser, [environment / "bin" / "regretlab"], tmp_path / "home")
