@@ -4,7 +4,7 @@
   const part = (id) => document.getElementById(id);
   const same = (one, other) => JSON.stringify(one) === JSON.stringify(other);
   const domainsOf = (game) => ({ x: game.domain_x, y: game.domain_y });
-  const stored = () => dash_component_api.getLayout("game").props.data;
+  const stored = () => Lab.stored("game");
 
   // What the column shows, whether y follows x, and the payoff that the advice is about.
   let domains, linked, advised;
