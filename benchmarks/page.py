@@ -1,7 +1,8 @@
-"""The Play page: what a frame costs the server, and what a person waits for in a browser."""
+"""The pages: what a frame costs the server, and what a person waits for in a browser."""
 
 import tempfile
 from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from statistics import median
@@ -13,7 +14,7 @@ from app import create_app
 from components.pages.play import SCENE
 from components.playback.routes import encode, moment_of
 from components.server.context import service
-from engine.games.catalogue import find_game
+from engine.games.catalogue import catalogue, find_game
 from engine.jobs.settings import Settings
 from engine.runs.spec import PlaySpec
 from tests.support.processes import wait_until
@@ -24,15 +25,29 @@ from .harness import Row, seconds
 
 GAMES = ("g2", "g3", "blotto", "cube")
 FRAME = 80
-# Notes when each run's first frame has been drawn, on the page's own clock.
-_WATCH = """document.addEventListener("lab:playback", ({detail: player}) => {
-    if (player.shown && document.querySelector("#run-board .js-plotly-plot"))
-        player.drawnAt ??= performance.now();
-});"""
+NEIGHBOURS = range(FRAME, FRAME + 9)
+# Between these the axes change too, which costs more to draw.
+FAR_APART = (5, 80, 20, 95, 35, 65, 10, 88, 50)
+PATIENCE_MS = 240_000
+# Notes when every plot in sight shows a new run's first frame, on the page's own clock.
+_WATCH = """{
+    const look = () => {
+        const player = window.Lab?.player;
+        if (!player?.shown) return;
+        const cards = [...player.board.cards.values()];
+        if (cards.every((card) => card.visible === false || !card.stale))
+            player.drawnAt ??= performance.now();
+    };
+    document.addEventListener("lab:playback", look);
+    setInterval(look, 10);
+}"""
 _RUN = """() => {
-    Lab.player.drawnAt = null;
-    Lab.player.close();
     document.querySelector("[data-action=run]").click();
+    return performance.now();
+}"""
+_PICK = """(name) => {
+    const picker = Object.assign(document.getElementById("picker"), {value: name});
+    picker.dispatchEvent(new Event("change", {bubbles: true}));
     return performance.now();
 }"""
 _SCRUB = """async (indices) => {
@@ -40,6 +55,7 @@ _SCRUB = """async (indices) => {
     for (const index of indices) {
         const start = performance.now();
         Lab.player.seek(index);
+        document.body.offsetHeight;  // counts the browser's layout too
         times.push(performance.now() - start);
         await new Promise((resolve) => setTimeout(resolve, 100));
     }
@@ -56,7 +72,8 @@ def measure() -> Iterator[Row]:
         sync_playwright() as driver,
     ):
         browser = driver.chromium.launch(executable_path=find_chromium(driver))
-        yield from _browser_rows(browser, server.url)
+        for rows in (_opening_rows, _first_frame_rows, _scrubbing_rows):
+            yield from rows(browser, server.url)
 
 
 def _server_rows(folder: Path) -> Iterator[Row]:
@@ -79,30 +96,58 @@ def _server_rows(folder: Path) -> Iterator[Row]:
         service().stop()
 
 
-def _browser_rows(browser: Any, url: str) -> Iterator[Row]:
-    def drawn(page: Any) -> float:
-        return float(page.wait_for_function("Lab.player?.drawnAt", timeout=240_000).json_value())
+def _drawn(page: Any, since: float = 0) -> float:
+    """Return the seconds from a time on the page's clock to the next run's first frame."""
+    found = page.wait_for_function(
+        "since => Lab.player?.drawnAt > since && Lab.player.drawnAt",
+        arg=since,
+        polling=100,
+        timeout=PATIENCE_MS,
+    )
+    return (float(found.json_value()) - since) / 1000
 
-    def visit(address: str) -> tuple[Any, float]:
-        page = browser.new_page(viewport={"width": 1440, "height": 900})
+
+@contextmanager
+def _visit(browser: Any, address: str) -> Iterator[Any]:
+    """Each page has a cold browser cache of its own."""
+    with browser.new_page(viewport={"width": 1440, "height": 900}) as page:
         page.add_init_script(_WATCH)
-        page.goto(url + address)
-        return page, drawn(page) / 1000
+        page.goto(address, timeout=PATIENCE_MS)
+        yield page
 
-    # The first visit warms the server. Each page has a cold browser cache of its own.
-    visit("/")[0].close()
-    page, opening = visit("/")
-    page.close()
-    yield Row("Opening / to a moving plot", opening, at_most=2)
+
+def _opening_rows(browser: Any, url: str) -> Iterator[Row]:
+    def opening(path: str) -> float:
+        with _visit(browser, url + path) as page:
+            return _drawn(page)
+
+    for path in ("/", "/compare"):
+        opening(path)  # warms the server
+        waited = median(opening(path) for _ in range(3))
+        yield Row(f"Opening {path} to a moving plot", waited, at_most=2)
+
+
+def _first_frame_rows(browser: Any, url: str) -> Iterator[Row]:
+    """A game is chosen, which builds its table, and then run with a seed not yet computed."""
+    with _visit(browser, f"{url}/?game=g2&seed=1") as page:
+        _drawn(page)
+        choosing = {}
+        for name in catalogue():
+            choosing[name] = _drawn(page, page.evaluate(_PICK, name))
+            page.get_by_label("Seed").fill(str(1 + len(choosing)))
+            page.wait_for_timeout(500)  # a person does not type and press in the same instant
+            yield Row(f"Run to first frame, {name}", _drawn(page, page.evaluate(_RUN)), at_most=0.5)
+        yield Row("Choosing a new game to its first frame, median", median(choosing.values()))
+        yield Row("Choosing a new game to its first frame, slowest", max(choosing.values()))
+
+
+def _scrubbing_rows(browser: Any, url: str) -> Iterator[Row]:
     for name in GAMES:
-        page, _ = visit(f"/?game={name}")
-        indices = range(FRAME, FRAME + 9)
-        for index in indices:
-            page.evaluate("index => Lab.player.seek(index)", index)
-            page.wait_for_function("Lab.player.arrived", timeout=240_000)
-        scrub = median(page.evaluate(_SCRUB, list(indices)))
-        yield Row(f"Scrubbing to a frame already seen, {name}", scrub, "ms", at_most=50)
-        page.get_by_label("Seed").fill("1")
-        pressed = page.evaluate(_RUN)
-        yield Row(f"Run to first frame, {name}", (drawn(page) - pressed) / 1000, at_most=0.5)
-        page.close()
+        with _visit(browser, f"{url}/?game={name}") as page:
+            _drawn(page)
+            for words, indices in (("nearby", NEIGHBOURS), ("far away", FAR_APART)):
+                for index in indices:
+                    page.evaluate("index => Lab.player.seek(index)", index)
+                    page.wait_for_function("Lab.player.arrived", timeout=PATIENCE_MS)
+                scrub = median(page.evaluate(_SCRUB, list(indices)))
+                yield Row(f"Scrubbing to a seen frame {words}, {name}", scrub, "ms", at_most=50)

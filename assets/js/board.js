@@ -66,6 +66,7 @@ Lab.Card = class {
 
   // Plotly's uirevision gives a zoom up whenever a frame brings a new range, so it is kept here.
   keepZoom(change) {
+    this.outline = null;
     for (const [path, value] of Object.entries(change)) {
       const [, axis, end] = path.match(/^([xy]axis\d*)\.range\[(\d)\]$/) ?? [];
       if (axis) (this.zoom[axis] ??= [...this.plot.layout[axis].range])[end] = value;
@@ -102,6 +103,9 @@ Lab.Card = class {
     for (const trace of data) {
       if (this.hidden.has(trace.legendgroup ?? trace.name)) trace.visible = false;
     }
+    const [drawn, outline] = [this.outline, Lab.outline({ data, layout })];
+    this.outline = outline;
+    if (outline === drawn && Lab.retrace(this.plot, data)) return;
     // Passing the configuration again would cost a tenth of the whole redraw.
     if (this.plot.data) return void Plotly.react(this.plot, data, layout);
     Plotly.newPlot(this.plot, data, layout, { ...Lab.site.config, doubleClick: false });
@@ -211,6 +215,7 @@ Lab.on("look", () => {
 
 dash_clientside.board = {
   show(charts, { board }) {
+    if (Lab.address.left()) return;
     Lab.whenShown(`${board}-board`, (element) => Lab.Board.in(element).show(charts ?? []));
   },
 };

@@ -145,7 +145,7 @@ Lab.Player = class {
 
   dash_clientside.player = {
     open(run) {
-      if (!run) return;
+      if (!run || Lab.address.left()) return;
       Lab.whenShown("run-board", (element) => {
         open(run, element);
         Lab.emit("run", run);

@@ -2,6 +2,7 @@
 
 Lab.Reel = class {
   static MOST_CHARACTERS = 24e6;
+  static FIRST_PATIENCE = 5000;
   static UNDRAWN = "The server could not draw this round. Its log says why.";
   // A tab stays the same viewer after a reload, so that its Stop is not outvoted by its old self.
   static viewer = Lab.recall("sessionStorage", "viewer") ?? Lab.token();
@@ -16,6 +17,7 @@ Lab.Reel = class {
     this.frames = new Map(); // as text, which is compact; least recently used first
     this.characters = 0;
     this.refusals = 0;
+    this.patience = Lab.Reel.FIRST_PATIENCE;
     this.job = { state: "running", frames: 0 };
   }
 
@@ -43,7 +45,8 @@ Lab.Reel = class {
     const name = `${index}?view=${view}`;
     let arrived = false;
     try {
-      const reply = await Lab.request(`api/frames/${this.key}/${name}&viewer=${Lab.Reel.viewer}`);
+      const path = `api/frames/${this.key}/${name}&viewer=${Lab.Reel.viewer}`;
+      const reply = await Lab.request(path, null, this.patience);
       const text = await reply.text();
       this.refusals = [404, 500].includes(reply.status) ? this.refusals + 1 : 0;
       if (this.refusals > 3) this.job = { ...this.job, state: "failed", error: Lab.Reel.UNDRAWN };
@@ -52,11 +55,13 @@ Lab.Reel = class {
       this.offline = false;
       arrived = reply.status === 200;
       if (arrived) this.keep(name, text);
-    } catch {
+    } catch (error) {
       this.offline = true;
+      // On a crowded network every reply may be this slow, and frames must still come.
+      if (error.name === "TimeoutError") this.patience = Math.min(2 * this.patience, 60000);
     }
     // Ask again quickly at first, when a frame is probably about to be ready.
-    this.rest = arrived ? 0 : this.offline ? 1000 : Math.min(500, this.rest * 1.4 || 30);
+    this.rest = arrived ? 0 : this.offline ? 1000 : Math.min(500, this.rest * 1.3 || 20);
     if (!arrived) {
       this.changed();
       await new Promise((resolve) => setTimeout(resolve, this.rest));

@@ -11,9 +11,9 @@ Lab.write = (element, text) => {
 };
 
 // A request to this server, under its path prefix. A body makes it a POST of JSON.
-Lab.request = (path, body) =>
+Lab.request = (path, body, patience = 5000) =>
   fetch(Lab.site.prefix + path, {
-    signal: AbortSignal.timeout(5000),
+    signal: AbortSignal.timeout(patience),
     ...(body && {
       method: "POST",
       headers: { "Content-Type": "application/json" },
@@ -22,13 +22,23 @@ Lab.request = (path, body) =>
   });
 
 // Calls back once Dash has put an element on the page: a store's callback can run before that.
-Lab.whenShown = (id, use) => {
-  const element = document.getElementById(id);
+// It gives up when the visit ends, and does not mistake the last visit's element for this one's.
+Lab.whenShown = (id, use, visit = Lab.address.visit) => {
+  if (visit !== Lab.address.visit) return;
+  const element = document.querySelector(`[data-visit="${visit}"] #${id}`);
   if (element) use(element);
-  else requestAnimationFrame(() => Lab.whenShown(id, use));
+  else requestAnimationFrame(() => Lab.whenShown(id, use, visit));
 };
 
 Lab.address = {
+  // Each opening of an address is a visit, and its layout carries this token.
+  visit: Lab.token(),
+
+  // A layout stays until the next one comes, and its callbacks may still be called meanwhile.
+  left() {
+    return dash_component_api.getLayout("page").props.children?.props["data-visit"] !== this.visit;
+  },
+
   // How this tab shows a run. These fields are no part of the run itself.
   options() {
     const query = [...new URLSearchParams(location.search)];
@@ -65,9 +75,10 @@ Lab.address = {
   },
 
   open() {
+    this.visit = Lab.token();
     Lab.emit("leave");
     Lab.applyMode();
-    Lab.set("address", { address: this.current(), visit: Lab.token() });
+    Lab.set("address", { address: this.current(), visit: this.visit });
   },
 };
 
@@ -86,7 +97,7 @@ Lab.actions.skip = () => document.getElementById("page").focus();
 dash_clientside.shell = {
   begin(site) {
     Lab.site = site;
-    return { address: Lab.address.current(), visit: Lab.token() };
+    return { address: Lab.address.current(), visit: Lab.address.visit };
   },
 
   name(title) {

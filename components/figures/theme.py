@@ -156,6 +156,15 @@ def axis(title: str, **settings: Any) -> Figure:
     return {"title": {"text": title}, **settings}
 
 
+def steady(top: float) -> float:
+    """Round the top of an axis up, so that it holds still and a frame need not draw it again.
+
+    >>> steady(3.3), steady(3.9)
+    (4.0, 4.0)
+    """
+    return float(2 ** (math.ceil(3 * math.log2(top)) / 3))
+
+
 def log_axis(title: str, least: float | None = None, most: float | None = None) -> Figure:
     """Return a logarithmic axis with ticks at powers of ten, fixed to a range if one is given."""
     scale = axis(title, type="log", exponentformat="power", minexponent=2, dtick=1)

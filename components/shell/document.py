@@ -1,31 +1,31 @@
-"""The HTML document, and the delivery of its scripts to a room full of phones."""
+"""The HTML document, and the delivery of its scripts."""
 
-import gzip
 import re
+from pathlib import Path
 from typing import Any
 
 from dash import Dash
-from dash.fingerprint import check_fingerprint
 from flask import Response, request
-from plotly.offline import get_plotlyjs_version
 
-from ..server.base import YEAR
+from .bundles import BUNDLES, bundle, compressed_once
 
-_LIBRARIES = "_dash-component-suites/"
+# Dash's polyfill for old browsers slows Plotly down in all the others, and no page has its table.
+_UNUSED = re.compile(r'<script src="[^"]*/(polyfill@|dash_table/)[^"]*"></script>')
 _DOCUMENT = """<!DOCTYPE html>
 <html lang="en">
   <head>
     {%metas%}
     <title>{%title%}</title>
-    <link rel="icon" type="image/svg+xml" href="PREFIXassets/icon.svg">
-    <script src="PREFIXassets/early.js"></script>
-    {%css%}
-    <script defer src="PREFIXPLOTLY"></script>
+    <link rel="icon" type="image/svg+xml" href="assets/icon.svg">
+    <script src="assets/early.js"></script>
+    <link rel="stylesheet" href="assets/css/all.css">
+    <script defer src="assets/vendor/plotly.js"></script>
   </head>
   <body>
     <noscript>Regret Lab needs JavaScript to draw its plots.</noscript>
     {%app_entry%}
     {%config%}
+    <script src="assets/js/all.js"></script>
     {%scripts%}
     {%renderer%}
   </body>
@@ -34,31 +34,26 @@ _DOCUMENT = """<!DOCTYPE html>
 
 class Dashboard(Dash):
     def interpolate_index(self, *args: Any, **parts: Any) -> str:
-        """Leave out Dash's polyfill for old browsers: it slows Plotly down in all the others."""
-        parts["scripts"] = re.sub(
-            r'<script src="[^"]*/polyfill@[^"]*"></script>', "", parts["scripts"]
-        )
-        return str(super().interpolate_index(*args, **parts))
+        parts["scripts"] = _UNUSED.sub("", parts["scripts"])
+        document = str(super().interpolate_index(*args, **parts))
+        for name in BUNDLES:
+            fingerprint = bundle(Path(self.config.assets_folder), name).fingerprint
+            document = document.replace(f'"assets/{name}"', f'"assets/{name}?m={fingerprint}"')
+        return document.replace('="assets/', f'="{self.config.requests_pathname_prefix}assets/')
 
 
 def add_document(app: Dash) -> None:
-    """Load Plotly from the start, where Dash would wait for the first graph to ask for it."""
-    plotly = f"{_LIBRARIES}plotly/package_data/plotly.min.js?m={get_plotlyjs_version()}"
-    prefix = app.config.requests_pathname_prefix
-    app.index_string = _DOCUMENT.replace("PLOTLY", plotly).replace("PREFIX", prefix)
-    compressed: dict[str, bytes] = {}
+    app.index_string = _DOCUMENT
+
+    def send_bundle(name: str) -> Response:
+        body = bundle(Path(app.config.assets_folder), name).body
+        kind = "text/css" if name.endswith(".css") else "text/javascript"
+        return compressed_once(Response(body, mimetype=kind))
+
+    for name in BUNDLES:
+        app.server.add_url_rule(f"/assets/{name}", view_func=send_bundle, defaults={"name": name})
 
     @app.server.after_request
-    def deliver_scripts(response: Response) -> Response:
-        if response.status_code != 200 or not request.path.startswith(f"/{_LIBRARIES}"):
-            return response
-        if "m" in request.args:
-            response.cache_control.max_age = YEAR
-        if "gzip" in request.accept_encodings:
-            # Flask-Compress would spend 0.2 s on Plotly again for each visitor.
-            name, _ = check_fingerprint(request.path)
-            if name not in compressed:
-                compressed[name] = gzip.compress(response.get_data(), compresslevel=3)
-            response.set_data(compressed[name])
-            response.content_encoding = "gzip"
-        return response
+    def deliver_libraries(response: Response) -> Response:
+        library = request.path.startswith("/_dash-component-suites/")
+        return compressed_once(response) if library and response.status_code == 200 else response

@@ -33,7 +33,8 @@ def add_frame(app: Dash, pages: Sequence[Page]) -> None:
         content = page.layout(visit["address"]) if page else _not_found()
         title = f"{page.name if page else 'Not found'} · Regret Lab"
         # A new key makes React start afresh, and not carry typed text over from the last visit.
-        return html.Div(content, key=visit["visit"]), _links(pages, page), title
+        shown = html.Div(content, key=visit["visit"], **marks(data_visit=visit["visit"]))
+        return shown, _links(pages, page), title
 
     app.clientside_callback(
         ClientsideFunction("shell", "begin"), Output("address", "data"), Input("site", "data")

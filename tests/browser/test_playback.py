@@ -1,3 +1,5 @@
+import re
+
 from playwright.sync_api import expect
 
 from engine.loops.timeline import frame_rounds
@@ -122,6 +124,38 @@ def test_slow_replies_still_bring_frames_one_request_at_a_time(page):
     page.goto("/?game=g2&rounds=6")
     wait_for_status(page, "Finished")
     assert page.evaluate("most") == 1
+
+
+def test_replies_slower_than_the_time_limit_still_bring_frames(page):
+    page.add_init_script("""
+        const quick = window.fetch;
+        window.fetch = async (address, options) => {
+            if (!String(address).includes("api/frames")) return quick(address, options);
+            await new Promise((resolve) => setTimeout(resolve, 300));
+            return quick(address, options);
+        };""")
+    page.goto("/runs")
+    page.evaluate("Lab.Reel.FIRST_PATIENCE = 100; Lab.address.go('/?game=g2&rounds=3')")
+    wait_for_status(page, "Finished")
+
+
+def test_going_back_while_a_page_arrives_drops_that_page(page):
+    page.goto("/runs")
+    expect(page).to_have_title(re.compile("^Runs"))
+    # Back is pressed just as Play's layout starts its run, and the page before is slow to return.
+    page.evaluate("""() => {
+        const {open} = dash_clientside.player;
+        dash_clientside.player.open = (run) => {
+            const late = () => { open(run); window.opened = true; };
+            addEventListener("popstate", late, {once: true});
+            history.back();
+        };
+    }""")
+    page.get_by_role("link", name="Play", exact=True).click()
+    page.wait_for_function("window.opened")
+    expect(page.locator("#runs-rows")).to_be_attached()
+    assert page.url.endswith("/runs")
+    assert page.evaluate("Lab.player") is None
 
 
 def test_the_frames_kept_are_bounded(page):

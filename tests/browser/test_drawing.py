@@ -1,0 +1,87 @@
+"""Frames that redraw only their traces must look as if Plotly had drawn them afresh."""
+
+import pytest
+
+from tests.support.pages import button, pause, plot, slider, wait_for_status
+
+# Steps to a frame. Returns how many plots Plotly rebuilt, and each plot's picture and a new one's.
+STEP = """async (index) => {
+    const {react} = Plotly;
+    let rebuilt = 0;
+    Plotly.react = (...given) => (rebuilt++, react(...given));
+    Lab.player.seek(index);
+    while (!Lab.player.arrived) await new Promise((resolve) => setTimeout(resolve, 20));
+    const cards = [...Lab.player.board.cards.values()];
+    for (const card of cards) card.draw();
+    Plotly.react = react;
+
+    const picture = ({plot}) =>
+        [...plot.querySelectorAll(".cartesianlayer :is(.trace path, .hm image, text)")]
+            .map((each) => [
+                ...["d", "href", "x", "y", "transform"].map((name) => each.getAttribute(name)),
+                ...["fill", "stroke", "strokeDasharray"].map((name) => each.style[name]),
+                each.textContent,
+            ].join())
+            .sort();
+    const pairs = cards.map((card) => {
+        const fresh = Object.assign(new Lab.Card("fresh"), {size: card.size});
+        document.body.append(fresh.element);
+        fresh.show(card.chart);
+        fresh.draw();
+        const pair = [picture(card), picture(fresh)];
+        fresh.element.remove();
+        return pair;
+    });
+    return {rebuilt, pairs};
+}"""
+
+
+@pytest.mark.parametrize(
+    "address", ["/?game=g2", "/?game=g3", "/?game=quadratic-saddle&learner_x=greedy", "/compare"]
+)
+def test_a_retraced_frame_is_the_picture_that_plotly_draws(page, address):
+    page.goto(address)
+    pause(page)
+    rebuilt = plots = 0
+    for index in (0, 1, 2, 3, 40, 41, 42, 40):
+        step = page.evaluate(STEP, index)
+        for shown, fresh in step["pairs"]:
+            assert shown == fresh != []
+        rebuilt, plots = rebuilt + step["rebuilt"], plots + len(step["pairs"])
+    assert rebuilt < plots
+
+
+def test_zoom_hover_and_reset_follow_a_retraced_frame(page):
+    page.goto("/?game=g2")
+    pause(page)
+    for index in (60, 61):
+        slider(page).fill(str(index))
+        page.wait_for_function("Lab.player.arrived")
+    wait_for_status(page, "Paused")
+    bracket = plot(page, "bracket")
+    newest = """plot => {
+        Plotly.Fx.hover(plot, [{curveNumber: 0, pointNumber: 61}]);
+        return plot.querySelector(".hovertext") && plot._hoverdata[0].x;
+    }"""
+    assert bracket.evaluate(newest) == page.evaluate("Lab.player.run.rounds[61]")
+    span = "plot => plot.layout.xaxis.range"
+    whole = bracket.evaluate(span)
+    bracket.evaluate("plot => void Plotly.relayout(plot, {'xaxis.range[1]': 1})")
+    button(page, "Reset zoom").click()
+    assert bracket.evaluate(span) == whole
+
+
+def test_the_first_plot_waits_for_few_requests_and_not_for_mathjax(page):
+    page.add_init_script("""document.addEventListener("lab:playback", ({detail: player}) => {
+        if (player.shown) window.before ??= performance.getEntriesByType("resource");
+    });""")
+    page.goto("/")
+    page.wait_for_function("window.before")
+    names = page.evaluate("before.map(({name}) => name)")
+    scripts = [name for name in names if ".js" in name or ".css" in name]
+    assert len(scripts) <= 12
+    assert not [name for name in scripts if "async-" in name]
+    for name in (name for name in scripts if "?m=" in name):
+        headers = page.request.get(name).headers
+        assert headers["content-encoding"] == "gzip"
+        assert "immutable" in headers["cache-control"]
