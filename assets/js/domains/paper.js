@@ -83,21 +83,28 @@
       const lines = (steps) =>
         this.marks(steps, 0).map(([, left]) => `M${left},0V${height}`).join("") +
         this.marks(steps, 1).map(([, top]) => `M0,${top}H${width}`).join("");
-      const digits = Math.max(...this.marks(this.grid, 0).map(([value]) => String(value).length));
-      const [across, up] = [7 * digits + 24, 48].map((pixels) => {
+      const [digits, tall] = [0, 1].map((axis) =>
+        Math.max(...this.marks(this.grid, axis).map(([value]) => String(value).length)),
+      );
+      const [across, up] = [7 * digits + 24, 7 * tall + 20].map((pixels) => {
         const steps = [2, 4, 5, 10, 20].map((times) => ladder(0.99 * times * this.grid.step));
         const onGrid = ({ step }) => Math.abs(step / this.grid.step % 1 - 0.5) > 0.4;
         return steps.find((each) => each.step >= pixels * this.unit && onGrid(each)) ?? steps.at(-1);
       });
       const text = (words, x, y, anchor) => svg("text", { x, y, "text-anchor": anchor }, String(words));
+      // A long number stands upright, to stay in the margin.
+      const beside = (words, top) =>
+        words.length < 5
+          ? text(words, 5, top + 4, "start")
+          : svg("g", { transform: `translate(14 ${top}) rotate(-90)` }, text(words, 0, 0, "middle"));
       const within = (least, most) => ([, pixels]) => pixels > least && pixels < most;
       return {
         lines: svg("path", { class: "grid", d: lines(this.grid) }),
         labels: [
           ...this.marks(across, 0).filter(within(4 * digits, width - 22 - 3 * digits))
             .map(([value, left]) => text(value, left, height - 6, "middle")),
-          ...this.marks(up, 1).filter(within(26, height - 22))
-            .map(([value, top]) => text(value, 5, top + 4, "start")),
+          ...this.marks(up, 1).filter(within(20 + 4 * tall, height - 18 - 4 * tall))
+            .map(([value, top]) => beside(String(value), top)),
           svg("g", { class: "names" }, text(names[0], width - 6, height - 6, "end"), text(names[1], 5, 15, "start")),
         ],
       };
