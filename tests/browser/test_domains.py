@@ -98,3 +98,18 @@ def test_reversed_bounds_get_a_message_and_the_run_stays(page):
     expect(page.locator("#domain-x-message")).to_contain_text("reversed")
     expect(box(page, "x from")).to_have_value("3")
     assert page.url == before
+
+
+def test_fingers_and_keys_draw_and_a_misfit_formula_gets_an_offer(new_page):
+    page = new_page(width=390, height=844, has_touch=True)
+    begin(page, "Draw a floor plan")
+    for point in [(0, 0), (1, 0), (0, 1), (0, 0)]:
+        page.touchscreen.tap(*spot(page, point))
+    expect(box(page, "Vertices")).to_have_value("0, 0\n1, 0\n0, 1")
+    for key in ("n", "a", "ArrowDown", "Delete", "Control+z"):
+        page.keyboard.press(key)
+    expect(box(page, "Vertices")).to_have_value("0, 0\n0.5, -0.05\n1, 0\n0, 1")
+    button(page, "Done").click()
+    expect(page.get_by_text("Now x is the point (x1, x2)")).to_be_visible()
+    button(page, "Hide and seek: geodesic(x, y)").click()
+    expect(page.get_by_role("heading", level=1)).to_have_text("Hide and seek")
