@@ -1,5 +1,6 @@
 """Pair the brackets of a formula, and work out which way each bar faces."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
@@ -41,6 +42,7 @@ def paired(stream: Iterable[Token], typed: str) -> list[Token]:
         elif shown == "=" and len(levels) == 1 and not any(seen.kind == "IF" for seen in tokens):
             raise fault("A payoff is a value, not an equation. To compare, write ==.", token.span)
         tokens.append(token)
+        _refuse_raised_sign(tokens)
         if token.kind == "BAR":
             levels[-1].bars.append(len(tokens) - 1)
         elif token.kind in _OPENING:
@@ -75,11 +77,21 @@ def _in_cases(token: Token, shown: str, before: list[Token]) -> Token:
     return replace(token, kind=kind)
 
 
+def _refuse_raised_sign(tokens: list[Token]) -> None:
+    """(x-y)^+ - y means a positive part, and would be read as (x-y)^(-y)."""
+    if re.fullmatch(r"[])}]\^\+|\^(\+[+-]|-\+)", "".join(token.text for token in tokens[-3:])):
+        message = "A raised sign is not a power. For the positive part of a, write max(a, 0)."
+        raise fault(message, (tokens[-2].span[0], tokens[-1].span[1]))
+
+
 def _refuse_indexing(tokens: list[Token], typed: str) -> None:
-    if len(tokens) < 4 or tokens[-3].text != "[" or tokens[-2].kind != "NUMBER":
+    """Refuse Python's x[0] and MATLAB's x(1), which would be read as products."""
+    if len(tokens) < 4 or tokens[-2].kind != "NUMBER":
         return
-    if tokens[-4].kind in ("NAME", "CLOSE"):
-        span = tokens[-3].span[0], tokens[-1].span[1]
+    indexed, opening, index, closing = tokens[-4:]
+    square = opening.text == "[" and indexed.kind in ("NAME", "CLOSE")
+    if square or re.fullmatch(r"[xy]\([0-4]", indexed.text + opening.text + index.text):
+        span = opening.span[0], closing.span[1]
         raise foreign(typed[slice(*span)], span, "The coordinates of x are x1, x2 and so on.")
 
 

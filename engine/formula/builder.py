@@ -95,6 +95,17 @@ def _refuse_unclear(left: Node, right: Node) -> None:
         raise _ambiguous(Node("power", (base, _times(exponent, right))), _times(left, right), span)
 
 
+def _refuse_split_exponent(top: Node, divisor: Node) -> None:
+    """Nobody writes a first power only to halve it, so x^1/2 is likely meant as a root."""
+    power = top.parts[0] if top.kind == "negate" else top
+    if power.kind != "power" or divisor.kind != "number":
+        return
+    base, exponent = power.parts
+    if (exponent.parts[0] if exponent.kind == "negate" else exponent).word == "1":
+        root = Node("power", (base, _chain("product", [exponent, divisor], ["/"])))
+        raise _ambiguous(root, _chain("product", [power, divisor], ["/"]), _across(power, divisor))
+
+
 class Builder:
     """One method for each rule of grammar.lark, called with the rule's parts."""
 
@@ -113,6 +124,9 @@ class Builder:
 
     def fenced(self, parts: list[Any]) -> Node:
         opening, inner, closing = parts
+        if inner.kind == "group" and inner.parts[0].kind == "compare":
+            message = "These bars would mean a size. For either condition, write 'or'."
+            raise fault(message, _across(opening, closing))
         return Node("call", (inner,), opening.text, span=_across(opening, closing))
 
     def fraction(self, parts: list[Any]) -> Node:
@@ -122,8 +136,11 @@ class Builder:
         return Head(parts[0].text, _across(parts[0], parts[-1]), parts[2] if parts[1:] else None)
 
     def call(self, parts: list[Any]) -> Node:
-        head, _, arguments, closing = parts
+        head, opening, arguments, closing = parts
         span = _across(head, closing)
+        if head.name == "log" and opening.text == "[" and arguments[1:]:
+            # Mathematica puts the base first, and Python last.
+            raise fault("Either argument could be the base. Write log(a)/log(base).", span)
         if head.name.startswith("log_") and arguments[1:]:
             raise MiscountError(f"{head.name} takes 1 argument, not {len(arguments)}.", span)
         return _apply(head, arguments, span)
@@ -179,6 +196,8 @@ class Builder:
             if sign.text == "/" and before.bare:
                 message = "It is unclear where this function's argument ends. Put it in brackets."
                 raise fault(message, _across(factors[-1], divisor))
+            if sign.text == "/":
+                _refuse_split_exponent(before.factors[-1], divisor)
             if sign.text == "/" and others:
                 top = _times(*before.factors)
                 above = _times(*others) if top.word == "1" else _times(*before.factors, *others)

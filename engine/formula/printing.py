@@ -56,7 +56,9 @@ def _text(node: Node, parts: list[_Printed]) -> _Printed:
         case "call" | "point":
             return _Printed(f"{node.word}({', '.join(part.text for part in parts)})", _ATOM)
         case "power":
-            return _Printed(f"{parts[0].within(_ATOM)}^{parts[1].within(_NEGATE)}", _POWER)
+            # Without its brackets, x^(1)/2 would be refused as a likely root.
+            binding = _ATOM + 1 if parts[1].text in ("1", "-1") else _NEGATE
+            return _Printed(f"{parts[0].within(_ATOM)}^{parts[1].within(binding)}", _POWER)
         case "negate":
             return _Printed(f"-{parts[0].within(_NEGATE)}", _NEGATE)
         case "not":

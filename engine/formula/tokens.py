@@ -55,6 +55,9 @@ _SYMBOLS = {
     **_spelt("BAR", "abs", r"| \| \vert \Vert \mid"),
     **_spelt("LEFT", "abs", r"\lvert \lVert \left| \left\| \left\vert \left\Vert"),
     **_spelt("RIGHT", "abs", r"\rvert \rVert \right| \right\| \right\vert \right\Vert"),
+    # The Euclidean norm may name itself.
+    **_spelt("RIGHT", "abs", r"\rVert_2 \rVert_{2} \right\|_2 \right\|_{2}"),
+    **_spelt("BAR", "abs", r"|_2 |_{2} \|_2 \|_{2}"),
     **{f"\\l{name}": ("LEFT", name) for name in ("floor", "ceil")},
     **{f"\\r{name}": ("RIGHT", name) for name in ("floor", "ceil")},
     **_spelt("FRACTION", "/", r"\frac \dfrac \tfrac \cfrac"),
@@ -74,7 +77,7 @@ _TOKEN = re.compile(
     |(?P<blank>[ ]+|{_DECOR}|\\math(?:bb|bf)\{{1\}}_?|{_STYLE}(?=[ ]*\{{[^{{}}]*[^\w{{}} ]))
     |(?P<number>(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?)
     |{_STYLE}[ ]*\{{(?P<styled>[\w ]*)\}}
-    |(?:np|numpy|math|Math|sp|sympy|scipy\.special|torch|jnp)\.(?P<library>[A-Za-z]\w*)
+    |(?:(?:np|numpy)(?:\.linalg)?|math|Math|sp|sympy|scipy\.special|torch|jnp)\.(?P<library>[A-Za-z]\w*)
     |\\(?P<command>[A-Za-z]+)(?P<index>[ ]?(?:{_SUBSCRIPT}|_[A-Za-z\d]))?
     |(?P<word>[A-Za-z](?:{_SUBSCRIPT}|\w)*)""",
     re.VERBOSE | re.ASCII,
@@ -90,6 +93,7 @@ _ADVICE = {
     "%": "Write mod(a, b) for a remainder, or 0.5 for 50%.",
     "!": "There are no factorials; write 'not' for negation.",
     "?": "Write where(condition, a, b) for a branch.",
+    **dict.fromkeys("@⟨", "Write dot(a, b) for an inner product."),
     "∞": "A payoff must be finite.",
 }
 

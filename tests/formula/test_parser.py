@@ -12,6 +12,9 @@ G2 = "(1+x)*(1+y)*(1-x*y)/(1+x*y)^2"
 G2_FRACTION = "((1+x)*(1+y)*(1-x*y))/(1+x*y)^2"
 
 READINGS = [
+    ("‖x−y‖₂² + np.linalg.norm(x)", "abs(x-y)^2 + norm(x)"),
+    (r"\left\|x-y\right\|_{2}", "abs(x-y)"),
+    ("10^+3 x + x^2/2", "10^3*x + (x^2)/2"),
     ("(1+x)(1+y)(1-xy)/(1+xy)^2", G2),
     ("(1+x)*(1+y)*(1-x*y)/(1+x*y)**2", G2),
     (r"\frac{(1+x)(1+y)(1-xy)}{(1+xy)^2}", G2_FRACTION),
@@ -120,6 +123,14 @@ REFUSALS = [
     ("[x for x in y]", "not part of the formula language", "for"),
     ("'x'", "not part of the formula language", "'"),
     ("x // y", "floor", "//"),
+    ("(x-y)^+ - y", "max(a, 0)", "^+"),
+    ("(x-y)^- + y", "max(a, 0)", "- +"),
+    ("x^1/2", "x^(1/2) or", "x^1/2"),
+    ("-x^-1/3", "x^(-1/3) or", "x^-1/3"),
+    ("abs(x(1) - y(1))", "x1, x2", "(1)"),
+    ("Log[2, x]", "the base", "Log[2, x]"),
+    ("(x<y)|(y<1)|(x>0)", "write 'or'", "|(y<1)|"),
+    ("x @ y", "dot(a, b)", "@"),
     ("x % 1", "mod(a, b)", "%"),
     ("x\x00", "U+0000", "\x00"),
 ]
