@@ -1,7 +1,7 @@
 """Upper bounds on time-average expected regret, each only where its assumptions hold."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from math import isclose
 from typing import Any, overload
@@ -151,6 +151,20 @@ def regret_bound(learner: Learner, setting: Setting, schedule: Schedule) -> Boun
     if setting.exp_concavity:
         return _exp_concave(learner, setting, schedule, slope, setting.exp_concavity)
     return None
+
+
+def on_nodes(bound: Bound, setting: Setting, distance: float) -> Bound:
+    """Widen the bound of a learner that picks points, where it plays a node up to h away.
+
+    Its gradient is that of the node. The move costs G·h a round, and H·D·h of the curvature's help.
+    """
+    slope = (setting.lipschitz or 0.0) + (setting.concavity or 0.0) * setting.domain.diameter
+    return replace(
+        bound,
+        source=f"{bound.source}, plus the cost of playing the nearest node",
+        constants=bound.constants | {"h": distance},
+        curve=lambda t: bound.curve(t) + slope * distance,
+    )
 
 
 def caveat(learner: Learner, setting: Setting) -> str | None:

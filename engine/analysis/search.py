@@ -14,6 +14,8 @@ from .climbing import climb
 from .objective import Objective
 from .probes import beside, brinks, node_reach, relief, scatter, spikes
 
+MOST_RESTARTS = 3
+
 
 @dataclass(frozen=True, slots=True)
 class Budget:
@@ -119,8 +121,29 @@ def _search(
     tolerance = budget.tolerance * side.game.spread + objective.rounding
     finest = 1e-2 if side.game.can_jump and not budget.limits else 1e-11
     points, values = climb(objective, starts, objective(starts), reach, trials, tolerance, finest)
+    if budget.limits:
+        best = [int(values.argmax())]
+        points[best], values[best] = _polish(objective, points[best], reach[best], tolerance)
+        values = np.minimum(values, values[best])
     kept = _distinct(points, values, reach)
     return Peaks(points[kept], values[kept], objective.evaluations)
+
+
+def _polish(
+    objective: Objective, point: Floats, reach: Floats, tolerance: float
+) -> tuple[Floats, Floats]:
+    """Climb afresh from the best point (1, d), since a search can stall where kinks cross."""
+    side, opponent = objective.side, objective.opponent
+    if side.domain.freedom > 1 and not side.game.can_jump:
+        value = objective(point)
+        for _ in range(MOST_RESTARTS):
+            reach, before = reach / 16, value[0]
+            point, value = climb(objective, point, value, reach, 12, tolerance, 1e-9)
+            if value[0] - before <= tolerance:
+                break
+    # Weights add up to 1 only roughly. Averaging differences keeps equal rewards exact.
+    rewards = side.rewards(point, opponent.points)
+    return point, rewards[:, 0] + (rewards - rewards[:, :1]) @ opponent.weights
 
 
 def _survey(

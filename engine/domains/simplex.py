@@ -69,7 +69,10 @@ class Simplex(Domain):
         excess = np.sort(points, axis=-1)[..., ::-1].cumsum(axis=-1) - 1
         level = (excess / np.arange(1, self.dimension + 1)).max(axis=-1, keepdims=True)
         # A point that is inside but for rounding stays put, so that equal shares remain equal.
-        return np.maximum(points - np.where(np.abs(level) < 1e-15, 0.0, level), 0.0)
+        shares = points - np.where(np.abs(level) < 1e-15, 0.0, level)
+        # A corner must be exact: a share of 1 plus rounding would win a tie that no action wins.
+        shares[shares < 4e-15] = 0.0
+        return np.where(shares == shares.sum(axis=-1, keepdims=True), 1.0, shares)
 
     def sample(self, rng: np.random.Generator, count: int) -> Floats:
         return rng.dirichlet(np.ones(self.dimension), count)

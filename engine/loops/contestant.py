@@ -4,7 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from ..analysis.bounds import Bound, on_nodes, regret_bound
 from ..analysis.constants import estimate_setting
+from ..analysis.probes import node_reach
 from ..analysis.search import Effort, Peaks, best_responses
 from ..games.game import Side
 from ..learners.base import Learner, Seat
@@ -37,6 +39,14 @@ class Contestant:
     @property
     def mixture(self) -> Mixture:
         return Mixture.of(self.seat.nodes, self.counts)
+
+    def bound(self) -> Bound | None:
+        """Return the bound on this player's expected regret, as a share of the payoff's range."""
+        bound = regret_bound(self.learner, self.setting, self.schedule)
+        if bound is None or not self.learner.picks_point:
+            return bound
+        diagonals = np.linalg.norm(node_reach(self.side.domain, self.mesh), axis=1)
+        return on_nodes(bound, self.setting, float(diagonals.max()) / 2)
 
     def rates(self, first: int, last: int) -> Floats:
         """Return η_t from t = `first` to `last`, in steps of under 1% if blocks can use them."""

@@ -16,7 +16,7 @@ from .contestant import Contestant
 from .refinement import REFINEMENT_ROUNDS
 from .rounds import DRAWN, EARNED, compiled_play, pointer
 from .standing import Snapshot
-from .tables import tables_for
+from .tables import affordable, tables_for
 from .timeline import next_frame
 
 # Nodes times rounds in a leg, for the ways to play from fastest to slowest: some tens of
@@ -24,6 +24,8 @@ from .timeline import next_frame
 LEG_IN_BLOCKS = 2**28
 LEG_BY_ROUNDS = 2**23
 LEG_OF_EXPECTATIONS = 2**28
+# Additions in a leg, were each round to need two new rows of a table too costly to build whole.
+LEG_OF_NEW_ROWS = 4e9
 
 
 class SelfPlay:
@@ -54,6 +56,9 @@ class SelfPlay:
             self._leg = (LEG_IN_BLOCKS if in_blocks else LEG_BY_ROUNDS) // max(
                 size_x + size_y, 2000
             )
+        if not affordable(game, size_x * size_y):
+            round_cost = game.entry_cost * (size_x + size_y)
+            self._leg = min(self._leg, max(1, int(LEG_OF_NEW_ROWS / round_cost)))
 
     def legs(self, rounds: int) -> Iterator[Snapshot | None]:
         """Play until `rounds`, pausing after each leg: with a snapshot if it ends on a frame."""

@@ -17,6 +17,8 @@ from .rows import RowCache
 EAGER_ENTRIES = 2**24
 # Factors are checked against every entry, which past this many takes longer than it saves.
 FACTORED_ENTRIES = 2**29
+# In additions: some ten seconds. Nothing can interrupt the building of a whole table.
+COSTLIEST_WHOLE = 1.6e10
 
 
 class Rewards(NamedTuple):
@@ -50,17 +52,24 @@ def scaled_rewards(side: Side, own: Floats, other: Floats) -> Floats:
     return rewards
 
 
+def affordable(game: Game, entries: int) -> bool:
+    """Say whether a table may be built at once. If not, rows are computed as they are played."""
+    return entries * game.entry_cost <= COSTLIEST_WHOLE
+
+
 class Tables:
     """Shared by all runs of one game and mesh. `hold` switches to one run's added nodes."""
 
     def __init__(self, game: Game, mesh_size: int | None):
         self._sides = game.sides
         self._mesh = tuple(side.domain.mesh(mesh_size).points for side in self._sides)
-        self._entries = len(self._mesh[0]) * len(self._mesh[1])
+        entries = len(self._mesh[0]) * len(self._mesh[1])
+        self._affordable = affordable(game, entries)
+        self._eager = self._affordable and entries <= EAGER_ENTRIES
         self._nodes: tuple[Floats, ...] = ()
         self._gradient_caches: dict[int, RowCache] = {}
         self._factored: list[Rewards] = []
-        small = self._entries <= FACTORED_ENTRIES
+        small = self._affordable and entries <= FACTORED_ENTRIES
         self._factors = factorise(self._table, *self._mesh) if small else None
 
     def hold(self, xs: Floats, ys: Floats) -> None:
@@ -91,10 +100,10 @@ class Tables:
         return scaled_rewards(self._sides[0], xs, ys)
 
     def _fetch(self, cache: RowCache, player: int, wanted: Integers) -> RowCache:
-        if len(wanted) > 1 and not cache.complete:
+        if len(wanted) > 1 and not (cache.complete and self._affordable):
             raise InputError(
-                "Expected feedback needs this game's whole table in memory, and the mesh is too "
-                "fine for that. Use a coarser mesh, or sampled feedback.",
+                "Expected feedback needs this game's whole table, which is too large or too "
+                "costly on this mesh. Use a coarser mesh, or sampled feedback.",
                 "mesh",
             )
         cache.hold(self._nodes[player], self._nodes[1 - player])
@@ -107,7 +116,7 @@ class Tables:
         xs, ys = self._mesh
         of_x = RowCache(lambda *nodes: scaled_rewards(side_x, *nodes).T, xs, ys, MOST_ADDED, 1)
         of_y = RowCache(lambda *nodes: scaled_rewards(side_y, *nodes).T, ys, xs, MOST_ADDED, 1)
-        if self._entries <= EAGER_ENTRIES:
+        if self._eager:
             of_y.fetch(np.arange(len(xs)))
             of_x.fill(-of_y.rows[: len(xs), : len(ys)].T)
         return of_x, of_y
@@ -118,7 +127,7 @@ class Tables:
 
         own, other = self._mesh[side.player], self._mesh[1 - side.player]
         cache = RowCache(gradients, own, other, MOST_ADDED, own.shape[1])
-        if self._entries <= EAGER_ENTRIES:
+        if self._eager:
             cache.fetch(np.arange(len(other)))
         return cache
 

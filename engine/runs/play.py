@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from ..analysis.bounds import regret_bound
 from ..games.build import build_game
 from ..learners.registry import find_learner
 from ..loops.self_play import SelfPlay
@@ -50,10 +49,7 @@ class _Camera:
     def __init__(self, loop: SelfPlay):
         self._game = loop.game
         self._contestants = {"x": loop.x, "y": loop.y}
-        self._bounds = {
-            name: regret_bound(each.learner, each.setting, each.schedule)
-            for name, each in self._contestants.items()
-        }
+        self._bounds = {name: each.bound() for name, each in self._contestants.items()}
 
     def frame(self, snapshot: Snapshot) -> Frame:
         t, spread = snapshot.round, self._game.spread
@@ -72,8 +68,7 @@ class _Camera:
         game = self._game
         about: dict[str, Any] = {"low": game.low, "high": game.high, "can_jump": game.can_jump}
         for name, bound in self._bounds.items():
-            shown = ("source", "constants", "estimated")
-            about[f"bound_{name}"] = bound and {key: getattr(bound, key) for key in shown}
+            about[f"bound_{name}"] = bound and bound.about()
         return about
 
 

@@ -1,11 +1,15 @@
 """Self-play against closed forms and an independent search."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scipy.integrate import solve_ivp
 
-from engine.notebook import game_from_formula, interval, play, snapshots
-from engine.runs.slices import complete
+from engine.games.catalogue import find_game
+from engine.inputs import InputError
+from engine.notebook import game_from_formula, interval, play, read_domain, snapshots
+from engine.runs.slices import advance, complete
 from engine.runs.spec import PlaySpec
 from engine.types import Mixture
 from tests.support.independent import bracket
@@ -121,6 +125,47 @@ def test_small_steps_of_expected_feedback_follow_the_continuous_time_process(for
         errors.append(np.abs(end.x.masses - exact).sum())
     assert errors[1] < 0.01
     assert errors[1] == pytest.approx(errors[0] / 10, rel=0.3)
+
+
+def test_a_bracket_holds_the_value_where_one_search_must_find_it_exactly():
+    cube = read_domain({"kind": "box", "bounds": [[0, 1]] * 3})
+    kinks = game_from_formula("|y1-.3137| + |y2-.777| + |y3-.1234|", interval(0, 1), cube)
+    assert play(kinks, 1000).value_lower < 1e-8
+    assert play(game_from_formula("x", interval(0, 1), cube), 300).value_upper == 1
+    constant = play(game_from_formula("3", interval(0, 1), cube), 1000)
+    assert (constant.value_lower, constant.value_upper) == (3, 3)
+
+
+def test_rounding_wins_no_tie_at_a_corner_of_a_simplex():
+    shares = read_domain({"kind": "simplex", "dimension": 2})
+    # Both stake all on the second field, and nobody can stake more.
+    end = play(game_from_formula("sign(x1-y1) + 2sign(x2-y2)", shares, shares), 10_000)
+    assert -0.01 < end.value_lower <= 0 <= end.value_upper < 0.01
+
+
+@pytest.mark.parametrize("learner", ["entropy", "gp", "ogd", "ewoo"])
+@pytest.mark.parametrize("payoff", ["|y-.6| - |x-.31371|", "(y-.6)^2 - (x-.31371)^2"])
+def test_a_bound_holds_on_a_coarse_mesh(learner, payoff):
+    game = find_game("g2").edited(payoff=payoff)
+    spec = PlaySpec(game=game, rounds=3000, learner_x=learner, mesh=2)
+    history = [frame.numbers for frame in advance(spec, None, float("inf")).frames]
+    assert history[0]["bound_x"] or learner == "ewoo"
+    assert all(each["regret_x"] <= (each["bound_x"] or np.inf) for each in history)
+
+
+def test_a_costly_table_on_a_fine_mesh_is_never_built_whole():
+    waves = "+".join(f"sin({k / 100}x y + {k})" for k in range(1, 90))
+    game, entries = game_from_formula(waves, interval(0, 1), interval(0, 1)), []
+
+    def counted(xs, ys):
+        entries.append(len(xs) * len(ys))
+        assert sum(entries) < 1e6
+        return game.payoff(xs, ys)
+
+    watched = replace(game, payoff=counted)
+    assert next(snapshots(watched, mesh=4000)).round == 1
+    with pytest.raises(InputError, match="too costly"):
+        play(watched, mesh=4000, feedback="expected")
 
 
 def test_a_coarse_mesh_refines_itself():
