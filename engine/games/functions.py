@@ -59,7 +59,9 @@ class _Function:
                 found = self._on_arrays(xs, ys)
             except Exception:  # It has just worked on numbers, so arrays are the only fault.
                 return False
-        return np.allclose(found, expected, rtol=1e-9, atol=0, equal_nan=True)
+        # Arrays and single numbers may round differently, most of all in single precision.
+        rounding = 1e-6 * np.ptp(expected) if np.isfinite(expected).all() else 0.0
+        return np.allclose(found, expected, rtol=1e-9, atol=rounding, equal_nan=True)
 
     def _on_arrays(self, xs: Floats, ys: Floats) -> Floats:
         found = np.empty(np.broadcast_shapes(xs.shape[:-1], ys.shape[:-1]))
@@ -67,15 +69,20 @@ class _Function:
         return found
 
     def _one_by_one(self, xs: Floats, ys: Floats) -> Floats:
-        def single(x: Floats, y: Floats) -> float:
+        shape = np.broadcast_shapes(xs.shape[:-1], ys.shape[:-1])
+        found = []
+        for x, y in zip(_each_action(xs, shape), _each_action(ys, shape), strict=True):
             try:
-                return float(self.f(_action(x), _action(y)))
+                value = self.f(x, y)
+                # NumPy would drop an imaginary part with no more than a warning.
+                if isinstance(value, complex):
+                    raise TypeError(f"{value} is complex")
+                found.append(float(value))
             except (ArithmeticError, IndexError, TypeError, ValueError) as error:
-                point = name_point(np.concatenate([x, y]), len(x))
+                point = name_point(np.hstack([x, y]), self.space.split)
                 message = f"The payoff function must return one number, but at {point}: {error}"
                 raise fault(message, None) from error
-
-        return np.vectorize(single, otypes=[np.float64], signature="(d),(e)->()")(xs, ys)
+        return np.reshape(found, shape)
 
     def _finite(self, xs: Floats, ys: Floats) -> Floats:
         with np.errstate(all="ignore"):
@@ -113,3 +120,9 @@ class _Function:
 def _action(coordinates: Floats) -> Any:
     """Give the function a copy, since meshes are shared and it may change its arguments."""
     return (coordinates[0] if len(coordinates) == 1 else coordinates).copy()
+
+
+def _each_action(points: Floats, shape: tuple[int, ...]) -> Any:
+    """Return a separate action for each entry of a table."""
+    size = points.shape[-1]
+    return np.broadcast_to(points, (*shape, size)).copy().reshape((-1, size) if size > 1 else -1)

@@ -39,6 +39,11 @@ def test_a_function_gives_the_same_game_as_its_formula(name, payoff, f):
         np.testing.assert_allclose(found, exact, atol=1e-7)
 
 
+def test_a_complex_payoff_is_refused_and_not_cut_to_its_real_part():
+    with pytest.raises(InputError, match="is complex"):
+        game_from_function(lambda x, y: np.sqrt(x - y + 0j), LINE, LINE)
+
+
 def test_a_function_may_jump_unless_declared_continuous():
     assert game_from_function(np.subtract, LINE, LINE).can_jump
     assert not game_from_function(np.subtract, LINE, LINE, continuous=True).can_jump
