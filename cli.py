@@ -1,5 +1,6 @@
 """The `regretlab` commands. Each imports what it needs, so that `--help` answers at once."""
 
+import io
 import os
 import sys
 from pathlib import Path
@@ -79,7 +80,11 @@ def solve(game: GameArgument, parameters: Parameters = None, as_json: Json = Fal
 @commands.command()
 def compare(
     scenario: Annotated[
-        str, typer.Argument(metavar="SCENARIO", help="quadratics, alternating or random-signs.")
+        str,
+        typer.Argument(
+            metavar="SCENARIO",
+            help="quadratics, alternating or random-signs, an exported result or a shared link.",
+        ),
     ],
     dimension: Annotated[Text, typer.Option(metavar="N", help="1, 2 or 3 [2].")] = None,
     rounds: Annotated[Text, typer.Option(metavar="N", help="Rounds to play [10000].")] = None,
@@ -94,10 +99,10 @@ def compare(
 ) -> None:
     """Run several learners against one of the paper's sequences of rewards."""
     from components.terminal.running import run
-    from engine.runs.sources import given
-    from engine.runs.spec import read_spec
+    from engine.runs.sources import compare_run
 
-    options = given(
+    spec = compare_run(
+        scenario,
         dimension=dimension,
         rounds=rounds,
         repetitions=repetitions,
@@ -106,7 +111,7 @@ def compare(
         learners=learner,
         mesh=mesh,
     )
-    run(read_spec({"kind": "compare", "scenario": scenario, **options}), as_json)
+    run(spec, as_json)
 
 
 @commands.command()
@@ -159,6 +164,9 @@ def worker(
 def main() -> None:
     # The matrices are small: more BLAS threads would only spin, and could change the last digit.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A title may hold letters that the terminal lacks, which is no reason to lose a result.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         commands()
     except (ValueError, OSError) as error:

@@ -36,10 +36,11 @@ def run(spec: RunSpec, as_json: bool) -> None:
 
 
 def complaint(error: Exception) -> str:
-    """Return the message for bad input or an unusable path. Any other error is a fault of ours."""
+    """Return the message for bad input or a failed read or write. Any other error is ours."""
     if isinstance(error, InputError):
         place = f" (at character {error.span[0] + 1} of the formula)" if error.span else ""
         return f"Error{place}: {error}"
-    if isinstance(error, OSError) and error.filename:
-        return f"Error: cannot use '{error.filename}': {error.strerror}."
+    if isinstance(error, OSError) and error.strerror:
+        place = f"cannot use '{error.filename}': " if error.filename else ""
+        return f"Error: {place}{error.strerror}."
     raise error

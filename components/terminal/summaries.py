@@ -7,10 +7,12 @@ import numpy as np
 from rich.console import Console
 from rich.table import Table
 
+from engine.domains.base import Domain
 from engine.games.catalogue import catalogue
 from engine.games.files import GameFile
 from engine.learners.registry import find_learner
 from engine.runs.spec import CompareSpec, PlaySpec, RunSpec
+from engine.types import Floats
 
 MOST_ATOMS_SHOWN = 6
 Result = dict[str, Any]
@@ -23,6 +25,10 @@ def _console() -> Console:
 
 def _printable(text: str) -> str:
     return "".join(letter if letter.isprintable() else " " for letter in text)
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def print_catalogue() -> None:
@@ -45,14 +51,15 @@ def print_summary(spec: RunSpec, result: Result) -> None:
         rows.append(("Rounds", f"{spec.rounds:,} in {result['seconds']:.2f} s, seed {spec.seed}"))
     else:
         verdict = "converged" if result["converged"] else "stopped with the bracket still open"
-        rows.append(("Solver", f"{verdict}; {result['steps']} steps in {result['seconds']:.2f} s"))
+        steps = _counted(result["steps"], "step")
+        rows.append(("Solver", f"{verdict}; {steps} in {result['seconds']:.2f} s"))
     rows += _value_rows(spec.game, result)
     for player, label in (("x", "Player 1 (x)"), ("y", "Player 2 (y)")):
         if isinstance(spec, PlaySpec):
             learner = find_learner(getattr(spec, f"learner_{player}")).title
             rows.append((label, f"{learner}, average regret {result[player]['regret']:.3g}"))
             label = ""
-        rows.append((label, _describe(result[player])))
+        rows.append((label, _describe(result[player], getattr(spec.game, f"domain_{player}"))))
     for row in rows:
         table.add_row(*map(_printable, row))
     _console().print(table)
@@ -77,21 +84,24 @@ def _value_rows(game: GameFile, result: Result) -> list[tuple[str, str]]:
     return rows
 
 
-def _point(point: Any) -> str:
-    text = ", ".join(f"{coordinate:.4g}" for coordinate in point)
+def _point(point: Floats, domain: Domain) -> str:
+    """Write a point to four digits of the domain's width, however far that lies from 0."""
+    places = 3 - np.floor(np.log10(np.ptp(domain.extent, axis=0) / 2)).astype(int)
+    rounded = map(round, point.tolist(), places.tolist())
+    text = ", ".join(f"{coordinate + 0.0:.15g}" for coordinate in rounded)
     return text if len(point) == 1 else f"({text})"
 
 
-def _describe(mixture: Result) -> str:
+def _describe(mixture: Result, domain: Domain) -> str:
     """List the atoms of a distribution that has few, and otherwise give its mean and spread."""
     points, weights = np.array(mixture["points"]), np.array(mixture["weights"])
     heaviest = np.argsort(-weights)[:MOST_ATOMS_SHOWN]
     if weights[heaviest].sum() > 0.95:
         shown = heaviest[weights[heaviest] >= 0.005]
-        return "plays " + ", ".join(f"{_point(points[i])} {weights[i]:.1%}" for i in shown)
+        return ", ".join(f"{weights[i]:.1%} at {_point(points[i], domain)}" for i in shown)
     mean = weights @ points
-    deviation = np.sqrt(weights @ (points - mean) ** 2)
-    return f"plays {len(points):,} points: mean {_point(mean)}, deviation {_point(deviation)}"
+    deviation = _point(np.sqrt(weights @ (points - mean) ** 2), domain)
+    return f"{len(points):,} points: mean {_point(mean, domain)}, deviation {deviation}"
 
 
 def _print_comparison(spec: CompareSpec, result: Result) -> None:
@@ -107,7 +117,7 @@ def _print_comparison(spec: CompareSpec, result: Result) -> None:
         table.add_row(learner, *cells)
     console = _console()
     console.print(
-        f"{spec.scenario}, n = {spec.dimension}: {spec.rounds:,} rounds, "
-        f"{spec.repetitions:,} repetitions, {result['seconds']:.1f} s"
+        f"{spec.scenario}, n = {spec.dimension}: {_counted(spec.rounds, 'round')}, "
+        f"{_counted(spec.repetitions, 'repetition')}, {result['seconds']:.1f} s"
     )
     console.print(table)

@@ -1,29 +1,47 @@
 """Where a run can come from: a catalogue id, a game file, an exported result or a link."""
 
 import json
+from collections.abc import Container
 from pathlib import Path
 from typing import Any
 
-from ..games.catalogue import find_game
+from ..games.catalogue import catalogue, find_game
 from ..games.files import read_game_file
 from ..inputs import InputError, quoted
 from .links import read_link
-from .spec import CompareSpec, PlaySpec, RunSpec, SolveSpec, read_spec
+from .spec import SCENARIO_NAMES, CompareSpec, PlaySpec, RunSpec, SolveSpec, read_spec
 
 RESULT_VERSION = 1
 LARGEST_RESULT = 32 * 2**20
 
 
+def _is_file(source: str) -> bool:
+    try:
+        return Path(source).expanduser().is_file()
+    except OSError:  # A link can be longer than any file's name.
+        return False
+
+
+def _is_link(source: str) -> bool:
+    fields = any(f"{key}=" in source for key in ("game", "custom", "scenario"))
+    return ("://" in source or fields) and not _is_file(source)
+
+
+def _is_name(source: str, names: Container[str]) -> bool:
+    """A known name means the same in every folder. A file called g2 is ./g2."""
+    bare = Path(source).name == source and not Path(source).suffix
+    return source in names or (bare and not _is_link(source) and not _is_file(source))
+
+
 def open_run(source: str) -> RunSpec:
     """Return the run that a name, path or link describes. A game alone gets default settings."""
     source = source.strip()
-    if "://" in source or any(f"{key}=" in source for key in ("game", "custom", "scenario")):
+    if _is_link(source):
         return read_link(source)
-    path = Path(source).expanduser()
+    if _is_name(source, catalogue()):
+        return PlaySpec(game=find_game(source))
     try:
-        if path.name == source and not path.suffix and not path.is_file():
-            return PlaySpec(game=find_game(source))
-        with path.open("rb") as file:
+        with Path(source).expanduser().open("rb") as file:
             content = file.read(LARGEST_RESULT + 1)
     except OSError as error:
         raise InputError(f"Cannot read {quoted(source)}: {error.strerror}.") from None
@@ -69,3 +87,13 @@ def game_run(kind: str, source: str, assignments: list[str], **options: object) 
             raise InputError(f"Write {quoted(assignment)} as NAME=VALUE.")
     kept = dict(opened) if opened.kind == kind else {"kind": kind}
     return read_spec(kept | given(**options) | {"game": opened.game.with_parameters(values)})
+
+
+def compare_run(source: str, **options: object) -> RunSpec:
+    """Return the comparison of a scenario, an exported result or a link, with other options."""
+    if _is_name(source, SCENARIO_NAMES):
+        return read_spec({"kind": "compare", "scenario": source} | given(**options))
+    opened = open_run(source)
+    if not isinstance(opened, CompareSpec):
+        raise InputError("That holds a game, not a comparison of learners. Use 'play' or 'solve'.")
+    return read_spec(dict(opened) | given(**options))

@@ -13,6 +13,7 @@ from ..schedules import read_rate
 SPEC_VERSION = 1
 MOST_ROUNDS = 10**10
 MOST_NODES = 100_000
+SCENARIO_NAMES = ("quadratics", "alternating", "random-signs")
 
 Rounds = Annotated[int, count_between("Rounds", 1, MOST_ROUNDS)]
 # Seeds pass through JavaScript, whose integers end at 2^53.
@@ -91,7 +92,7 @@ class CompareSpec(Spec):
     """Several learners face the same rewards. No learners means the scenario's own choice."""
 
     kind: Literal["compare"] = "compare"
-    scenario: Annotated[str, one_of("scenario", "quadratics", "alternating", "random-signs")]
+    scenario: Annotated[str, one_of("scenario", *SCENARIO_NAMES)]
     dimension: Annotated[int, count_between("The dimension", 1, 3)] = 2
     rounds: Rounds = 10_000
     repetitions: Annotated[int, count_between("Repetitions", 1, 10_000)] = 2500

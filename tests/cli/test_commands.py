@@ -2,17 +2,20 @@
 
 import json
 import math
+import os
 import subprocess
 import sys
 
 import pytest
 
+from engine.runs.sources import open_run
+
 UNIT = {"kind": "box", "bounds": [[0, 1]]}
 
 
-def regretlab(*arguments):
+def regretlab(*arguments, **options):
     command = [sys.executable, "-m", "cli", *map(str, arguments)]
-    return subprocess.run(command, capture_output=True, encoding="utf-8", check=False)
+    return subprocess.run(command, capture_output=True, encoding="utf-8", check=False, **options)
 
 
 def answer(*arguments):
@@ -75,6 +78,32 @@ def test_compare_prints_json_or_a_table():
     assert "greedy" in regretlab(*arguments).stdout
 
 
+def test_a_comparison_repeats_from_its_result_or_its_link(tmp_path):
+    result = answer("compare", "alternating", "--rounds", 50, "--learner", "greedy")
+    (saved := tmp_path / "result.json").write_text(json.dumps(result))
+    assert answer("compare", saved)["learners"] == result["learners"]
+    link = "http://localhost/compare?scenario=alternating&learners=greedy"
+    assert answer("compare", link, "--rounds", 50)["spec"] == result["spec"]
+
+
+def test_a_file_is_no_link_and_hides_no_id(tmp_path, monkeypatch):
+    path = write_game(tmp_path, payoff="x")
+    monkeypatch.chdir(tmp_path)
+    for name in ("game=1.json", "g2", "mine"):
+        path = path.rename(tmp_path / name)
+        assert open_run(f"./{name}").game.payoff == "x"
+        assert (open_run(name).game.payoff == "x") == (name != "g2")
+
+
+def test_a_summary_tells_far_points_apart_on_a_terminal_without_unicode(tmp_path):
+    far = {"kind": "box", "bounds": [[1e6, 1e6 + 1]]}
+    path = write_game(tmp_path, payoff="(x−y)²", domain_x=far, domain_y=far)
+    done = regretlab("solve", path, env=os.environ | {"PYTHONIOENCODING": "ascii"})
+    assert (done.returncode, done.stderr) == (0, "")
+    assert "50.0% at 1000001" in done.stdout
+    assert "100.0% at 1000000.5" in done.stdout
+
+
 def test_the_catalogue_is_listed():
     assert "g3-hole" in regretlab("games").stdout
 
@@ -93,6 +122,7 @@ def test_the_catalogue_is_listed():
         ("play g2 --rund 5", "--rounds"),
         ("solve http://localhost/?custom=abc", "damaged"),
         ("compare quadratic", "Did you mean 'quadratics'"),
+        ("compare /?game=g2", "not a comparison"),
         ("serve --port 99999", "PORT"),
     ],
 )
