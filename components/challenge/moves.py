@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from engine.analysis.pictures.panels import Panel, panels_of
+from engine.analysis.pictures.panels import Panel, lift, panels_of
 from engine.domains.base import Domain
 from engine.inputs import InputError, quoted, read_number
 from engine.types import Floats
@@ -34,9 +34,7 @@ def tapped_point(domain: Domain, tap: list[float]) -> Floats:
         raise InputError("That tap does not belong to this game.")
     within = np.clip(tap, *np.transpose([edges[[0, -1]] for edges in panel.edges]))
     if domain.freedom < domain.coordinates:
-        anchor = domain.mesh().points[0]
-        inverse = np.linalg.solve(domain.basis @ panel.projection, domain.basis)
-        within = anchor + (within - panel.place(anchor)) @ inverse
+        within = lift(domain, panel.projection, within)
     return domain.project(within[None])[0]
 
 

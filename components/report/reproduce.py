@@ -7,10 +7,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from engine.inputs import InputError, quoted
+from engine.runs.exports import curve_rows, distribution_rows
 from engine.runs.frames import Frame, Slice
 from engine.runs.paper import paper_figures, printed_table
-from engine.runs.play import players
-from engine.runs.slices import advance
+from engine.runs.slices import SLICE_SECONDS, advance
 from engine.runs.spec import PlaySpec, RunSpec
 
 from ..figures import compare
@@ -23,7 +23,6 @@ from .tables import Table, write_csv
 Progress = Callable[[float, str], None]
 Runs = dict[str, list[Frame]]
 
-SLICE_SECONDS = 0.25
 EARLY_ROUND = 2  # Proposition S.2 fixes t, and the strategies of Example S.2 differ most at first.
 
 
@@ -142,37 +141,12 @@ def _tables(runs: Runs) -> dict[str, Table]:
     }
 
 
-def _distributions(frames: list[Frame]) -> Table:
-    mixtures = [standing.mixture for standing in players(frames[0], frames[-1])]
-    coordinates = [f"s{index + 1}" for index in range(mixtures[0].points.shape[1])]
-    rows = [
-        (player, *point, weight)
-        for player, mixture in zip("xy", mixtures, strict=True)
-        for point, weight in zip(mixture.points.tolist(), mixture.weights.tolist(), strict=True)
-    ]
-    return Table("Distributions of play", ["player", *coordinates, "weight"], rows)
-
-
-def _play_curves(frames: list[Frame]) -> Table:
-    header = list(frames[-1].numbers)
-    return Table("Curves", header, [[frame.numbers[key] for key in header] for frame in frames])
-
-
-def _compare_curves(frames: list[Frame]) -> Table:
-    rows = [
-        {"round": frame.numbers["round"], "learner": name} | numbers
-        for frame in frames
-        for name, numbers in frame.numbers["learners"].items()
-    ]
-    return Table("Curves", list(rows[0]), [list(row.values()) for row in rows])
-
-
 def _data(runs: Runs) -> dict[str, Table]:
+    rows = {number: curve_rows(_history(frames)) for number, frames in runs.items()}
+    rows |= {number: distribution_rows(runs[number][0], runs[number][-1]) for number in ("1", "3")}
     return {
-        "figure-1": _distributions(runs["1"]),
-        "figure-2": _play_curves(runs["2"]),
-        "figure-3": _distributions(runs["3"]),
-        **{f"figure-{number}": _compare_curves(runs[number]) for number in ("4a", "4b", "5", "6")},
+        f"figure-{number}": Table("", list(each[0]), [list(row.values()) for row in each])
+        for number, each in rows.items()
     }
 
 

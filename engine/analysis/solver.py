@@ -37,7 +37,7 @@ CHECKING_MESH = 4  # times the usual number of nodes
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Player:
+class Roster:
     """One player's actions in the finite game, and the safest mixture found so far."""
 
     actions: Floats
@@ -51,7 +51,7 @@ class Player:
 class Solution:
     """The solver's state after `step` steps. x secures `lower`, and y concedes `upper`."""
 
-    players: tuple[Player, Player]
+    players: tuple[Roster, Roster]
     step: int = 0
     work: float = 0.0
     exhausted: bool = False  # adding best responses has done what it can
@@ -101,7 +101,7 @@ def begin(game: Game) -> Solution:
         actions = _seeds(side)
         count = len(actions)
         basis, mixture = np.full(count, UNPLAYED[side.player]), Mixture.of(actions, np.ones(count))
-        players.append(Player(actions, basis, np.zeros(count, np.int64), mixture, np.inf))
+        players.append(Roster(actions, basis, np.zeros(count, np.int64), mixture, np.inf))
     return Solution((players[0], players[1]))
 
 
@@ -196,7 +196,7 @@ def _seeds(side: Side) -> Floats:
     return actions[:: 1 + len(actions) // (4 * SEEDS)]
 
 
-def _keep_safest(side: Side, player: Player, mixture: Mixture, peaks: Peaks) -> Player:
+def _keep_safest(side: Side, player: Roster, mixture: Mixture, peaks: Peaks) -> Roster:
     """Keep whichever of the old and the new mixture concedes less to every reply now known."""
     held = Objective(side.opponent, player.mixture)
     conceded = max(player.conceded, held(peaks.points).max() + _margin(held))
@@ -212,14 +212,14 @@ def _margin(objective: Objective) -> float:
     return objective.rounding + 5e-9 * (game.high - game.low)
 
 
-def _retire_idle(side: Side, player: Player, basis: Integers) -> Player:
+def _retire_idle(side: Side, player: Roster, basis: Integers) -> Roster:
     """Drop actions long unplayed, which would only slow the linear programme."""
     idle = np.where(basis == UNPLAYED[side.player], player.idle + 1, 0)
     kept = (idle <= MOST_IDLE_STEPS) | (len(idle) < 2 * SEEDS)
     return replace(player, actions=player.actions[kept], basis=basis[kept], idle=idle[kept])
 
 
-def _recruit(side: Side, player: Player, peaks: Peaks, reward: float) -> Player:
+def _recruit(side: Side, player: Roster, peaks: Peaks, reward: float) -> Roster:
     """Add the replies that earn more than `reward` and are not actions already."""
     points = peaks.points[peaks.values > reward + 0.02 * GOAL * side.game.spread]
     least, most = side.domain.extent

@@ -19,7 +19,7 @@ Value = tuple[int, ...]
 
 
 @dataclass(frozen=True, slots=True)
-class Paths:
+class PricedMetric:
     """The metric behind `geodesic`, and its cost for one pair of points."""
 
     metric: Metric
@@ -30,7 +30,7 @@ def lower(
     text: str,
     sizes: tuple[int, int],
     parameters: Mapping[str, float],
-    paths: Callable[[], Paths] | None = None,
+    paths: Callable[[], PricedMetric] | None = None,
 ) -> Program:
     """Return a formula's program, for players with `sizes` coordinates."""
     tree = parse(text)
@@ -44,7 +44,10 @@ def lower(
 
 class _Lowering:
     def __init__(
-        self, program: Program, parameters: Mapping[str, float], paths: Callable[[], Paths] | None
+        self,
+        program: Program,
+        parameters: Mapping[str, float],
+        paths: Callable[[], PricedMetric] | None,
     ):
         self.program, self.parameters, self.paths = program, parameters, paths
         self.step, self.number = program.step, program.number

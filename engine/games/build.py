@@ -6,7 +6,7 @@ import numpy as np
 
 from ..domains.base import Domain
 from ..domains.geodesic import geodesic_metric
-from ..formula.lowering import Paths, lower
+from ..formula.lowering import PricedMetric, lower
 from ..formula.payoff import Payoff
 from ..formula.tree import fault
 from ..inputs import InputError
@@ -47,10 +47,10 @@ def known_density(file: GameFile, player: int, actions: Floats) -> Floats | None
         raise InputError(f"In {field}: {error}", field, error.span) from None
 
 
-def _paths(domain_x: Domain, domain_y: Domain) -> Paths:
+def _paths(domain_x: Domain, domain_y: Domain) -> PricedMetric:
     vertices = sum(len(ring) for domain in {domain_x, domain_y} for ring in domain.rings or ())
     cost = GEODESIC_COST + GEODESIC_COST_PER_VERTEX * vertices
-    return Paths(geodesic_metric(domain_x, domain_y), cost)
+    return PricedMetric(geodesic_metric(domain_x, domain_y), cost)
 
 
 def _payoff(text: str, parameters: Parameters, domain_x: Domain, domain_y: Domain) -> Payoff:
@@ -71,6 +71,14 @@ def _game(text: str, parameters: Parameters, domain_x: Domain, domain_y: Domain)
             (0, len(text)),
         )
     found = survey(payoff, Space(domain_x, domain_y))
-    gradients = partial(payoff.gradient, 0), partial(payoff.gradient, 1)
-    measured = found.low, found.high, found.can_jump, payoff.entry_cost
-    return Game(domain_x, domain_y, payoff.table, *gradients, *measured)
+    return Game(
+        domain_x,
+        domain_y,
+        payoff=payoff.table,
+        gradient_x=partial(payoff.gradient, 0),
+        gradient_y=partial(payoff.gradient, 1),
+        low=found.low,
+        high=found.high,
+        can_jump=found.can_jump,
+        entry_cost=payoff.entry_cost,
+    )

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..analysis.solver import Player, Solution, begin, improve
+from ..analysis.solver import Roster, Solution, begin, improve
 from ..games.build import build_game
 from ..types import Mixture
 from .frames import Arrays, Frame, Slice
@@ -72,7 +72,7 @@ def _save(solution: Solution) -> Arrays:
 
 def _restore(arrays: Arrays) -> Solution:
     x, y = (
-        Player(
+        Roster(
             arrays[f"{name}_actions"],
             arrays[f"{name}_basis"],
             arrays[f"{name}_idle"],

@@ -9,8 +9,8 @@ from scipy.spatial import KDTree
 from ...domains.base import Domain
 from ...domains.lattice import lattice_sites
 from ...types import Floats, Integers, Mixture
-from .panels import MARGINAL_CELLS, Panel
-from .spreading import Landmarks, spreading
+from .panels import MARGINAL_CELLS, Panel, lift
+from .spreading import PointIndex, spreading
 from .tiles import Tiles
 
 # The kernel's standard deviation at round 1, before and after capping, as a share of the domain.
@@ -37,16 +37,16 @@ class MapPainter:
 
     def __init__(self, domain: Domain, panels: list[Panel], points: Floats, weights: Floats):
         self._domain = domain
-        self._nodes = Landmarks(domain, points)
+        self._nodes = PointIndex(domain, points)
         self._order = np.argsort(self._keys(points))
         self._sorted_keys = self._keys(points)[self._order]
         if domain.freedom == 2:
             sizes = panels[0].tiles.areas
-            sites = _lift(domain, panels[0].projection, panels[0].tiles.sites)
+            sites = lift(domain, panels[0].projection, panels[0].tiles.sites)
         else:
             sites = _cubes(domain)
             sizes = np.ones(len(sites))
-        spread = spreading(self._nodes, weights, Landmarks(domain, sites), sizes)
+        spread = spreading(self._nodes, weights, PointIndex(domain, sites), sizes)
         self._views = [_view(panel, sites, spread, domain.freedom == 2) for panel in panels]
         self._average = (
             sparse.diags_array(1 / (spread @ weights)) @ spread.multiply(weights).tocsr()
@@ -69,7 +69,7 @@ class MapPainter:
         # A point between nodes raises its nearest node, so that a narrow peak is seen.
         at_nodes = _greatest(self._locate(points), values, len(self._order))
         if (unknown := np.isneginf(at_nodes)).any():
-            known = Landmarks(self._domain, points)
+            known = PointIndex(self._domain, points)
             at_nodes[unknown] = values[known.nearest(self._nodes.points[unknown])]
         at_sites = self._average @ at_nodes
         pictures = []
@@ -102,18 +102,11 @@ def _greatest(groups: Integers, values: Floats, count: int) -> Floats:
     return greatest
 
 
-def _lift(domain: Domain, projection: Floats, places: Floats) -> Floats:
-    """Return the points of the domain's plane that a projection takes to the given places."""
-    anchor = domain.mesh().points[0]
-    inverse = np.linalg.solve(domain.basis @ projection, domain.basis)
-    return anchor + (places - anchor @ projection) @ inverse
-
-
 def _cubes(domain: Domain) -> Floats:
     """Return the centres, inside a solid, of a grid of cubes that lines up with every panel."""
     low, high = domain.extent[:, :3]
     centres = low + (high - low) * (lattice_sites([MARGINAL_CELLS] * 3) + 0.5) / MARGINAL_CELLS
-    points = _lift(domain, np.eye(domain.coordinates, 3), centres)
+    points = lift(domain, np.eye(domain.coordinates, 3), centres)
     return points[domain.contains(points)]
 
 

@@ -76,6 +76,13 @@ def panels_of(domain: Domain) -> list[Panel]:
     return panels
 
 
+def lift(domain: Domain, projection: Floats, places: Floats) -> Floats:
+    """Return the points of the domain's plane that a projection takes to the given places."""
+    anchor = domain.mesh().points[0]
+    inverse = np.linalg.solve(domain.basis @ projection, domain.basis)
+    return anchor + (places - anchor @ projection) @ inverse
+
+
 def _cell_counts(sides: Floats) -> list[int]:
     stretch = np.clip(np.sqrt(sides[0] / sides[1]), 1 / STRETCH, STRETCH)
     return [round(MAP_CELLS * stretch), round(MAP_CELLS / stretch)]

@@ -16,7 +16,7 @@ SOFTNESS = 0.5
 BALANCING_WORK = 1_500_000
 
 
-class Landmarks:
+class PointIndex:
     """Points of a domain, indexed to find the nearest ones that no wall hides."""
 
     def __init__(self, domain: Domain, points: Floats):
@@ -59,7 +59,7 @@ class Landmarks:
 
 
 def spreading(
-    nodes: Landmarks, weights: Floats, sites: Landmarks, sizes: Floats
+    nodes: PointIndex, weights: Floats, sites: PointIndex, sizes: Floats
 ) -> sparse.csr_array:
     """Return the share of each node's mass (columns) that goes to each site (rows).
 
