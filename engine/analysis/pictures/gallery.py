@@ -49,7 +49,7 @@ class Pictures:
     def kde(self, mixture: Mixture, rounds: int) -> list[Floats]:
         """Return the histogram smoothed by a Gaussian kernel that is reflected at every wall.
 
-        The bandwidth shrinks with the number of rounds at the rate of Scott's rule.
+        The bandwidth shrinks with the number of rounds: as t^(−1/4) on a line, else t^(−1/6).
         """
         return self._painter.kde(mixture, max(rounds, 1))
 

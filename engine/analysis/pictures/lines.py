@@ -33,7 +33,9 @@ class LinePainter:
         return [(np.maximum(np.diff(below), 0) + loose) / self._width]
 
     def kde(self, mixture: Mixture, rounds: int) -> list[Floats]:
-        deviation = max(min(BANDWIDTH * rounds ** (-1 / 5), WIDEST) * self._bins, 1.0)
+        # Reflection puts a kink in a density that slopes at an edge, and then the best rate is
+        # t^(−1/4), not the t^(−1/5) of a smooth one. Play often piles up at an edge.
+        deviation = max(min(BANDWIDTH * rounds ** (-1 / 4), WIDEST) * self._bins, 1.0)
         reach = int(5 * deviation)
         kernel = np.exp(-0.5 * (np.arange(-reach, reach + 1) / deviation) ** 2)
         mirrored = np.pad(self.histogram(mixture)[0], reach, mode="symmetric")
