@@ -11,6 +11,7 @@ from .words import resolved, short
 History = list[dict[str, Any]]
 # A regret this small, as a share of the payoff's range, is rounding around zero.
 NOTHING = 1e-12
+CONSTANTS = {"L": "slope L", "G": "slope G", "r": "range r", "D": "diameter D"}
 
 
 def _spread(history: History) -> float:
@@ -73,14 +74,28 @@ def regret_chart(history: History, rounds: int) -> Chart:
         {"name": "1/√t guide", "x": [1, end], "y": guide, "mode": "lines", "line": guide_line},
     ]
     layout = {"xaxis": round_axis(rounds), "yaxis": log_axis("Regret per round", bottom, top)}
-    now = [short(values[-1] if abs(values[-1]) > least else 0) for values in regrets]
-    reading = (
-        f"Each round, player 1 trails its best fixed action by {now[0]}, player 2 by {now[1]}."
-    )
+    reading = _standings(*(values[-1] if abs(values[-1]) > least else 0 for values in regrets))
     notes = _bound_notes(history[0]["about"])
     if len(positive) < 2 * len(history):
         notes.append("▼ marks regret of zero or less: no fixed action did better.")
     return Chart("regret", "Regret", {"data": traces, "layout": layout}, reading, tuple(notes))
+
+
+def _standings(first: float, second: float) -> str:
+    """Say two regrets in words, since "trails by" a negative amount is no English.
+
+    >>> _standings(0.25, -0.5)
+    'Each round, player 1 trails its best fixed action by 0.25; player 2 beats its own by 0.5.'
+    """
+
+    def standing(regret: float, action: str) -> str:
+        verb = "trails" if regret > 0 else "beats"
+        return f"{verb} {action} by {short(abs(regret))}" if regret else f"matches {action}"
+
+    other = f"; player 2 {standing(second, 'its own')}"
+    if min(first, second) > 0:
+        other = f", player 2 by {short(second)}"
+    return f"Each round, player 1 {standing(first, 'its best fixed action')}{other}."
 
 
 def floor_marks(name: str, below: list[tuple[int, float]], height: float, colour: str) -> Trace:
@@ -117,16 +132,20 @@ def _bounds(history: History) -> list[Trace]:
 
 def _bound_notes(about: dict[str, Any]) -> list[str]:
     """Give the constants once, with both players' values where they differ."""
-    bounds = [bound for player in "xy" if (bound := about[f"bound_{player}"])]
+    bounds = {player: bound for player in "xy" if (bound := about[f"bound_{player}"])}
     if not bounds:
         return ["No regret bound applies to these learners on this game."]
-    values: dict[str, dict[str, None]] = {}
-    for bound in bounds:
+    values: dict[str, dict[str, str]] = {}
+    for player, bound in bounds.items():
         for name, value in bound["constants"].items():
-            values.setdefault(name, {})[short(value, 3)] = None
-    constants = ", ".join(f"{name} = {' and '.join(each)}" for name, each in values.items())
-    estimated = " (estimated)" * any(bound["estimated"] for bound in bounds)
-    return [f"Bound on expected regret: {constants}{estimated}."]
+            values.setdefault(CONSTANTS.get(name, name), {})[player] = short(value, 3)
+    constants = []
+    for name, each in values.items():
+        told = " and ".join(f"{value} for {player}" for player, value in each.items())
+        shared = len(each) == len(bounds) and len(set(each.values())) == 1
+        constants.append(f"{name} = {next(iter(each.values())) if shared else told}")
+    estimated = " (estimated)" * any(bound["estimated"] for bound in bounds.values())
+    return [f"Bound on expected regret{estimated}: {', '.join(constants)}."]
 
 
 def bracket_chart(history: History, rounds: int, known: Known | None) -> Chart:
@@ -148,6 +167,8 @@ def bracket_chart(history: History, rounds: int, known: Known | None) -> Chart:
     margin = 0.06 * (high - low if high - low > NOTHING * spread else spread)
     long_labels = not 0.01 < margin < 50 or abs(high) > 50
     value_axis = axis("Payoff", range=[low - margin, high + margin], automargin=long_labels)
+    if 1e3 < abs(high) < 1e12:
+        value_axis |= {"exponentformat": "none", "separatethousands": True}
     figure = {"data": traces, "layout": {"xaxis": round_axis(rounds), "yaxis": value_axis}}
 
     gap = upper[-1] - lower[-1]

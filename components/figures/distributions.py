@@ -6,9 +6,11 @@ from engine.types import Floats, Mixture
 
 from . import words
 from .canvas import Canvas
-from .theme import PLAYER_NAMES, Chart, Figure, axis
+from .crowds import HEAVY, SPOTS_NOTE, crowds, spot_marks
+from .theme import PLAYER_NAMES, Chart, Figure, axis, steady
 
-CANDIDATES = 40
+# A reading counts each place that holds this part of what the busiest does.
+FAIR_PART = 0.6
 # A sum over bins misses a few per cent of a density with a spike, such as G2's.
 WHOLE_DENSITY = 0.9
 
@@ -32,9 +34,11 @@ def distribution_chart(
     atlas = canvas.atlas("Histogram", "KDE")
     traces = atlas.paint(0, density_shares(histogram), canvas.ramp, name="Rarely to often played")
     traces += atlas.paint(1, density_shares(kde), canvas.ramp)
+    traces += spot_marks(canvas, atlas, 0, mixture)
     figure = {"data": traces, "layout": atlas.layout}
-    notes = ("Each plot shows two coordinates, summed over the rest.",) * (len(kde) > 1)
-    return Chart(name, title, figure, _busiest(canvas, mixture, rounds), notes, atlas.height)
+    summed = ("Each plot shows two coordinates, summed over the rest.",) * (len(kde) > 1)
+    notes = (f"After {words.rounds(rounds)}. {SPOTS_NOTE}", *summed)
+    return Chart(name, title, figure, _busiest(canvas, mixture), notes, atlas.height)
 
 
 def _on_line(canvas: Canvas, histogram: Floats, kde: Floats, known: Floats | None) -> Figure:
@@ -43,11 +47,11 @@ def _on_line(canvas: Canvas, histogram: Floats, kde: Floats, known: Floats | Non
         canvas.curve("KDE", kde, color=canvas.colour),
     ]
     # One tall bar would flatten everything else, so the axis follows the curves.
-    top = 1.3 * kde.max()
+    top = 1.2 * kde.max()
     if known is not None:
         traces.append(canvas.curve("An equilibrium density", known, width=1.5, dash="dot"))
-        top = max(top, 1.3 * np.quantile(known, 0.97))
-    density = axis("Density", range=[0, float(top)])
+        top = max(top, 1.2 * np.quantile(known, 0.97))
+    density = axis("Density", range=[0, steady(top)])
     return {"data": traces, "layout": {"xaxis": canvas.line_axis(), "yaxis": density}}
 
 
@@ -72,18 +76,24 @@ def _quartiles(canvas: Canvas, mixture: Mixture, rounds: int) -> str:
     low, high = (words.place(end, canvas.domain.diameter) for end in ends)
     if low == high:
         return f"After {words.rounds(rounds)}, most of its play is at {canvas.line_name} = {low}."
+    # Between two heaps there may be no play at all, and then a range would mislead.
+    margin = np.ptp(ends) / 4
+    between = (actions[:, 0] > ends[0] + margin) & (actions[:, 0] < ends[1] - margin)
+    if np.ptp(ends) > canvas.domain.diameter / 4 and mixture.weights[between].sum() < 0.02:
+        return _busiest(canvas, mixture)
     return f"After {words.rounds(rounds)}, the middle half of its play is from {low} to {high}."
 
 
-def _busiest(canvas: Canvas, mixture: Mixture, rounds: int) -> str:
+def _busiest(canvas: Canvas, mixture: Mixture) -> str:
     size = canvas.domain.diameter
     radius = float(f"{size / 10:.1g}")
-    centres = mixture.points[np.argsort(-mixture.weights, kind="stable")[:CANDIDATES]]
-    shares = (np.linalg.norm(centres[:, None] - mixture.points, axis=2) <= radius) @ mixture.weights
-    # Of the places that hold about as much, the one played most often is the one to name.
-    busiest = np.argmax(shares >= 0.9 * shares.max())
-    where = words.place(centres[busiest], size)
-    return (
-        f"After {words.rounds(rounds)}, {shares[busiest]:.0%} of its play is within "
-        f"{words.short(radius)} of {where}."
-    )
+    first, *others = crowds(mixture, radius, HEAVY)
+    alike = [each for each in others if each.share >= FAIR_PART * first.share]
+    where = words.place(first.centre, size)
+    reading = f"{first.share:.0%} of its play is within {words.short(radius)} of {where}"
+    if len(alike) > 1:
+        rest = sum(each.share for each in alike)
+        return f"{reading}, and {rest:.0%} near {len(alike)} other places."
+    if alike:
+        return f"{reading}, and {alike[0].share:.0%} near {words.place(alike[0].centre, size)}."
+    return f"{reading}."

@@ -7,6 +7,7 @@ from engine.types import Floats, Mixture
 
 from . import words
 from .canvas import Canvas
+from .crowds import spot_marks
 from .distributions import density_shares
 from .maps import stretched
 from .theme import GUIDE, PLAYER_NAMES, Chart, Figure, Trace, axis
@@ -37,6 +38,7 @@ def inside_chart(canvas: Canvas, standing: Standing, rounds: int) -> Chart:
         atlas = canvas.atlas(REWARD, "The strategy it gives")
         traces = atlas.paint(0, stretched(totals), canvas.ramp, name="Low to high")
         traces += atlas.paint(1, density_shares(densities), canvas.ramp)
+        traces += spot_marks(canvas, atlas, 1, strategy)
         traces += atlas.mark(0, standing.best, BEST) + atlas.mark(1, standing.drawn, DRAWN)
         figure, height = {"data": traces, "layout": atlas.layout}, atlas.height
     best, drawn = (

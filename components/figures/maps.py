@@ -36,9 +36,9 @@ def heat_map(shares: Floats, edges: Sequence[Floats], ramp: str) -> Trace:
 
 
 def stretched(pictures: Sequence[Floats]) -> list[Floats]:
-    """Scale some pictures together so that they run from 0 to 1."""
+    """Scale some pictures together so that they run from 0 to 1. A flat one is ½."""
     low, high = min(map(np.nanmin, pictures)), max(map(np.nanmax, pictures))
-    return [(picture - low) / ((high - low) or 1.0) for picture in pictures]
+    return [0.5 + (picture - (low + high) / 2) / ((high - low) or 1.0) for picture in pictures]
 
 
 class Atlas:
@@ -50,11 +50,11 @@ class Atlas:
         count = len(panels) * len(layers)
         self._columns = count if len(panels) == 1 else COLUMNS
         self._rows = math.ceil(count / self._columns)
-        self.height = 1.0 if self._rows == 1 else 0.72 * self._rows
+        self.height = 0.72 * self._rows if self._rows > 1 else 1.14 if len(layers) > 1 else 1.0
         self.layout: Figure = {"annotations": []}
         self.layout["margin"] = {"l": 44, "r": 14, "t": 22 if layers[0] else 8, "b": 38}
         if panels[0].kind == "ternary":
-            self.layout["margin"] |= {"l": 12, "r": 12, "b": 4}
+            self.layout["margin"] |= {"l": 12, "r": 12, "b": 10}
         for layer, caption in enumerate(layers):
             for number, panel in enumerate(panels):
                 cell = layer * len(panels) + number
@@ -70,13 +70,13 @@ class Atlas:
             traces += [heat_map(picture, panel.edges, ramp) | cell, self._covers[number] | cell]
         return [traces[0] | first, *traces[1:]]
 
-    def mark(self, layer: int, point: Floats, marker: Trace) -> list[Trace]:
-        """Return a marker at one point of the domain, on each panel of a layer."""
-        traces = []
+    def mark(self, layer: int, points: Floats, marker: Trace) -> list[Trace]:
+        """Return markers at a point (d,) or points (n, d), on each panel of a layer."""
+        traces, named = [], "name" in marker
         for number, panel in enumerate(self.panels):
-            x, y = panel.place(point[None]).T.tolist()
+            x, y = panel.place(np.atleast_2d(points)).T.tolist()
             cell = self.cell(layer, number)
-            traces.append(marker | cell | {"x": x, "y": y, "showlegend": number == 0})
+            traces.append(marker | cell | {"x": x, "y": y, "showlegend": named and not number})
         return traces
 
     def cell(self, layer: int, number: int) -> dict[str, str]:
@@ -96,8 +96,10 @@ class Atlas:
         x, y = self._axes(cell).values()
         row, column = divmod(cell, self._columns)
         ternary = panel.kind == "ternary"
+        # Layers of one panel stand side by side, and share the first one's upright axis.
+        alone = len(self.panels) == 1
         spans = (
-            _span(column, self._columns, 0.02 if ternary else 0.33 / self._columns),
+            _span(column, self._columns, 0.02 if ternary else 0.07 if alone else 0.11),
             _span(self._rows - 1 - row, self._rows, 0.32 / self._rows),
         )
         sides = [float(lines[-1] - lines[0]) for lines in panel.edges]
@@ -109,6 +111,8 @@ class Atlas:
             scale: Figure = {"domain": span, "anchor": other, "range": [low - room, high + room]}
             scale |= {"constrain": "domain", "showgrid": False, "showline": False}
             scale |= self._ticks(coordinate(letter, index), low, high) | {"visible": not ternary}
+            if alone and column and own == y:
+                scale["visible"] = False
             self.layout[f"{own[0]}axis{own[1:]}"] = scale
         if max(sides) <= LONGEST_TRUE_SHAPE * min(sides):
             self.layout[f"yaxis{y[1:]}"]["scaleanchor"] = x

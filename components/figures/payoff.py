@@ -40,7 +40,7 @@ def whole_payoff(game: Game, cells: tuple[int, int] = CELLS) -> Floats:
         nodes = side.domain.mesh().points
         first, last = nodes[nodes[:, 0].argmin()], nodes[nodes[:, 0].argmax()]
         points.append(first + (np.arange(count)[:, None] + 0.5) / count * (last - first))
-    return (game.payoff(*points).T - game.low) / game.spread
+    return 0.5 + (game.payoff(*points).T - game.middle) / game.spread
 
 
 def section(game: Game) -> Section:

@@ -7,7 +7,9 @@ import numpy as np
 import plotly.graph_objects as go
 import pytest
 
+from components.figures.canvas import Canvas
 from components.figures.curves import bracket_chart, regret_chart
+from components.figures.distributions import distribution_chart
 from components.figures.payoff import payoff_chart
 from components.figures.play import inside_charts, overview_charts
 from components.figures.theme import themed
@@ -16,6 +18,7 @@ from engine.games.catalogue import find_game
 from engine.games.files import GameFile, Known
 from engine.runs.slices import advance
 from engine.runs.spec import PlaySpec
+from engine.types import Mixture
 
 UNIT = {"kind": "box", "bounds": [[0, 1]]}
 TINY = {"kind": "box", "bounds": [[1e-9, 3e-9], [0, 1e-9]]}
@@ -102,6 +105,38 @@ def test_nothing_is_painted_outside_the_l():
         y, x = (np.indices(shape) + 0.5) / shape[0]
         assert not levels[(x > 0.42) & (y > 0.42)].any()
         assert levels[(x < 0.4) | (y < 0.4)].all()
+
+
+def on_points(domain, points, weights):
+    mixture = Mixture(np.array(points, dtype=float), np.array(weights))
+    return distribution_chart(Canvas(game("0", domain).domain_x, 0), mixture, 1000)
+
+
+def test_heavy_atoms_on_a_map_are_marked_and_all_named():
+    square = {"kind": "box", "bounds": [[0, 1]] * 2}
+    chart = on_points(square, [[1, 0], [0, 1], [0.5, 0.5]], [0.5, 0.46, 0.04])
+    discs = chart.figure["data"][-1]
+    assert (discs["x"], discs["y"], discs["customdata"]) == ([1, 0], [0, 1], [0.5, 0.46])
+    assert min(discs["marker"]["size"]) > 15
+    assert chart.reading.endswith("within 0.1 of (1.00, 0.00), and 46% near (0.00, 1.00).")
+    corners = on_points(square, [[0, 0], [1, 0], [0, 1], [1, 1]], [0.25] * 4)
+    assert corners.reading.endswith("and 75% near 3 other places.")
+
+
+def test_two_heaps_on_a_line_are_not_read_as_a_range():
+    heaps = on_points(UNIT, [[0], [1]], [0.55, 0.45])
+    assert heaps.reading.endswith("55% of its play is within 0.1 of 0.00, and 45% near 1.00.")
+    even = on_points(UNIT, np.linspace(0, 1, 101)[:, None], [1 / 101] * 101)
+    assert even.reading.endswith("from 0.25 to 0.75.")
+
+
+def test_a_constant_payoff_favours_neither_player():
+    (picture,) = payoff_chart(game("7")).figure["data"]
+    assert set(base64.b64decode(picture["z"]["bdata"])) == {128}
+
+
+def test_constants_that_differ_say_whose_they_are():
+    assert "slope L = 1.1 for x and 1 for y, range" in overview_charts(*moment("g3"))[2].notes[0]
 
 
 def test_regret_of_zero_or_less_is_marked_and_explained():
