@@ -280,7 +280,8 @@ def compiled_play() -> Any:
     step, rng = types.FunctionType(STEP), typeof(np.random.default_rng(0))
     signature = types.int64(player, player, step, step, *[types.int64] * 3, types.boolean, rng)
     # Without reference counts here, every generator passed in would be kept for ever.
-    return njit(signature, cache=True, nogil=True, **_OPTIONS | {"_nrt": True})(_play)
+    options: dict[str, Any] = _OPTIONS | {"_nrt": True}
+    return njit(signature, cache=True, nogil=True, **options)(_play)
 
 
 @cache
