@@ -14,7 +14,7 @@ CANDIDATES = 40
 # A spot's radius as a share of the domain's diameter, which is about one cell of a map.
 SPOT = 1 / 70
 HEAVY = 0.08
-SPOTS_NOTE = f"Discs mark spots with {HEAVY:.0%} or more; larger means more."
+SPOTS_NOTE = f"Discs mark sharp peaks with {HEAVY:.0%} or more of the play."
 
 
 class Crowd(NamedTuple):
@@ -52,8 +52,14 @@ def crowds(mixture: Mixture, radius: float, least: float) -> list[Crowd]:
 
 def spot_marks(canvas: Canvas, atlas: Atlas, layer: int, mixture: Mixture) -> list[Trace]:
     """An atom fills one cell of a map, which nobody sees from the back of a room."""
-    found = crowds(mixture, SPOT * canvas.domain.diameter, HEAVY)
-    spots = [spot for spot in found if spot.share >= HEAVY]
+    radius = SPOT * canvas.domain.diameter
+
+    def stands_out(spot: Crowd) -> bool:
+        """Part of a ridge or of a broad heap is plain to see already, and is no atom."""
+        around = np.linalg.norm(mixture.points - spot.centre, axis=1) <= 4 * radius
+        return bool(spot.share >= max(HEAVY, mixture.weights @ around / 2))
+
+    spots = list(filter(stands_out, crowds(mixture, radius, HEAVY)))
     points = np.reshape([spot.centre for spot in spots], (-1, canvas.domain.coordinates))
     shares = [round(spot.share, 3) for spot in spots]
     largest = 26 if len(atlas.panels) == 1 else 20

@@ -50,6 +50,8 @@ def _exploit(match: Match) -> str:
         told = f"You never strayed far from {_place(side, usual)}"
     elif 3 * count > match.rounds:
         told = f"You played near {_place(side, usual)} in {count} of {match.rounds} rounds"
+    elif count == 1:
+        told = "You never played near the same place twice"
     else:
         told = f"You spread your moves, with at most {count} near any one of them"
     if np.ptp(total_rewards(learner, history.moves)) < 0.02 * side.game.spread * match.rounds:

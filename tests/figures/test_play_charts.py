@@ -119,6 +119,8 @@ def test_heavy_atoms_on_a_map_are_marked_and_all_named():
     assert (discs["x"], discs["y"], discs["customdata"]) == ([1, 0], [0, 1], [0.5, 0.46])
     assert min(discs["marker"]["size"]) > 15
     assert chart.reading.endswith("within 0.1 of (1.00, 0.00), and 46% near (0.00, 1.00).")
+    ridge = on_points(square, [[0.4 + step / 200, 0.5] for step in range(40)], [0.025] * 40)
+    assert ridge.figure["data"][-1]["x"] == []
     corners = on_points(square, [[0, 0], [1, 0], [0, 1], [1, 1]], [0.25] * 4)
     assert corners.reading.endswith("and 75% near 3 other places.")
 
