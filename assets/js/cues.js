@@ -1,21 +1,27 @@
 // A link can say how to show its run, and what to look for (components/controls/run_links.py).
 {
-  let asked = null;
+  let [asked, clicked] = [null, null];
+  // The player soon rewrites the address, so its fragment is read on arrival.
+  const readFragment = () => {
+    const [, view, speed] = location.hash.match(/^#([a-z]+),([\d.]+)$/) ?? [];
+    asked = view && { view, speed };
+  };
+  readFragment();
+  Lab.on("leave", readFragment);
+
   const note = ({ target }) => {
-    const link = target.closest("a[data-opens]");
+    const link = target.closest(".lesson a[data-cue]");
     if (!link) return;
-    const lesson = link.closest(".lesson")?.querySelector("h2").id;
-    asked = { ...link.dataset, search: link.search, back: `${location.pathname}#${lesson}` };
+    const back = `${location.pathname}#${link.closest(".lesson").querySelector("h2").id}`;
+    clicked = { cue: link.dataset.cue, search: link.search, back };
   };
   // Before the shell follows the link.
   document.addEventListener("click", note, { capture: true });
 
   const cue = ({ cue: text, back }) => {
-    const link = Object.assign(Lab.element("a", "", "Back to the lessons"), { href: back });
+    const link = Lab.make("a", { href: back }, "Back to the lessons");
     link.dataset.page = "";
-    const line = Object.assign(Lab.element("p", "cue", `${text} `), { id: "cue" });
-    line.append(link);
-    return line;
+    return Lab.make("p", { id: "cue", className: "cue" }, `${text} `, link);
   };
 
   Lab.on("run", (run) => {
@@ -24,12 +30,13 @@
     // Playing the same run again keeps its cue.
     if (!run.arrival && Lab.player.cued) return;
     document.getElementById("cue")?.remove();
-    const showing = asked;
-    asked = null;
-    if (!showing || !holdsRun(showing)) return;
+    const [showing, lesson] = [asked, clicked];
+    asked = clicked = null;
+    const speeds = [...document.getElementById("speed").options].map(({ value }) => value);
+    if (!showing || !run.views.includes(showing.view) || !speeds.includes(showing.speed)) return;
     Lab.player.cued = true;
-    Lab.player.move({ view: showing.opens, speed: Number(showing.speed) });
-    if (showing.cue) document.getElementById("transport").before(cue(showing));
+    Lab.player.move({ view: showing.view, speed: Number(showing.speed) });
+    if (lesson && holdsRun(lesson)) document.getElementById("transport").before(cue(lesson));
   });
 
   // The page comes after its address, too late for the browser to go to /learn#lesson-3 itself.

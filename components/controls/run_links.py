@@ -20,5 +20,6 @@ def run_link(
 ) -> Component:
     """`cue` says what to look for, and stands above the run for as long as it is on screen."""
     path = "/compare" if isinstance(spec, CompareSpec) else "/"
-    showing = marks(data_opens=view, data_speed=f"{speed:g}", data_cue=cue)
-    return page_link(text, f"{path}?{write_link(spec)}", **showing, **properties)
+    # In the fragment, the view and speed last through a new tab or a copied link.
+    address = f"{path}?{write_link(spec)}#{view},{speed:g}"
+    return page_link(text, address, **marks(data_cue=cue), **properties)

@@ -35,6 +35,14 @@ def test_each_button_opens_its_run_in_its_view_and_leads_back(page):
         expect(page.get_by_role("link", name=shown.button)).to_be_in_viewport()
 
 
+def test_a_copied_link_keeps_its_view_and_speed(page, new_page):
+    page.goto("/learn")
+    other = new_page()
+    other.goto(page.get_by_role("link", name="Watch regret fall").get_attribute("href"))
+    expect(button(other, "Inside the learner")).to_have_attribute("aria-pressed", "true")
+    expect(box(other, "Speed")).to_have_value("0.5")
+
+
 def test_a_cue_goes_with_its_run(page):
     page.goto("/learn")
     page.get_by_role("link", name="Watch greedy fail").click()
