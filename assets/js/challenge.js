@@ -32,7 +32,7 @@
       for (const id of ["record", "proof"]) part(id).replaceChildren();
       // Dash's own input reports late, and a quick Enter would play the previous text.
       const box = part("move") ?? part("move-box").appendChild(Lab.element("input"));
-      Object.assign(box, { id: "move", value: "", autocomplete: "off", maxLength: 200 });
+      Object.assign(box, { id: "move", type: "text", value: "", autocomplete: "off", maxLength: 200 });
       box.placeholder = `or type ${pads[0].names.join(", ")}`;
       box.onkeydown = ({ key, repeat }) => key === "Enter" && !repeat && this.play(box.value);
       part("debrief").hidden = true;

@@ -1,7 +1,6 @@
 // The Compare page: its table, which comes with each frame (components/figures/slopes.py).
 {
-  const make = (...parts) => Lab.element(...parts);
-  const fill = (element, ...children) => (element.append(...children), element);
+  const make = (tag, className = "", ...children) => Lab.make(tag, { className }, ...children);
   const swatch = ({ colour, symbol }) => {
     const mark = make("span", "swatch");
     mark.dataset.shape = symbol;
@@ -14,41 +13,38 @@
     constructor(player, table) {
       this.player = player;
       this.names = table.learners.map(({ name }) => name);
-      this.title = Object.assign(make("h2"), { id: "slopes-title" });
+      this.title = Lab.make("h2", { id: "slopes-title" });
       this.notes = make("p", "notes");
-      const heads = table.header.map((text) => Object.assign(make("th", "", text), { scope: "col" }));
+      const heads = table.header.map((text) => Lab.make("th", { scope: "col" }, text));
       this.rows = table.learners.map((learner) => this.row(learner));
-      const grid = fill(
-        make("table"),
-        fill(make("thead"), fill(make("tr"), ...heads)),
-        fill(make("tbody"), ...this.rows),
-      );
+      const top = make("thead", "", make("tr", "", ...heads));
+      const grid = make("table", "", top, make("tbody", "", ...this.rows));
       grid.setAttribute("aria-labelledby", this.title.id);
       const hint = make("p", "hint", "Press a learner to see it alone.");
       const warnings = table.warnings.map((text) => make("p", "aside-note", text));
-      const head = fill(make("div", "chart-head"), this.title, hint);
+      const head = make("div", "chart-head", this.title, hint);
       this.cards = [
-        fill(make("section", "card slopes"), head, grid, ...warnings, this.notes),
+        make("section", "card slopes", head, grid, ...warnings, this.notes),
         this.terms(table),
       ];
       player.board.element.append(...this.cards);
     }
 
     row(learner) {
-      const button = fill(make("button", "small quiet"), swatch(learner), learner.name);
+      const button = make("button", "small quiet", swatch(learner), learner.name);
       button.onclick = () => this.single(this.alone === learner.name ? null : learner.name);
       button.ariaPressed = false;
-      const name = Object.assign(fill(make("th"), button), { scope: "row" });
-      return fill(make("tr"), name, ...learner.cells.map(() => make("td")));
+      const name = Lab.make("th", { scope: "row" }, button);
+      return make("tr", "", name, ...learner.cells.map(() => make("td")));
     }
 
     terms({ learners, lower }) {
       const entries = learners.flatMap((learner) => [
-        fill(make("dt"), swatch(learner), learner.name),
+        make("dt", "", swatch(learner), learner.name),
         make("dd", "", learner.terms),
       ]);
-      const parts = [make("h2", "", "Rates and bounds"), fill(make("dl"), ...entries)];
-      return fill(make("section", "card terms"), ...parts, make("p", "hint", lower));
+      const parts = [make("h2", "", "Rates and bounds"), make("dl", "", ...entries)];
+      return make("section", "card terms", ...parts, make("p", "hint", lower));
     }
 
     show(table) {

@@ -1,6 +1,6 @@
 // The Export dialog (components/exports/routes.py).
 {
-  const make = (...parts) => Lab.sheets.make(...parts);
+  const make = (...parts) => Lab.make(...parts);
   const line = (...parts) => make("li", {}, ...parts);
   const count = (number) => number.toLocaleString("en-US");
   const problemLine = () => make("p", { className: "message", role: "alert" });
@@ -11,7 +11,7 @@
 
   const pictureLine = (chart, words, card, problem) => {
     const buttons = ["PNG", "SVG"].map((format) =>
-      Lab.sheets.button(
+      Lab.button(
         format,
         reporting(problem, () => Lab.savePicture(chart, format.toLowerCase(), words, card)),
         { className: "small", ariaLabel: `${chart.title} as ${format}` },
@@ -28,12 +28,8 @@
   const commandField = (command) => {
     const box = make("textarea", { id: "sheet-command", readOnly: true, rows: 2, value: command });
     const said = make("p", { className: "hint", ariaLive: "polite" });
-    // navigator.clipboard exists only on https and localhost.
-    const copy = () => {
-      box.select();
-      said.textContent = document.execCommand("copy") ? "Copied." : "Select the text and copy it.";
-    };
-    const button = Lab.sheets.button("Copy", copy, { ariaLabel: "Copy the command" });
+    const copy = () => Lab.copy(box, said);
+    const button = Lab.button("Copy", copy, { ariaLabel: "Copy the command" });
     button.dataset.icon = "copy";
     const label = make("label", { htmlFor: box.id }, "Command that repeats the whole run");
     const row = make("div", { className: "copy-row" }, box, button);
@@ -60,11 +56,11 @@
       plots.replaceChildren(make("h3", {}, title), make("ul", {}, ...lines));
     };
 
-    Lab.sheets.poll(
+    Lab.api.poll(
       () => dialog.open,
       async () => {
         try {
-          const about = await Lab.sheets.json(`exports/${key}`);
+          const about = await Lab.api.json(`exports/${key}`);
           const more = about.busy ? " The rest is being computed." : "";
           Lab.write(extent, about.extent + more);
           if (!command.firstChild) command.append(commandField(about.command));
@@ -74,7 +70,7 @@
           }
           // Drawn once at first and once at the end, so that no button is replaced under a finger.
           if (about.reached && (!plots.firstChild || (!screen && !about.busy))) {
-            showPlots(screen ?? (await Lab.sheets.json(`exports/${key}/charts`)), about);
+            showPlots(screen ?? (await Lab.api.json(`exports/${key}/charts`)), about);
           }
           return about.busy && 700;
         } catch (error) {
@@ -89,11 +85,11 @@
     const words = { heading: card.chart.title, subtitle: "", stem: "runs-regret" };
     const picture = pictureLine(card.chart, words, card, problem);
     const table = reporting(problem, async () => {
-      const reply = await Lab.sheets.send("runs/overlay.csv", choice);
+      const reply = await Lab.api.send("runs/overlay.csv", choice);
       Lab.downloadBlob(`${words.stem}.csv`, await reply.blob());
     });
     const ariaLabel = `${card.chart.title} as CSV`;
-    picture.append(Lab.sheets.button("CSV", table, { className: "small", ariaLabel }));
+    picture.append(Lab.button("CSV", table, { className: "small", ariaLabel }));
     const note = make("p", { className: "hint" }, "It holds the rounds and seeds computed so far.");
     Lab.sheets.open("Export this plot", problem, make("ul", {}, picture), note);
   };
@@ -101,7 +97,7 @@
   Lab.actions.exportRun = () => {
     if (!Lab.player) return;
     const { run, index, shown, board } = Lab.player;
-    const charts = [...board.cards.values()].map((card) => card.chart);
+    const charts = (board.charts ?? []).map(({ name }) => board.cards.get(name).chart);
     const screen = { round: run.rounds[index], charts, cards: new Map(board.cards) };
     Lab.exportRun(run.key, shown ? screen : null);
   };

@@ -60,10 +60,6 @@ Lab.stored = (id) => dash_component_api.getLayout(id)?.props.data;
       pick(dataset.game, true);
       part("payoff").focus();
     },
-    uploadGame({ dataset }) {
-      const input = Object.assign(Lab.element("input"), { type: "file", accept: ".json" });
-      input.onchange = () => send(input.files[0], Number(dataset.limit));
-      input.click();
-    },
+    uploadGame: ({ dataset }) => Lab.chooseJson((file) => send(file, Number(dataset.limit))),
   });
 }

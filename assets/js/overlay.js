@@ -31,7 +31,7 @@ Lab.Overlay = class {
     if (seen === this.seen) return;
     this.seen = seen;
     if (this.refresh) this.refresh();
-    else this.refresh = Lab.sheets.poll(() => this.element.isConnected, () => this.fetch());
+    else this.refresh = Lab.api.poll(() => this.element.isConnected, () => this.fetch());
   }
 
   change(changes) {
@@ -77,7 +77,7 @@ Lab.Overlay = class {
       value: this.choice.seeds[key] ?? Lab.Overlay.USUAL_SEEDS,
       verb: "Repeat",
       accept: async (typed) => {
-        const [keys, count] = [this.including(key), await Lab.sheets.json("runs/seeds", typed)];
+        const [keys, count] = [this.including(key), await Lab.api.json("runs/seeds", typed)];
         if (count < this.choice.seeds[key]) await this.dropSeeds([key]);
         this.change({ keys, seeds: { ...this.choice.seeds, [key]: count } });
         this.element.scrollIntoView({ block: "nearest" });
@@ -90,7 +90,7 @@ Lab.Overlay = class {
     for (const key of keys.filter((each) => this.choice.seeds[each])) {
       delete this.choice.seeds[key];
       await this.change({});
-      await Lab.sheets.send("runs/stop-seeds", { keys: [key] });
+      await Lab.api.send("runs/stop-seeds", { keys: [key] });
     }
   }
 
@@ -98,14 +98,14 @@ Lab.Overlay = class {
     for (const tab of document.querySelectorAll("[data-action=measureRuns]")) {
       tab.ariaPressed = tab.value === this.choice.measure;
     }
-    const reply = await Lab.sheets.json("runs/overlay", this.choice).catch(this.complain);
+    const reply = await Lab.api.json("runs/overlay", this.choice).catch(this.complain);
     if (!reply || !this.element.isConnected) return 3000;
     const { charts, bands, busy } = reply;
     this.board.show(charts);
     const waiting = busy ? "Waiting for the first round…" : "These runs have no rounds to plot.";
     const hint = this.choice.keys.length ? waiting : "Tick runs in the list to plot them together.";
     Lab.write(document.getElementById("overlay-hint"), charts.length ? "" : hint);
-    document.getElementById("overlay-out").disabled = !charts.length;
+    document.getElementById("plot-out").disabled = !charts.length;
     this.showBands(bands);
     return busy && 700;
   }
@@ -128,8 +128,8 @@ Lab.Overlay = class {
   bandLine(key) {
     const [words, bar] = [Lab.element("span"), Lab.element("progress")];
     const remove = () => this.dropSeeds([key]).catch(this.complain);
-    const drop = Lab.sheets.button("Remove band", remove, { className: "small" });
-    const item = Lab.sheets.make("li", {}, words, drop, bar);
+    const drop = Lab.button("Remove band", remove, { className: "small" });
+    const item = Lab.make("li", {}, words, drop, bar);
     document.getElementById("overlay-bands").append(item);
     return { item, words, bar, drop };
   }

@@ -47,14 +47,6 @@
     return { data: shown, layout, config: Lab.site.config };
   };
 
-  Lab.download = (name, href) => Lab.sheets.make("a", { href, download: name }).click();
-
-  Lab.downloadBlob = (name, blob) => {
-    const address = URL.createObjectURL(blob);
-    Lab.download(name, address);
-    setTimeout(() => URL.revokeObjectURL(address), 60000);
-  };
-
   // `card` is the chart's place on the page, if it has one, whose zoom and hidden curves are kept.
   Lab.savePicture = async (chart, format, words, card = {}) => {
     const figure = standalone(chart, words, card);

@@ -1,7 +1,7 @@
 // The list on the Runs page (components/pages/runs.py). Rows stay in place as they change.
 {
   const part = (id) => document.getElementById(id);
-  const make = (...parts) => Lab.sheets.make(...parts);
+  const make = (...parts) => Lab.make(...parts);
   const nameOf = (run) => run.name ?? run.title;
   const LARGEST_RESULT = 32 * 2 ** 20;
   let page = null;
@@ -19,7 +19,7 @@
   const remove = async (runs) => {
     const keys = runs.map((run) => run.key);
     await page.overlay.dropSeeds(keys);
-    await Lab.sheets.send(`runs/delete${runs[0].name ? `?saved=${keys[0]}` : ""}`, { keys });
+    await Lab.api.send(`runs/delete${runs[0].name ? `?saved=${keys[0]}` : ""}`, { keys });
     await page.refresh();
     tell(`Deleted ${runs.length > 1 ? `${runs.length} runs` : `“${nameOf(runs[0])}”`}.`);
   };
@@ -52,7 +52,7 @@
       [this.details, this.remark] = [1, 2].map(() => make("p", { className: "hint" }));
       this.state = make("span", {});
       this.buttons = Object.entries(ACTIONS).map(([verb, act]) =>
-        Lab.sheets.button(verb, () => act(this.run), { className: "quiet small" }),
+        Lab.button(verb, () => act(this.run), { className: "quiet small" }),
       );
       const cell = (className, ...content) => make("td", { className }, ...content);
       this.cells = { learners: cell("learners"), rounds: cell("rounds"), gap: cell("gap") };
@@ -132,7 +132,7 @@
     const { version, spec, name } = parsed ?? {};
     form.set("file", spec ? new Blob([JSON.stringify({ version, spec })]) : file);
     form.set("name", typeof name === "string" ? name.slice(0, 1000) : "");
-    const { key, new: added } = await Lab.sheets.json("runs/import", form);
+    const { key, new: added } = await Lab.api.json("runs/import", form);
     await page.refresh();
     const saved = page.list.runs.find((run) => run.key === key)?.name;
     const again = "Its numbers are computed again here.";
@@ -153,11 +153,7 @@
         accept: () => remove(unsaved),
       });
     },
-    importRun() {
-      const picker = make("input", { type: "file", accept: ".json,application/json" });
-      picker.onchange = () => upload(picker.files[0]).catch(complain);
-      picker.click();
-    },
+    importRun: () => Lab.chooseJson((file) => upload(file).catch(complain)),
     measureRuns: (tab) => page.overlay.measure(tab.value),
     exportOverlay: () => page.overlay.export(),
   });
@@ -165,11 +161,11 @@
   const open = (body, limits) => {
     const overlay = new Lab.Overlay(limits, { changed: tick, complain });
     const own = (page = { body, overlay, rows: new Map(), filter: "all" });
-    own.refresh = Lab.sheets.poll(
+    own.refresh = Lab.api.poll(
       () => body.isConnected,
       async () => {
         if (document.hidden) return 1000;
-        const list = await Lab.sheets.json("runs").catch((error) => error);
+        const list = await Lab.api.json("runs").catch((error) => error);
         if (!body.isConnected) return;
         if (own.lost || !list.runs) tell("", list.message);
         own.lost = !list.runs;

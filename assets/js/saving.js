@@ -10,7 +10,7 @@ Lab.saveRun = (key, { name, saved }, done) =>
     value: name,
     verb: saved ? "Rename" : "Save",
     async accept(typed) {
-      await Lab.sheets.send("runs/save", { key, name: typed });
+      await Lab.api.send("runs/save", { key, name: typed });
       await done(typed);
     },
   });
@@ -28,7 +28,7 @@ Lab.saveRun = (key, { name, saved }, done) =>
     if (!Lab.player) return;
     const { key, title } = Lab.player.run;
     // If the server cannot say, the attempt to save will tell why.
-    const about = await Lab.sheets.json(`exports/${key}`).catch(() => ({ name: title }));
+    const about = await Lab.api.json(`exports/${key}`).catch(() => ({ name: title }));
     if (document.querySelector("dialog.sheet")) return;
     Lab.saveRun(key, about, () => mark(Lab.player?.run.key === key));
   };

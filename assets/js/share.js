@@ -6,18 +6,7 @@
     Lab.site.room + Lab.address.of(Lab.player.run.link, options).slice(Lab.site.prefix.length);
   const link = () => shared({ follow: Lab.room });
 
-  // navigator.clipboard exists only on https and localhost, and a classroom has neither.
-  const copy = async (box) => {
-    box.select();
-    const copied =
-      document.execCommand("copy") ||
-      (await navigator.clipboard?.writeText(box.value).then(
-        () => true,
-        () => false,
-      ));
-    box.scrollTop = 0;
-    part("share-copied").textContent = copied ? "Copied." : "Select the text and copy it.";
-  };
+  const copy = (box) => Lab.copy(box, part("share-copied"));
 
   const showCode = () => {
     if (presenting() && Lab.player) Lab.set("shared-link", link());

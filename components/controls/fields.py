@@ -73,6 +73,11 @@ def button(label: str, action: str | None = None, icon: str = "", **properties: 
     return html.Button(html.Span(label), type="button", **properties)
 
 
+def dialog_head(title: Component) -> Component:
+    close = button("Close", "close", icon="close", className="quiet icon")
+    return html.Div([title, close], className="dialog-head")
+
+
 def page_link(children: Any, address: str, **properties: Any) -> Component:
     """Link to one of this site's addresses, given without the path prefix."""
     href = settings().path_prefix.rstrip("/") + address

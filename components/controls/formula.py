@@ -21,9 +21,8 @@ from ..playback.launch import problem_of
 from .boards import board, board_data
 from .draft import DRAFT, check_game, parameter_values, read_draft
 from .fields import marks, message
+from .typesetting import typeset, typeset_box
 
-# A formula up to this long shrinks to fit its card. A longer one scrolls, to stay legible.
-LONGEST_FITTED = 50
 LANGUAGE = {
     "Players": ("x", "y", "x1", "x2", "y1", "y2"),
     "Arithmetic": ("2xy", "(1+x)/(1-y)", "x^2", "|x-y|", "pi", "e"),
@@ -39,13 +38,6 @@ def formula_box(game: GameFile) -> Component:
     text = dcc.Textarea(id="payoff", value=game.payoff, rows=1, spellCheck=False)
     underlines = html.Div(id="payoff-marks", **marks(aria_hidden="true"))
     label = html.Label("Payoff: x maximises, y minimises", htmlFor="payoff")
-    typeset = html.Div(
-        id="typeset",
-        className="typeset",
-        role="group",
-        tabIndex=0,
-        **marks(aria_label="The payoff, typeset"),
-    )
     parts = [
         html.Div([label, _help()], className="formula-head"),
         html.Div([text, underlines], className="formula-box"),
@@ -55,10 +47,11 @@ def formula_box(game: GameFile) -> Component:
     return html.Div(
         [
             html.Div(parts, className="field", **marks(data_field="game")),
-            typeset,
+            typeset_box("typeset", "The payoff, typeset"),
             html.Div(id="parameters", className="parameters", disable_n_clicks=True),
             *map(dcc.Store, ("draft", "draft-reading", "draft-verdict")),
-        ]
+        ],
+        className="payoff",
     )
 
 
@@ -116,17 +109,13 @@ def register(app: Dash) -> None:
             reading, values = read_formula(text), parameter_values(game)
         except InputError:
             return no_update, no_update
-        # The LaTeX is printed from the parsed formula, so none of it is a person's own markup.
-        fitted = "fitted" if len(text) <= LONGEST_FITTED else ""
-        formula = dcc.Markdown(f"$$\nu = {reading.latex}\n$$", mathjax=True, className=fitted)
         parameters = [
             {"name": name, "text": str(typed).removesuffix(".0"), "number": _number(typed)}
             for name, typed in list(values.items())[:MOST_PARAMETERS]
         ]
         hints = [asdict(hint) for hint in reading.hints]
-        # Markdown typesets only when it is new, so a new formula gets a new key.
-        typeset = html.Div(formula, key=reading.latex)
-        return typeset, {"token": token, "parameters": parameters, "hints": hints}
+        about = {"token": token, "parameters": parameters, "hints": hints}
+        return typeset(f"u = {reading.latex}", len(text)), about
 
     @app.callback(
         output=(

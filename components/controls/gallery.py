@@ -11,19 +11,18 @@ from engine.games.files import GameFile
 from ..figures.thumbnails import HEIGHT, WIDTH, thumbnail
 from ..server.context import cached, settings
 from .about import facts
-from .fields import button, marks
+from .fields import button, dialog_head, marks
 
 KEPT_SECONDS = 24 * 3600
 
 
 def gallery_button() -> Component:
-    close = button("Close the gallery", "close", icon="close", className="quiet icon")
     key = "Each picture is the payoff: blue is good for x, orange for y."
     title = html.Div(
         [html.H2("Gallery of games", id="gallery-title"), html.P(key, className="hint")]
     )
     content = [
-        html.Div([title, close], className="dialog-head"),
+        dialog_head(title),
         html.Div(html.P("Loading…", className="hint"), id="gallery-games", disable_n_clicks=True),
     ]
     dialog = html.Dialog(

@@ -17,6 +17,7 @@ from engine.runs.spec import CompareSpec
 
 from .fields import choice_field, marks
 from .run_links import run_link
+from .typesetting import typeset, typeset_box
 
 # Each scenario's reward in LaTeX, and what its letters stand for.
 FORMULAS = {
@@ -51,9 +52,7 @@ def scenario_title(name: str) -> str:
 
 def scenario_picker(spec: CompareSpec) -> Component:
     titles = {name: scenario_title(name) for name in SCENARIOS}
-    formula = html.Div(
-        id="reward", className="typeset", role="group", **marks(aria_label="The reward, typeset")
-    )
+    formula = typeset_box("reward", "The reward, typeset")
     picker = choice_field("Scenario", "scenario", titles, spec.scenario)
     return html.Div([picker, formula, dcc.Store("compared")])
 
@@ -71,7 +70,9 @@ def _words(spec: CompareSpec) -> list[Component]:
 def _figure_link(number: str, figure: PaperFigure) -> Component:
     name = f"{figure.label}: {figure.title}"
     view = {"4": "regret", "5": "regret", "6": "strategies"}.get(number[0], "overview")
-    return run_link(number, figure.spec, view, title=name, **marks(aria_label=name))
+    return run_link(
+        number, figure.spec, view, className="button", title=name, **marks(aria_label=name)
+    )
 
 
 def figure_links() -> Component:
@@ -96,5 +97,4 @@ def register(app: Dash) -> None:
             raise PreventUpdate from None
         if not isinstance(spec, CompareSpec):
             raise PreventUpdate
-        latex = FORMULAS[spec.scenario][0]
-        return dcc.Markdown(f"$$\n{latex}\n$$", mathjax=True, className="fitted"), _words(spec)
+        return typeset(FORMULAS[spec.scenario][0]), _words(spec)

@@ -5,13 +5,12 @@ from dash import Dash, Input, Output, dcc, html
 from dash.development.base_component import Component
 
 from ..server.address import OPEN_TO_THE_ROOM, room_address
-from .fields import button, marks
+from .fields import button, dialog_head, marks
 
 
 def share_dialog() -> Component:
-    close = button("Close", "close", icon="close", className="quiet icon")
     content = [
-        html.Div([html.H2("Share this run", id="share-title"), close], className="dialog-head"),
+        dialog_head(html.H2("Share this run", id="share-title")),
         html.Div(id="share-code", className="code"),
         html.P("The link holds the whole run, and plays it from round 1.", className="hint"),
         _copy_box("Link", "share-link"),

@@ -38,7 +38,7 @@ def stage(scene: Scene, opening: Opening, tools: Sequence[Component] = ()) -> Co
     actions = [
         *tools,
         button("Save", "saveRun", icon="save", className="quiet"),
-        button("Export", "exportRun", icon="export", className="quiet"),
+        button("Export", "exportRun", icon="download", className="quiet"),
         button("Present", "present", icon="present", id="present", className="quiet"),
         button("Share", "share", icon="share", className="quiet"),
         button("Open in Regret Lab", "expand", icon="expand", className="quiet embed-only"),

@@ -18,9 +18,9 @@ from ..challenge.routes import MOST_MOVES, add_challenge_route
 from ..challenge.terms import USUAL_GAME, Terms, can_be_tapped, read_terms
 from ..controls.arena import pad_data, stage
 from ..controls.boards import board, board_data
-from ..controls.fields import button, choice_field, follow_store, marks, notice, text_field
-from ..controls.formula import LONGEST_FITTED
+from ..controls.fields import button, choice_field, follow_store, notice, text_field
 from ..controls.share import qr_code
+from ..controls.typesetting import typeset, typeset_box
 from ..figures.payoff import payoff_chart
 from ..playback.launch import problem_of
 from ..server.address import OPEN_TO_THE_ROOM, room_address
@@ -52,9 +52,7 @@ def _choice(game: GameFile) -> str:
 
 
 def _formula(game: GameFile) -> Component:
-    latex = to_latex(parse(game.payoff))
-    style = "fitted" if len(game.payoff) <= LONGEST_FITTED else ""
-    return html.Div(dcc.Markdown(f"$$\nu = {latex}\n$$", mathjax=True, className=style), key=latex)
+    return typeset(f"u = {to_latex(parse(game.payoff))}", len(game.payoff))
 
 
 def _story(game: GameFile) -> str:
@@ -69,8 +67,7 @@ def _setup(terms: Terms) -> list[Component]:
         choice_field("Game", "match-game", games | {LINKED: "From a link"}, _choice(game)),
         choice_field("You are", "side", SIDES, str(terms.side)),
     ]
-    scrolling = marks(role="group", tabIndex="0", aria_label="The payoff, typeset")
-    formula = html.Div(_formula(game), id="match-formula", className="typeset", **scrolling)
+    formula = typeset_box("match-formula", "The payoff, typeset", _formula(game))
     about = [
         html.P(_story(game), id="match-story", className="story"),
         board("match-payoff", [payoff_chart(game)], "inset"),

@@ -165,7 +165,7 @@ def _picture(lesson: Lesson) -> Chart:
 def _button(shown: Demonstration, place: int) -> Component:
     spec = read_link(shown.link)
     assert not isinstance(spec, SolveSpec)
-    look = marks(data_icon="run") | {"className": "watch" if place else "watch first"}
+    look = marks(data_icon="run") | {"className": "button" if place else "button primary"}
     return run_link(shown.button, spec, shown.view, shown.speed, shown.cue, **look)
 
 

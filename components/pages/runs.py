@@ -21,7 +21,7 @@ def layout(address: str) -> Component:
     heading = [
         html.H1("Runs"),
         html.P(id="runs-note", className="hint"),
-        button("Import", "importRun", icon="import", title="Import a result or a game file"),
+        button("Import", "importRun", icon="upload", title="Import a result or a game file"),
     ]
     return html.Div(
         [
@@ -67,7 +67,7 @@ def _list() -> Component:
 def _overlay() -> Component:
     bar = [
         _tabs("Whose regret", "measureRuns", MEASURE_TABS),
-        button("Export plot", "exportOverlay", icon="export", id="overlay-out", className="quiet"),
+        button("Export plot", "exportOverlay", icon="download", id="plot-out", className="quiet"),
     ]
     return html.Div(
         [
@@ -76,8 +76,7 @@ def _overlay() -> Component:
             html.P(id="overlay-hint", className="overlay-hint"),
             html.Ul(id="overlay-bands", className="bands"),
         ],
-        # Its legend takes the shapes of the Compare page's.
-        className="card runs-overlay compare",
+        className="card runs-overlay",
     )
 
 

@@ -8,6 +8,7 @@ from tests.support.pages import (
     plot,
     scrolls_sideways,
     serious_faults,
+    slider,
     wait_for_status,
 )
 
@@ -33,6 +34,24 @@ def test_every_page_suits_a_phone_and_both_themes(new_page, path):
     button(page, THEME).click()
     page.set_viewport_size({"width": 1440, "height": 900})
     assert serious_faults(page) == []
+
+
+def test_a_phone_opens_on_a_whole_plot_and_a_formula_that_a_tap_edits(new_page):
+    page = new_page(width=390, height=844, has_touch=True, is_mobile=True)
+    page.goto("/?game=g2&rounds=10000")
+    pause(page)
+    formula = page.locator("#typeset svg")
+    expect(formula).to_be_visible()
+    expect(page.locator("[data-chart=play-x]")).to_be_in_viewport(ratio=1)
+    height = page.locator("#transport").bounding_box()["height"]
+    slider(page).press("End")
+    expect(button(page, "Run longer")).to_be_visible()
+    assert page.locator("#transport").bounding_box()["height"] == height
+    place = formula.bounding_box()
+    page.touchscreen.tap(place["x"] + place["width"] / 2, place["y"] + place["height"] / 2)
+    expect(page.locator("#payoff")).to_be_focused()
+    typing = page.locator("#payoff").bounding_box()
+    assert formula.bounding_box()["y"] >= typing["y"] + typing["height"]
 
 
 def test_the_share_dialog_messages_and_presenter_mode_are_accessible(new_page):
