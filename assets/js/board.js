@@ -66,7 +66,6 @@ Lab.Card = class {
 
   // Plotly's uirevision gives a zoom up whenever a frame brings a new range, so it is kept here.
   keepZoom(change) {
-    this.outline = null;
     for (const [path, value] of Object.entries(change)) {
       const [, axis, end] = path.match(/^([xy]axis\d*)\.range\[(\d)\]$/) ?? [];
       if (axis) (this.zoom[axis] ??= [...this.plot.layout[axis].range])[end] = value;
@@ -102,10 +101,11 @@ Lab.Card = class {
     }
     for (const trace of data) {
       if (this.hidden.has(trace.legendgroup ?? trace.name)) trace.visible = false;
+      Lab.keepPlace(trace);
     }
     const [drawn, outline] = [this.outline, Lab.outline({ data, layout })];
     this.outline = outline;
-    if (outline === drawn && Lab.retrace(this.plot, data)) return;
+    if (outline === drawn && Lab.retrace(this.plot, { data, layout })) return;
     // Passing the configuration again would cost a tenth of the whole redraw.
     if (this.plot.data) return void Plotly.react(this.plot, data, layout);
     Plotly.newPlot(this.plot, data, layout, { ...Lab.site.config, doubleClick: false });

@@ -37,7 +37,7 @@ STEP = """async (index) => {
 
 
 @pytest.mark.parametrize(
-    "address", ["/?game=g2", "/?game=g3", "/?game=quadratic-saddle&learner_x=greedy", "/compare"]
+    "address", ["/?game=g2", "/?game=cube", "/?game=quadratic-saddle&learner_x=greedy", "/compare"]
 )
 def test_a_retraced_frame_is_the_picture_that_plotly_draws(page, address):
     page.goto(address)
