@@ -166,6 +166,21 @@ def test_the_frames_kept_are_bounded(page):
     assert 0 < page.evaluate("[...Lab.player.reel.frames.values()].join('').length") <= 50_000
 
 
+def test_pages_that_were_left_are_let_go(page):
+    def nodes_after(visits):
+        for _ in range(visits):
+            visit = page.evaluate("Lab.address.go('/?game=g2&rounds=1'), Lab.address.visit")
+            expect(page.locator(f"[data-visit='{visit}'] #typeset svg")).to_be_visible()
+        tools.send("HeapProfiler.collectGarbage")
+        return tools.send("Memory.getDOMCounters")["nodes"]
+
+    page.goto("/runs")
+    expect(page).to_have_title(re.compile("^Runs"))
+    tools = page.context.new_cdp_session(page)
+    # A page has about 1,000 nodes.
+    assert nodes_after(2) + 2000 > nodes_after(4)
+
+
 def test_a_page_under_a_prefix_carries_on_through_a_restart(new_page, tmp_path):
     page = new_page(allowed=["Failed to load resource"])
     with running_server(tmp_path, path_prefix="/lab") as server:
