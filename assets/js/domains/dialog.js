@@ -50,7 +50,8 @@
       ];
       const head = [
         html("h2", { id: "domain-title" }, "Domains"),
-        html("div", { class: "domain-owners" }, this.link, this.players),
+        this.link,
+        this.players,
         button("Close", () => dialog.close(), close),
       ];
       dialog.append(
@@ -112,7 +113,10 @@
         const { panel } = this.choices[player];
         await panel.finish?.();
         if (await panel.check(true)) continue;
-        if (player !== this.player) this.show({ player });
+        if (player !== this.player) {
+          this.show({ player });
+          await panel.check(true);
+        }
         return panel.element.querySelector(".message:not(:empty)")?.scrollIntoView({ block: "nearest" });
       }
       if (hideAndSeek) {

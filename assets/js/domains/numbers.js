@@ -76,7 +76,10 @@
       if (turn !== this.turn) return !problem;
       if (domain) this.figure.replaceChildren(Lab.shapes.picture(domain, this.player));
       Lab.write(this.problem, problem?.message ?? "");
-      const blamed = (box) => Boolean(problem) && `${box.id}.`.startsWith(`number-${problem.field}.`);
+      // The engine names a box's bounds as a whole, though only one pair may be out of order.
+      const pair = this.bounds.slice(0, this.size).findIndex(([low, high]) => +low >= +high);
+      const field = problem?.field === "bounds" && pair >= 0 ? `bounds.${pair}` : problem?.field;
+      const blamed = (box) => `${box.id}.`.startsWith(`number-${field}.`);
       const boxes = [...this.fields.querySelectorAll("input")];
       for (const box of boxes) Lab.parts.blame(box, blamed(box) && this.problem);
       const row = boxes.findLast(blamed)?.closest(".ends");

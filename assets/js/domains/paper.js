@@ -3,6 +3,8 @@
 {
   const FINEST_GRID = 14;
   const MARGIN = 34;
+  // A number with this many characters stands upright, to stay in the margin.
+  const UPRIGHT = 5;
 
   // Round numbers of the form 1, 2 or 5 times a power of ten. Built as text, they have no stray digits.
   const ladder = (least) => {
@@ -92,19 +94,22 @@
         return steps.find((each) => each.step >= pixels * this.unit && onGrid(each)) ?? steps.at(-1);
       });
       const text = (words, x, y, anchor) => svg("text", { x, y, "text-anchor": anchor }, String(words));
-      // A long number stands upright, to stay in the margin.
       const beside = (words, top) =>
-        words.length < 5
+        words.length < UPRIGHT
           ? text(words, 5, top + 4, "start")
           : svg("g", { transform: `translate(14 ${top}) rotate(-90)` }, text(words, 0, 0, "middle"));
       const within = (least, most) => ([, pixels]) => pixels > least && pixels < most;
+      // A number keeps clear of the axis's name above it, and of the other axis's numbers below.
+      const clear = ([value, top]) => {
+        const half = String(value).length < UPRIGHT ? 6 : 4 * String(value).length;
+        return top > 20 + half && top < height - 18 - half;
+      };
       return {
         lines: svg("path", { class: "grid", d: lines(this.grid) }),
         labels: [
           ...this.marks(across, 0).filter(within(4 * digits, width - 22 - 3 * digits))
             .map(([value, left]) => text(value, left, height - 6, "middle")),
-          ...this.marks(up, 1).filter(within(20 + 4 * tall, height - 18 - 4 * tall))
-            .map(([value, top]) => beside(String(value), top)),
+          ...this.marks(up, 1).filter(clear).map(([value, top]) => beside(String(value), top)),
           svg("g", { class: "names" }, text(names[0], width - 6, height - 6, "end"), text(names[1], 5, 15, "start")),
         ],
       };

@@ -51,15 +51,7 @@
     },
 
     // See components/controls/domains/routes.py.
-    async ask(topic, question) {
-      try {
-        const reply = await Lab.request(`api/domains/${topic}`, question);
-        if (reply.ok) return await reply.json();
-        return { problem: { field: "", message: await reply.text() } };
-      } catch {
-        const message = "The server did not answer. Nothing here is lost: try again.";
-        return { problem: { field: "", message } };
-      }
-    },
+    ask: (topic, question) =>
+      Lab.api.json(`domains/${topic}`, question).catch(({ message }) => ({ problem: { field: "", message } })),
   };
 }

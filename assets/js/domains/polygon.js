@@ -27,7 +27,7 @@
       this.readout = html("span", { class: "sketch-readout" });
       this.problem = message("sketch-message");
       const notes = html("div", { class: "sketch-notes" }, this.problem, this.hint);
-      const frame = html("div", { class: "sketch-frame" }, this.sketch.element, this.readout, this.zoomTools());
+      const frame = html("div", { class: "sketch-frame" }, this.sketch.element, this.readout);
       const main = html("div", { class: "sketch-column" }, this.tools(), frame, notes);
       this.element = html("div", { class: "domain-panel" }, main, this.side(player));
       this.element.onkeydown = (event) => this.undoKeys(event);
@@ -52,7 +52,7 @@
         clear: button("Clear", tool(() => this.startOver())),
         snap: button("Snap to grid", snap, { role: "switch", "aria-checked": true }),
       };
-      return html("div", { class: "sketch-tools" }, Object.values(this.buttons));
+      return html("div", { class: "sketch-tools" }, Object.values(this.buttons), this.zoomTools());
     }
 
     zoomTools() {
@@ -176,6 +176,8 @@
       Lab.write(this.textProblem, unread ? message : "");
       Lab.write(this.problem, unread ? "" : message);
       blame(text, unread && message && this.textProblem);
+      // On a phone the message would lie under the dialog's buttons.
+      if (unread && message) this.textProblem.scrollIntoView({ block: "nearest" });
       sketch.problem = unread ? null : answer.problem;
       sketch.draw();
       return !message;

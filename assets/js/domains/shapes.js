@@ -21,6 +21,9 @@
 
   const path = (polygon) => polygon.map((ring) => `M${ring.join("L")}Z`).join("");
 
+  // A label too long for its place gives way: the fields beside the picture hold the numbers.
+  const brief = (text, room, instead = "") => (String(text).length <= room ? text : instead);
+
   const words = {
     box: ({ bounds }) => [
       ["Interval", "Rectangle", "Box"][bounds.length - 1],
@@ -40,12 +43,12 @@
   // Each drawing fills a square of side 100: its outline, edges in front, edges behind, and labels.
   const segment = (low, high) => ({
     edges: "M4,50H96M4,44V56M96,44V56",
-    labels: [[4, 66, low, "start"], [96, 38, high, "end"]],
+    labels: [[4, 66, brief(low, 12)], [96, 66, brief(high, 12)]],
   });
   const drawings = {
     box({ bounds }, names) {
       if (bounds.length === 1) return segment(...bounds[0]);
-      const ranges = bounds.map(([low, high], k) => `${names[k]}: ${low} to ${high}`);
+      const ranges = bounds.map(([low, high], k) => brief(`${names[k]}: ${low} to ${high}`, 18, names[k]));
       if (bounds.length === 3) {
         return {
           outline: "M6,94V30L30,6H94V70L70,94Z",
@@ -62,13 +65,19 @@
       };
     },
     ball({ center, radius }) {
-      if (center.length === 1) return segment(`${center} − ${radius}`, `${center} + ${radius}`);
+      if (center.length === 1) {
+        const ends = [-radius, +radius].map((reach) => sum(+center[0], reach));
+        return segment(...ends.map((end) => (Number.isFinite(end) ? end : "")));
+      }
       const solid = center.length === 3;
       return {
         outline: "M4,50a46,46 0 0 0 92,0a46,46 0 0 0 -92,0Z",
         edges: `M49,50a1,1 0 1 0 0,-0.1M50,50L82.5,17.5${solid ? "M4,50a46,16 0 0 0 92,0" : ""}`,
         behind: solid && "M4,50a46,16 0 0 1 92,0",
-        labels: [[50, 59, `(${center.join(", ")})`], [65, 30, radius, "middle", -45]],
+        labels: [
+          [50, 59, brief(`(${center.join(", ")})`, 18, "centre")],
+          [65, 30, brief(`radius ${radius}`, 11, "radius"), "middle", -45],
+        ],
       };
     },
     simplex({ dimension }, names) {

@@ -22,8 +22,10 @@ def misfit(game: GameFile) -> str | None:
 def offers(game: GameFile) -> list[dict[str, str]]:
     """Return games that suit the domains. Hide and seek is the first, and suits any pair."""
     found = [{"title": "Hide and seek", "payoff": _distance(game)}]
-    if isinstance(game.domain_x, Simplex) and game.domain_x == game.domain_y:
-        fronts = [f"tanh(5(x{k} - y{k}))" for k in range(1, game.domain_x.dimension + 1)]
+    budget = game.domain_x
+    # With two fronts, what is won on one is lost on the other, and the payoff is always 0.
+    if isinstance(budget, Simplex) and budget.dimension > 2 and budget == game.domain_y:
+        fronts = [f"tanh(5(x{k} - y{k}))" for k in range(1, budget.dimension + 1)]
         found.append({"title": "Colonel Blotto", "payoff": " + ".join(fronts)})
     return found
 

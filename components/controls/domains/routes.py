@@ -5,8 +5,9 @@ from functools import wraps
 from typing import Any
 
 from flask import Flask, request
+from pydantic import Json
 
-from engine.domains.polygon import MOST_VERTICES, Polygon, Vertices, check_vertex_count
+from engine.domains.polygon import MOST_VERTICES, Polygon, check_vertex_count
 from engine.domains.registry import read_domain
 from engine.domains.vertices import read_polygon
 from engine.games.files import GameFile
@@ -15,6 +16,8 @@ from engine.inputs import Input, InputError, validated
 from .advice import misfit, offers
 
 Answer = dict[str, Any]
+# The canvas sends plain numbers, so a long list need not go through the reader of typed ones.
+Ring = list[tuple[float, float]]
 
 
 class Question(Input):
@@ -29,8 +32,8 @@ class Pasted(Input):
 
 class Rings(Input):
     kind: str
-    exterior: Vertices
-    holes: tuple[Vertices, ...]
+    exterior: Ring
+    holes: list[Ring]
 
 
 def add_domain_routes(server: Flask) -> None:
@@ -66,7 +69,8 @@ def _answering(answer: Callable[[object], Answer]) -> Callable[[], Answer]:
     @wraps(answer)
     def view() -> Answer:
         try:
-            return answer(request.get_json())
+            # Unlike Flask's parser, this one refuses deep nesting before the stack overflows.
+            return answer(validated(Json, request.get_data()))
         except InputError as error:
             return {"problem": {"field": error.field, "message": str(error)}}
 
