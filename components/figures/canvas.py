@@ -40,7 +40,7 @@ class Canvas:
 
     @property
     def pictures(self) -> Pictures:
-        return _pictures(self.domain, self.mesh)
+        return (_resized_pictures if self.mesh else _default_pictures)(self.domain, self.mesh)
 
     def atlas(self, *layers: str) -> Atlas:
         return _atlas(self, layers)
@@ -78,10 +78,14 @@ def _rounded(heights: Floats) -> list[float]:
     return heights.round(min(4 - int(np.ceil(np.log10(size))), 300)).tolist()
 
 
-@lru_cache(maxsize=32)
 def _pictures(domain: Domain, size: int | None) -> Pictures:
     mesh = domain.mesh(size)
     return Pictures(domain, mesh.points, mesh.weights)
+
+
+_default_pictures = lru_cache(maxsize=32)(_pictures)
+# Those of a fine mesh take tens of megabytes each.
+_resized_pictures = lru_cache(maxsize=4)(_pictures)
 
 
 @lru_cache(maxsize=128)

@@ -28,6 +28,7 @@ def create_server(settings: Settings) -> Flask:
     server = Flask(__name__, static_folder=None)
     # Flask would take debug mode from FLASK_DEBUG.
     server.debug = False
+    server.json = guards.BoundedJSON(server)
     server.config["MAX_CONTENT_LENGTH"] = int(settings.max_request_mb * MEGABYTE)
     application = answered_in_turn(behind_proxy(server.wsgi_app, settings))
     server.wsgi_app = application  # type: ignore[assignment]

@@ -4,9 +4,11 @@ import base64
 import hashlib
 import logging
 import re
+from typing import Any
 from urllib.parse import urlsplit
 
 from flask import Response, request
+from flask.json.provider import DefaultJSONProvider
 
 from engine.jobs.settings import MEGABYTE
 
@@ -22,6 +24,16 @@ POLICY = (
 INLINE_SCRIPT = re.compile(rb"<script[^>]*>(.*?)</script>", re.DOTALL)
 
 log = logging.getLogger("regretlab.server")
+
+
+class BoundedJSON(DefaultJSONProvider):
+    """Treats a body nested past the stack's depth as malformed, so that it gets status 400."""
+
+    def loads(self, s: str | bytes, **options: Any) -> Any:
+        try:
+            return super().loads(s, **options)
+        except RecursionError:
+            raise ValueError("The JSON is nested too deeply.") from None
 
 
 def refusal(message: str, status: int) -> Response:

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import re
 
 import pytest
 
@@ -52,3 +53,14 @@ def test_only_the_presenter_drives_a_room_on_every_worker(workers):
 @pytest.mark.parametrize("sent", [[], {"secret": "short"}, {"secret": SECRET, "link": "game=none"}])
 def test_a_bad_request_to_lead_is_refused(workers, sent):
     assert workers[0].test_client().post("/api/rooms", json=sent).status_code == 400
+
+
+def test_no_route_fails_on_json_that_is_malformed_or_nested_too_deeply(workers):
+    routes = [rule for rule in workers[0].url_map.iter_rules() if "POST" in rule.methods]
+    assert len(routes) > 10
+    client = workers[0].test_client()
+    for rule in routes:
+        for body in (b"{", b"[" * 100_000):
+            path = re.sub("<.*?>", SECRET, rule.rule)
+            reply = client.post(path, data=body, content_type="application/json")
+            assert reply.status_code < 500, path
