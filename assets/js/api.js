@@ -1,12 +1,17 @@
-// Requests whose failure a person is told about, and polling.
+// Requests to this server, and polling.
+
+// A request under the path prefix. A body makes it a POST: of form data, or else of JSON.
+Lab.request = (path, body, patience = 5000) => {
+  const json = { headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
+  const post = { method: "POST", ...(body instanceof FormData ? { body } : json) };
+  const options = { signal: AbortSignal.timeout(patience), ...(body != null && post) };
+  return fetch(Lab.site.prefix + path, options);
+};
 
 Lab.api = {
-  // Returns the server's reply, or throws its reason. A body is form data, or else sent as JSON.
+  // Returns the server's reply, or throws a reason that a person can be told.
   async send(path, body) {
-    const json = { headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
-    const post = { method: "POST", ...(body instanceof FormData ? { body } : json) };
-    const options = { signal: AbortSignal.timeout(60000), ...(body !== undefined && post) };
-    const reply = await fetch(`${Lab.site.prefix}api/${path}`, options).catch(() => {
+    const reply = await Lab.request(`api/${path}`, body, 60000).catch(() => {
       throw new Error("The server cannot be reached.");
     });
     if (reply.ok) return reply;

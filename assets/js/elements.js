@@ -7,6 +7,10 @@ Lab.make = (tag, properties, ...children) => {
   return element;
 };
 
+Lab.element = (tag, className = "", textContent = "") => Lab.make(tag, { className, textContent });
+
+Lab.count = (number) => number.toLocaleString("en-US");
+
 Lab.button = (text, onclick, properties = {}) =>
   Lab.make("button", { type: "button", onclick, ...properties }, Lab.make("span", {}, text));
 

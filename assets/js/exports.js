@@ -2,7 +2,6 @@
 {
   const make = (...parts) => Lab.make(...parts);
   const line = (...parts) => make("li", {}, ...parts);
-  const count = (number) => number.toLocaleString("en-US");
   const problemLine = () => make("p", { className: "message", role: "alert" });
   const reporting = (problem, work) => () => {
     problem.textContent = "";
@@ -47,12 +46,12 @@
       const lines = charts.map((chart) => {
         const words = {
           heading: `${about.name} — ${chart.title}`,
-          subtitle: `${about.summary} · round ${count(round)}`,
+          subtitle: `${about.summary} · round ${Lab.count(round)}`,
           stem: `${about.stem}-${chart.name}`,
         };
         return pictureLine(chart, words, cards?.get(chart.name), problem);
       });
-      const title = `Plots ${screen ? "as on screen, " : ""}at round ${count(round)}`;
+      const title = `Plots ${screen ? "as on screen, " : ""}at round ${Lab.count(round)}`;
       plots.replaceChildren(make("h3", {}, title), make("ul", {}, ...lines));
     };
 

@@ -2,24 +2,10 @@
 
 Lab.set = (id, data) => dash_clientside.set_props(id, { data });
 
-Lab.element = (tag, className = "", text = "") =>
-  Object.assign(document.createElement(tag), { className, textContent: text });
-
 // Writing the same text again would make a screen reader repeat it.
 Lab.write = (element, text) => {
   if (element.textContent !== text) element.textContent = text;
 };
-
-// A request to this server, under its path prefix. A body makes it a POST of JSON.
-Lab.request = (path, body, patience = 5000) =>
-  fetch(Lab.site.prefix + path, {
-    signal: AbortSignal.timeout(patience),
-    ...(body && {
-      method: "POST",
-      headers: { "Content-Type": "application/json" },
-      body: JSON.stringify(body),
-    }),
-  });
 
 // Calls back once Dash has put an element on the page: a store's callback can run before that.
 // It gives up when the visit ends, and does not mistake the last visit's element for this one's.

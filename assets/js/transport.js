@@ -1,13 +1,12 @@
 // The playback controls (components/controls/transport.py) and their keys.
 {
   const part = (id) => document.getElementById(id);
-  const count = (number) => number.toLocaleString("en-US");
   // Between a press of Run and the server's answer, the last run's ending is old news.
   let awaiting = null;
 
   const describe = (player) => {
     const { job, offline } = player.reel;
-    const round = count(player.run.rounds[player.index]);
+    const round = Lab.count(player.run.rounds[player.index]);
     if (awaiting) return "Queued";
     if (player.state === "Failed") return `Failed: ${job.error}`;
     if (player.state === "Finished") return "Finished";
@@ -15,7 +14,8 @@
     if (offline && !player.arrived) return `${player.state}: waiting for the server`;
     if (player.state === "Queued") return "Queued";
     const behind = !player.arrived && player.reel.rest > 200;
-    if (behind) return `${player.state}: computing round ${count(player.run.rounds[player.wanted])}`;
+    const wanted = Lab.count(player.run.rounds[player.wanted]);
+    if (behind) return `${player.state}: computing round ${wanted}`;
     return player.state === "Paused" ? `Paused at round ${round}` : "Running";
   };
 
@@ -34,14 +34,14 @@
     const { run, state, last } = player;
     const place = player.mode === "paused" ? player.wanted : player.index;
     const input = Object.assign(slider(), { max: last, value: place });
-    input.ariaValueText = `Round ${count(run.rounds[place])} of ${count(run.rounds[last])}`;
+    input.ariaValueText = `Round ${Lab.count(run.rounds[place])} of ${Lab.count(run.rounds[last])}`;
     input.style.setProperty("--played", last ? place / last : 1);
     part("progress").value = player.reel.job.frames / (last + 1);
     part("transport").dataset.state = awaiting ? "Queued" : state;
     part("pause").ariaPressed = state === "Paused";
     part("speed").value = player.speed;
-    Lab.write(part("round-now"), count(run.rounds[player.index]));
-    Lab.write(part("round-last"), `of ${count(run.rounds[last])}`);
+    Lab.write(part("round-now"), Lab.count(run.rounds[player.index]));
+    Lab.write(part("round-last"), `of ${Lab.count(run.rounds[last])}`);
     Lab.write(part("status"), describe(player));
     Lab.write(part("run-title"), run.title);
     for (const tab of document.querySelectorAll("[data-action=view]")) {

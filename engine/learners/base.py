@@ -88,7 +88,7 @@ class Learner:
         if self.needs_convex and domain.constraints is None:
             raise InputError(
                 f"{self.title} needs a convex domain, and this one is not convex. "
-                "Dual averaging (entropy, norm:RHO, optimistic) and greedy work on any domain."
+                "Dual averaging (entropy, ρ-norm, optimistic) and greedy work on any domain."
             )
 
     def schedule(self, rate: str, setting: Setting) -> Schedule:
