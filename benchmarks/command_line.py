@@ -40,11 +40,13 @@ def measure() -> Iterator[Row]:
     yield Row("`play g2 --rounds 1000`", command_seconds("play g2 --rounds 1000"), at_most=2)
     for arguments in ("play g3 --rounds 1e6", "solve g2", "solve g3", "compare alternating"):
         yield Row(f"`{arguments}`", command_seconds(arguments))
-    for name, mesh in (("g2", 10_000), ("g3", 20_000)):
+    for name in ("g2", "g3"):
         _, short = play(f"{name} --rounds 1e6")
         _, long = play(f"{name} --rounds 1e7")
         yield Row(f"{name}, 10⁶ rounds, peak memory", short, "MB", at_most=600)
         yield Row(f"{name}, memory of 10⁷ rounds over 10⁶", long / short, "times", at_most=1.1)
+    # The last has a kink and plays every node, so it gains from neither factors nor few rows.
+    for name, mesh in (("g2", 10_000), ("g3", 20_000), ("exponential-kernel", 10_000)):
         ours, peak = play(f"{name} --rounds 1e6 --mesh {mesh}")
         plain = self_play_seconds_per_round(table_of(find_game(name), mesh), 2000) * MILLION
         yield Row(f"{name}, ten times the mesh, 10⁶ rounds", ours, "s", plain, least_ratio=4)

@@ -30,7 +30,8 @@ def typed(payoff: str, domain: object) -> GameFile:
 
 def measure() -> Iterator[Row]:
     smooth = ["(x-y)^2", "1/(1+6(x-y)^2)", "sin(3xy) + cos(2x-y)"]
-    for file in [find_game("g2"), *(typed(payoff, LINE) for payoff in smooth)]:
+    listed = map(find_game, ("g2", "townsend", "gaussian-bell"))
+    for file in [*listed, *(typed(payoff, LINE) for payoff in smooth)]:
         game = build_game(file)
         xs, ys = (
             np.linspace(side.domain.extent[0], side.domain.extent[1], 1000) for side in game.sides

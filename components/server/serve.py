@@ -39,6 +39,7 @@ def gunicorn_options(settings: Settings) -> dict[str, Any]:
         # The most that gunicorn allows, short of no limit. A long game travels in the fragment.
         "limit_request_line": 8190,
         "control_socket_disable": True,
+        "post_worker_init": lambda worker: _load_geometry(),
         "loglevel": "debug" if settings.log_level == "debug" else "warning",
         "accesslog": "-" if settings.log_level == "debug" else None,
     }
@@ -84,11 +85,22 @@ def _greeting(settings: Settings) -> str:
     return "\n".join([*lines, "Press Ctrl-C to stop."])
 
 
+def _load_geometry() -> None:
+    """Load what polygons need before anyone asks. It would hold up a first frame by 0.6 s."""
+    from engine.games.build import build_game
+    from engine.games.catalogue import find_game
+
+    from ..figures.canvas import Canvas
+
+    Canvas(build_game(find_game("g3")).domain_x, 0).atlas("KDE")
+
+
 def _load_server() -> Any:
     return import_module("app").server
 
 
 def _run_waitress(settings: Settings) -> None:
+    _load_geometry()
     import_module("waitress").serve(
         _load_server(),
         listen=authority(settings.host, settings.port),

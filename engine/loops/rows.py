@@ -6,7 +6,8 @@ import numpy as np
 
 from ..types import Floats, Integers, Singles
 
-MOST_BYTES = 256 * 2**20
+# Two players' caches and the interpreter together stay under 1 GB.
+MOST_BYTES = 320 * 2**20
 ENTRIES_AT_ONCE = 2**18
 
 # (own points (n, d), opposing points (m, e)) -> (m, n), or (m, n, depth).
@@ -47,9 +48,11 @@ class RowCache:
     def fetch(self, nodes: Integers) -> None:
         """Make sure of the rows against some nodes: one node, unless the cache is `complete`."""
         missing = nodes[self.slots[nodes] < 0]
+        if not len(missing):
+            return
         if self.complete:
             self.slots[missing] = missing
-        elif len(missing):
+        else:
             self._turn = (self._turn + 1) % len(self.rows)
             self.slots[self.slots == self._turn] = -1
             self.slots[missing] = self._turn
