@@ -50,6 +50,9 @@
     plot.calcdata[place] = cells;
   };
 
+  const longestTick = (plot) =>
+    Math.max(...[...plot.querySelectorAll(".ytick")].map((tick) => tick.textContent.length));
+
   // The figure must have the outline of what is drawn. Returns false if it needs Plotly.react.
   Lab.retrace = (plot, { data, layout }) => {
     const { _subplots: subplots, _axisConstraintGroups: tied, _basePlotModules } = plot._fullLayout;
@@ -59,8 +62,12 @@
     if ((moved.length && tied.length) || !plot._fullData.every(isPlain)) return false;
     data.forEach((trace, place) => replace(plot, trace, place));
     const ranges = moved.map((axis) => [`${axis}.range`, layout[axis].range]);
+    const before = longestTick(plot);
     if (moved.length) Plotly.relayout(plot, Object.fromEntries(ranges));
     else for (const module of _basePlotModules) module.plot(plot);
+    // A new range leaves the axis title where it was, and longer labels would run into it.
+    const title = layout.yaxis.title?.text;
+    if (title && longestTick(plot) !== before) Plotly.relayout(plot, "yaxis.title.text", title);
     return true;
   };
 }

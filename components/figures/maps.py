@@ -53,14 +53,19 @@ class Atlas:
         self.height = 0.72 * self._rows if self._rows > 1 else 1.14 if len(layers) > 1 else 1.0
         self.layout: Figure = {"annotations": []}
         self.layout["margin"] = {"l": 44, "r": 14, "t": 22 if layers[0] else 8, "b": 38}
+        lift = 1
         if panels[0].kind == "ternary":
-            self.layout["margin"] |= {"l": 12, "r": 12, "b": 10}
+            # A caption must clear the label of the top corner.
+            lift = 10
+            self.layout["margin"] |= {"l": 12, "r": 12, "t": 31 if layers[0] else 8, "b": 10}
         for layer, caption in enumerate(layers):
             for number, panel in enumerate(panels):
                 cell = layer * len(panels) + number
                 self._add_axes(cell, panel, letter)
                 if caption and (number == 1 or len(panels) == 1):
-                    self._label(cell, caption, x=0.5, y=1, yanchor="bottom", yshift=1, on=" domain")
+                    self._label(
+                        cell, caption, x=0.5, y=1, yanchor="bottom", yshift=lift, on=" domain"
+                    )
 
     def paint(self, layer: int, shares: Sequence[Floats], ramp: str, **first: Any) -> list[Trace]:
         """Return a layer's heat maps. `first` goes to one of them, to name it in the legend."""
