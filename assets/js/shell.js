@@ -70,9 +70,6 @@ Lab.address = {
 
 addEventListener("popstate", () => Lab.address.open());
 
-// MathJax keeps a list of what it has typeset, and through it the whole of every page left.
-Lab.on("leave", () => window.MathJax?.typesetClear?.());
-
 document.addEventListener("click", (event) => {
   const link = event.target.closest("a[data-page]");
   if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;

@@ -195,3 +195,16 @@ def test_a_page_under_a_prefix_carries_on_through_a_restart(new_page, tmp_path):
         finish(page)
         button(page, "Share").click()
         expect(box(page, "Link")).to_have_value(f"{server.url}/lab{RUN}&v=1")
+
+
+def test_a_page_left_while_mathjax_loads_is_not_typeset(page):
+    held = []
+    page.route("**/async-mathjax*", lambda route: held.append(route))
+    with page.expect_request("**/async-mathjax*"):
+        page.goto("/")
+    page.get_by_role("link", name="Runs", exact=True).click()
+    expect(page.get_by_role("heading", name="Runs", exact=True)).to_be_visible()
+    held[0].continue_()
+    page.wait_for_function("() => window.MathJax?.typeset")
+    page.get_by_role("link", name="Play", exact=True).click()
+    expect(page.locator("#typeset svg").first).to_be_visible()
