@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from components.report.reproduce import reproduce
+from engine.comparison.scenarios import DEFAULT_NODES, SCENARIOS
 from engine.learners.registry import LEARNER_NAMES
-from engine.loops.scenarios import DEFAULT_NODES, SCENARIOS
 from engine.runs.compare import advance
 from engine.runs.frames import Slice
 from engine.runs.spec import CompareSpec

@@ -9,7 +9,6 @@ from scipy.sparse import csgraph
 from scipy.spatial import Delaunay
 from scipy.stats import gaussian_kde
 
-from engine.analysis.pictures import Pictures
 from engine.domains.ball import Ball
 from engine.domains.base import Domain
 from engine.domains.box import Box
@@ -17,6 +16,7 @@ from engine.domains.geodesic import geodesic_metric
 from engine.domains.polygon import Polygon
 from engine.domains.presets import PRESETS
 from engine.domains.simplex import Simplex
+from engine.pictures import Pictures
 from engine.types import Floats, Mixture
 
 from .harness import Row, seconds

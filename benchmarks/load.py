@@ -19,7 +19,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from engine.games.catalogue import catalogue
-from engine.loops.timeline import frame_rounds
+from engine.timeline import frame_rounds
 from tests.support.server import Server
 
 from .harness import Row

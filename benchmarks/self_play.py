@@ -9,10 +9,10 @@ from engine.games.catalogue import find_game
 from engine.games.files import GameFile
 from engine.inputs import validated
 from engine.learners.registry import LEARNER_NAMES
-from engine.loops.tables import forget_tables
 from engine.notebook import snapshots
 from engine.runs.slices import complete, warm_up
 from engine.runs.spec import read_spec
+from engine.self_play.tables import forget_tables
 from engine.types import Floats
 
 from . import baselines

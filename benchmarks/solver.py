@@ -6,12 +6,12 @@ from functools import partial
 
 import numpy as np
 
-from engine.analysis.search import Effort, best_responses
-from engine.analysis.solver import solve
 from engine.games.build import build_game
 from engine.games.catalogue import find_game
 from engine.games.files import GameFile, read_game_file
 from engine.games.game import Side
+from engine.proof.search import Effort, best_responses
+from engine.solver.solver import solve
 from engine.types import Floats, Mixture
 
 from .baselines import grid_solve_seconds

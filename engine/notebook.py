@@ -11,7 +11,6 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from .analysis import solver
 from .domains.base import Domain
 from .domains.registry import read_domain
 from .games.build import build_game, game_from_function
@@ -20,11 +19,12 @@ from .games.game import Game
 from .inputs import validated
 from .learners.base import Learner
 from .learners.registry import find_learner
-from .loops.self_play import SelfPlay
-from .loops.standing import Snapshot
 from .runs.slices import complete
 from .runs.sources import open_game_run
 from .runs.spec import Feedback, MeshSize, Rate, Rounds, Seed, read_spec
+from .self_play.run import SelfPlay
+from .self_play.standing import Snapshot
+from .solver import solver
 
 __all__ = [
     "compare",

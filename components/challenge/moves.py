@@ -5,9 +5,9 @@ from functools import lru_cache
 
 import numpy as np
 
-from engine.analysis.pictures.panels import Panel, lift, panels_of
 from engine.domains.base import Domain
 from engine.inputs import InputError, quoted, read_number
+from engine.pictures.panels import Panel, lift, panels_of
 from engine.types import Floats
 
 from ..figures.words import place

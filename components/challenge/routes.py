@@ -5,8 +5,8 @@ from typing import Annotated, Any
 from flask import Flask, Response, jsonify, request
 from pydantic import Field
 
+from engine.challenge.match import Match
 from engine.inputs import Input, InputError, validated
-from engine.loops.challenge import Match
 
 from ..controls.boards import board_data
 from ..figures.debrief import debrief_charts, debrief_words

@@ -11,8 +11,8 @@ from functools import cached_property
 
 from itsdangerous import BadData, Signer, base64_decode, base64_encode
 
+from engine.challenge.match import History, Match
 from engine.inputs import InputError
-from engine.loops.challenge import History, Match
 from engine.runs.frames import pack, unpack
 
 from .terms import Terms

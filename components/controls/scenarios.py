@@ -8,9 +8,9 @@ from dash import Dash, Input, Output, dcc, html
 from dash.development.base_component import Component
 from dash.exceptions import PreventUpdate
 
+from engine.comparison import quadratics, scenarios
+from engine.comparison.scenarios import SCENARIOS
 from engine.inputs import InputError
-from engine.loops import quadratics, scenarios
-from engine.loops.scenarios import SCENARIOS
 from engine.runs.links import read_link
 from engine.runs.paper import PaperFigure, paper_figures
 from engine.runs.spec import CompareSpec

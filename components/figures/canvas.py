@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from engine.analysis.pictures import Pictures
 from engine.domains.base import Domain
+from engine.pictures import Pictures
 from engine.types import Floats
 
 from .maps import Atlas, coordinate

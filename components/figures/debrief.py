@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from engine.challenge.match import Match, total_rewards
 from engine.games.game import Side
-from engine.loops.challenge import Match, total_rewards
 from engine.types import Floats
 
 from . import words

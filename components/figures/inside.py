@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from engine.loops.standing import Standing
+from engine.self_play.standing import Standing
 from engine.types import Floats, Mixture
 
 from . import words

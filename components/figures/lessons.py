@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from engine.comparison.scenarios import SCENARIOS, Forms
 from engine.games.build import build_game
 from engine.games.catalogue import find_game
-from engine.loops.scenarios import SCENARIOS, Forms
 from engine.types import Floats
 
 from . import words

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from engine.analysis.pictures import Panel
+from engine.pictures import Panel
 from engine.types import Floats
 
 from .theme import GUIDE, LEVELS, Figure, Trace, axis

@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from engine.analysis.pictures import Panel
 from engine.games.game import Game
+from engine.pictures import Panel
 from engine.runs.frames import Frame
 from engine.runs.spec import MOST_ROUNDS
 from engine.types import Floats, Mixture

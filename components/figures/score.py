@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from engine.challenge.match import Match
 from engine.games.game import Game
-from engine.loops.challenge import Match
 from engine.types import Floats
 
 from .theme import GUIDE, PLAYER_COLOURS, Chart, Figure, Trace, axis, faded

@@ -1,6 +1,6 @@
 """How a comparison tells learners apart: twelve colours are too many, so each has a shape too."""
 
-from engine.loops.timeline import frame_rounds
+from engine.timeline import frame_rounds
 
 from .curves import History
 from .theme import SERIES_COLOURS, Trace

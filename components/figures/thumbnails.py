@@ -6,8 +6,8 @@ import io
 import numpy as np
 from PIL import Image, ImageColor
 
-from engine.analysis.pictures import Panel
 from engine.games.game import Game
+from engine.pictures import Panel
 from engine.types import Floats
 
 from .payoff import on_two_lines, section, whole_payoff

@@ -6,7 +6,7 @@ from dash import Dash, Input, Output, State, html
 from dash.development.base_component import Component
 from dash.exceptions import PreventUpdate
 
-from engine.loops.scenarios import SCENARIOS
+from engine.comparison.scenarios import SCENARIOS
 from engine.runs.compare import check, learner_names
 from engine.runs.links import read_link
 from engine.runs.paper import paper_figures

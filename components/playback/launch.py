@@ -10,10 +10,10 @@ from urllib.parse import parse_qs, urlsplit
 from dash import Output, no_update
 
 from engine.inputs import InputError
-from engine.loops.timeline import frame_rounds
 from engine.runs.links import link_fields, read_link, write_link
 from engine.runs.lists import saved_key
 from engine.runs.store import result_key
+from engine.timeline import frame_rounds
 
 from ..runs.words import title_of
 from ..server.context import service, visitor

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from engine.loops.scenarios import SCENARIOS
+from engine.comparison.scenarios import SCENARIOS
 from engine.runs.compare import learner_names
 from engine.runs.exports import PlayedSpec
 from engine.runs.spec import CompareSpec

@@ -34,15 +34,15 @@ from typing import Any
 
 import numpy as np
 
-from ..analysis.bounds import Bound, caveat, paper_bound, regret_bound, worst_case
-from ..analysis.slopes import moments, slope, window_start
+from ..comparison.contest import Contest, Play, round_cost
+from ..comparison.scenarios import SCENARIOS, Cone, Stage
 from ..inputs import InputError
 from ..learners.base import Learner
 from ..learners.registry import find_learner
-from ..loops.contest import Contest, Play, round_cost
-from ..loops.scenarios import SCENARIOS, Cone, Stage
-from ..loops.timeline import frame_rounds
+from ..regret.bounds import Bound, caveat, paper_bound, regret_bound, worst_case
+from ..regret.slopes import moments, slope, window_start
 from ..schedules import Schedule
+from ..timeline import frame_rounds
 from ..types import Floats
 from .frames import Arrays, Frame, Slice
 from .spec import CompareSpec

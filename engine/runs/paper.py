@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from functools import cache
 
+from ..comparison.scenarios import SCENARIOS
 from ..games.catalogue import find_game
-from ..loops.scenarios import SCENARIOS
 from .spec import CompareSpec, PlaySpec
 
 

@@ -7,8 +7,8 @@ import numpy as np
 
 from ..games.build import build_game
 from ..learners.registry import find_learner
-from ..loops.self_play import SelfPlay
-from ..loops.standing import Snapshot, Standing
+from ..self_play.run import SelfPlay
+from ..self_play.standing import Snapshot, Standing
 from ..types import Arrays
 from .frames import Frame, Slice
 from .spec import PlaySpec

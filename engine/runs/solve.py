@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from ..analysis.solver import Roster, Solution, begin, improve
 from ..games.build import build_game
+from ..solver.solver import Roster, Solution, begin, improve
 from ..types import Mixture
 from .frames import Arrays, Frame, Slice
 from .spec import SolveSpec

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 from scipy.optimize import minimize_scalar
 
-from engine.analysis.bounds import caveat, paper_bound, rate_sums, regret_bound, worst_case
+from engine.comparison.scenarios import SCENARIOS
 from engine.learners.registry import LEARNER_NAMES, find_learner
-from engine.loops.scenarios import SCENARIOS
+from engine.regret.bounds import caveat, paper_bound, rate_sums, regret_bound, worst_case
 from engine.schedules import Schedule
 
 QUADRATICS = SCENARIOS["quadratics"].stage(2, 4).setting

@@ -2,10 +2,10 @@
 
 import pytest
 
-from engine.analysis.constants import estimate_setting
 from engine.games.build import build_game
 from engine.games.catalogue import find_game
 from engine.games.files import GameFile
+from engine.regret.constants import estimate_setting
 
 UNIT = {"kind": "box", "bounds": [[0, 1]]}
 

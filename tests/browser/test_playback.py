@@ -2,7 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
-from engine.loops.timeline import frame_rounds
+from engine.timeline import frame_rounds
 from tests.support.pages import (
     box,
     button,

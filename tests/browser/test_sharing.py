@@ -5,9 +5,9 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from playwright.sync_api import expect
 
 from engine.games.files import GameFile
-from engine.loops.timeline import frame_rounds
 from engine.runs.links import write_link
 from engine.runs.spec import PlaySpec
+from engine.timeline import frame_rounds
 from tests.support.pages import (
     box,
     button,

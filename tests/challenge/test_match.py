@@ -3,12 +3,12 @@
 import numpy as np
 import pytest
 
+from engine.challenge.match import Match
 from engine.domains.box import Box
 from engine.games.build import build_game
 from engine.games.catalogue import find_game
 from engine.games.game import Game
 from engine.inputs import InputError
-from engine.loops.challenge import Match
 
 
 def side_of(name, player=0):

@@ -6,16 +6,16 @@ import numpy as np
 import pytest
 from scipy.optimize import minimize
 
+from engine.comparison.contest import SIGNS, Contest
+from engine.comparison.quadratics import exp_concavity, random_forms
+from engine.comparison.scenarios import SCENARIOS
 from engine.inputs import InputError
 from engine.learners.base import compiled
 from engine.learners.registry import LEARNER_NAMES, find_learner
-from engine.loops.contest import SIGNS, Contest
-from engine.loops.quadratics import exp_concavity, random_forms
-from engine.loops.scenarios import SCENARIOS
-from engine.loops.timeline import frame_rounds
 from engine.runs import compare
 from engine.runs.frames import pack, unpack
 from engine.runs.spec import CompareSpec
+from engine.timeline import frame_rounds
 
 every_scenario = pytest.mark.parametrize("scenario", SCENARIOS)
 

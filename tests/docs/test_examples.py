@@ -90,7 +90,7 @@ def test_the_source_can_be_extended_as_the_manual_says(tmp_path):
         assert result["value_lower"] <= value <= result["value_upper"]
         assert result["gap"] < 0.03 * result["range"]
     painting = (
-        "from engine.notebook import *; from engine.analysis.pictures import Pictures\n"
+        "from engine.notebook import *; from engine.pictures import Pictures\n"
         "game = load('diamond.json'); x = play(game, 100).x\n"
         "pictures = Pictures(game.domain_x, x.points[:x.base], x.weights)\n"
         "density, areas = pictures.kde(x.mixture, 100)[0], pictures.panels[0].areas\n"

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 import shapely
 
-from engine.analysis.pictures import Pictures
 from engine.domains.box import Box
 from engine.domains.presets import PRESETS
+from engine.pictures import Pictures
 from engine.types import Mixture
 from tests.support.shapes import DOMAINS, THIN_WALL, moved, random_polygon
 

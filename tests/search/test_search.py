@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from engine.analysis.search import Effort, best_responses
+from engine.proof.search import Effort, best_responses
 from engine.types import Mixture
 from tests.support.independent import bracket
 from tests.support.reference_games import ALL_GAMES, BY_NAME, UNIT, Reference, box

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from engine.inputs import InputError
-from engine.loops.factors import TOLERANCE, factorise, for_player
 from engine.notebook import play
+from engine.self_play.factors import TOLERANCE, factorise, for_player
 
 LINE = np.linspace(0, 1, 300)[:, None]
 

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 from engine.games.catalogue import find_game
-from engine.loops import rows, tables
-from engine.loops.timeline import frame_rounds
 from engine.runs.play import players
 from engine.runs.slices import advance
 from engine.runs.spec import PlaySpec
+from engine.self_play import rows, tables
+from engine.timeline import frame_rounds
 from tests.support.runs import frames_of, same_frames
 
 pytestmark = pytest.mark.parametrize("name", ["g2", "g3", "needle", "sion-wolfe"])
@@ -59,7 +59,7 @@ def test_a_tiny_row_cache_changes_nothing(name, monkeypatch):
     roomy = frames_of(spec(name, 1200))
     monkeypatch.setattr(rows, "MOST_BYTES", 100_000)
     monkeypatch.setattr(tables, "EAGER_ENTRIES", 0)
-    monkeypatch.setattr("engine.loops.self_play.tables_for", cache(tables.Tables))
+    monkeypatch.setattr("engine.self_play.run.tables_for", cache(tables.Tables))
     cramped = frames_of(spec(name, 1200))
     for player in ("x_counts", "y_counts"):
         assert np.array_equal(roomy[-1].arrays[player], cramped[-1].arrays[player])

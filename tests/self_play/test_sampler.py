@@ -6,10 +6,10 @@ from numba import njit
 from scipy.stats import kstest
 
 from engine.learners.dual_averaging import ENTROPY
-from engine.loops import rounds
-from engine.loops.self_play import SelfPlay
-from engine.loops.tables import tables_for
 from engine.notebook import game_from_formula, interval
+from engine.self_play import rounds
+from engine.self_play.run import SelfPlay
+from engine.self_play.tables import tables_for
 
 RATE, ROUNDS, SAMPLES = 0.7, 7, 3000
 # The first table is held as factors and the second whole, and each has its own ceiling.

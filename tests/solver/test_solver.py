@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 from scipy.optimize import linprog
 
-from engine.analysis.matrix import UNPLAYED, mirror_prox, solve_matrix
-from engine.analysis.solver import solve
 from engine.runs.frames import pack, unpack
 from engine.runs.solve import advance, result
 from engine.runs.spec import SolveSpec
+from engine.solver.matrix import UNPLAYED, mirror_prox, solve_matrix
+from engine.solver.solver import solve
 from tests.support.independent import bracket
 from tests.support.reference_games import ALL_GAMES, BY_NAME, UNIT, Reference
 

@@ -8,13 +8,13 @@ from functools import lru_cache
 
 import numpy as np
 
-from ..analysis.constants import estimate_setting
-from ..analysis.objective import Objective
-from ..analysis.search import Effort, Peaks, best_responses
 from ..games.game import Side
 from ..inputs import InputError
 from ..learners.base import compiled
 from ..learners.dual_averaging import ENTROPY
+from ..proof.objective import Objective
+from ..proof.search import Effort, Peaks, best_responses
+from ..regret.constants import estimate_setting
 from ..types import Floats, Mixture
 
 # Totals are remembered every so many rounds, so a late move costs no more than an early one.

@@ -7,8 +7,8 @@ import numpy as np
 import shapely
 from scipy import sparse
 
-from ...domains.cells import cut_into_cells
-from ...types import Flags, Floats, Integers
+from ..domains.cells import cut_into_cells
+from ..types import Flags, Floats, Integers
 
 # The share of a tile's content that goes to each side in a step. Below 1/4 nothing oscillates.
 FLOW = 0.2

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...types import Floats, Integers, Mixture
+from ..types import Floats, Integers, Mixture
 from .panels import Panel
 
 # The kernel's standard deviation at round 1, before and after capping, as a share of the domain.

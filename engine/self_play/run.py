@@ -8,16 +8,16 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..analysis.search import Effort
 from ..games.game import Game
 from ..learners.base import Learner
+from ..proof.search import Effort
+from ..timeline import next_frame
 from ..types import Arrays
-from .contestant import Contestant
+from .player import Contestant
 from .refinement import REFINEMENT_ROUNDS
 from .rounds import DRAWN, EARNED, compiled_play, pointer
 from .standing import Snapshot
 from .tables import affordable, tables_for
-from .timeline import next_frame
 
 # Nodes times rounds in a leg, for the ways to play from fastest to slowest: some tens of
 # milliseconds, which is how soon a run can yield to another.

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..analysis.search import Peaks
 from ..games.game import Side
+from ..proof.search import Peaks
 from ..types import Floats
 
 # Fixed in advance, so that a run is a prefix of any longer one.

@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..analysis.bounds import Bound, on_nodes, regret_bound
-from ..analysis.constants import estimate_setting
-from ..analysis.probes import node_reach
-from ..analysis.search import Effort, Peaks, best_responses
 from ..games.game import Side
 from ..learners.base import Learner, Seat
+from ..proof.probes import node_reach
+from ..proof.search import Effort, Peaks, best_responses
+from ..regret.bounds import Bound, on_nodes, regret_bound
+from ..regret.constants import estimate_setting
 from ..types import Arrays, Floats, Mixture
 from .refinement import refine
 from .rounds import DRAWN, FLIGHT, PLAYED, Player

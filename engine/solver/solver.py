@@ -10,10 +10,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..games.game import Game, Side
+from ..proof.objective import Objective
+from ..proof.search import Effort, Peaks, best_responses
 from ..types import Floats, Integers, Mixture
 from .matrix import UNPLAYED, mirror_prox, solve_matrix
-from .objective import Objective
-from .search import Effort, Peaks, best_responses
 
 # Gaps, as shares of the payoff's range.
 GOAL = 4e-7

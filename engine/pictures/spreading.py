@@ -4,9 +4,9 @@ import numpy as np
 from scipy import sparse
 from scipy.spatial import KDTree
 
-from ...domains.base import Domain
-from ...domains.geodesic import geodesic_metric
-from ...types import Floats, Integers
+from ..domains.base import Domain
+from ..domains.geodesic import geodesic_metric
+from ..types import Floats, Integers
 
 NEAREST = 4
 # The blur at the border between two nodes' cells, as a share of the distance between the nodes.

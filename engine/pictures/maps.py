@@ -6,9 +6,9 @@ import numpy as np
 from scipy import sparse
 from scipy.spatial import KDTree
 
-from ...domains.base import Domain
-from ...domains.lattice import lattice_sites
-from ...types import Floats, Integers, Mixture
+from ..domains.base import Domain
+from ..domains.lattice import lattice_sites
+from ..types import Floats, Integers, Mixture
 from .panels import MARGINAL_CELLS, Panel, lift
 from .spreading import PointIndex, spreading
 from .tiles import Tiles

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
-from ...domains.base import Domain
-from ...types import Floats
+from ..domains.base import Domain
+from ..types import Floats
 
 if TYPE_CHECKING:
     from .tiles import Tiles

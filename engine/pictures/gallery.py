@@ -2,8 +2,8 @@
 
 from typing import Protocol
 
-from ...domains.base import Domain
-from ...types import Floats, Mixture
+from ..domains.base import Domain
+from ..types import Floats, Mixture
 from .lines import LinePainter
 from .panels import panels_of
 

@@ -1,1 +1,0 @@
-"""Measurements of play: best responses, gaps, bounds and pictures."""

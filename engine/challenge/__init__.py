@@ -1,0 +1,1 @@
+"""A person playing a game against a learner."""

@@ -1,0 +1,1 @@
+"""Several learners facing the same fixed sequence of rewards."""

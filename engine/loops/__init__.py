@@ -1,1 +1,0 @@
-"""The two ways to drive a learner: self-play and fixed sequences of rewards."""

@@ -1,0 +1,1 @@
+"""Bounds on regret, the constants that they need, and the slopes that regret falls at."""

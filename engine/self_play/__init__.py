@@ -1,0 +1,1 @@
+"""Two learners playing a game against each other."""

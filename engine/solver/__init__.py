@@ -1,0 +1,1 @@
+"""Equilibria computed directly, as a reference for what the learners find."""
