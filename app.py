@@ -6,15 +6,23 @@ from pathlib import Path
 from dash import Dash
 from flask import Flask
 
+from components.challenge.page import PAGE as CHALLENGE
+from components.compare.page import PAGE as COMPARE
 from components.exports.routes import add_export_routes
-from components.pages.registry import PAGES
-from components.playback.rooms import add_room_routes
+from components.learn.page import PAGE as LEARN
+from components.play.page import PAGE as PLAY
 from components.playback.routes import add_frame_routes
+from components.runs.page import PAGE as RUNS
 from components.runs.routes import add_run_routes
 from components.server.base import create_server
+from components.sharing.rooms import add_room_routes
 from components.shell.document import Dashboard, add_document
-from components.shell.frame import add_frame
+from components.shell.layout import add_shell
 from engine.jobs.settings import Settings
+
+# In the order of the navigation.
+PAGES = (PLAY, COMPARE, CHALLENGE, RUNS, LEARN)
+SCENES = {page.scene.kind: page.scene for page in PAGES if page.scene}
 
 
 def create_app(settings: Settings) -> Dash:
@@ -40,11 +48,11 @@ def create_app(settings: Settings) -> Dash:
         shared_storage=None,
     )
     add_document(app)
-    add_frame(app, PAGES)
-    add_frame_routes(app.server, PAGES)
-    add_run_routes(app.server, PAGES)
-    add_export_routes(app.server, PAGES)
-    add_room_routes(app.server, PAGES)
+    add_shell(app, PAGES)
+    add_frame_routes(app.server, SCENES)
+    add_run_routes(app.server, SCENES)
+    add_export_routes(app.server, SCENES)
+    add_room_routes(app.server, {kind: scene.path for kind, scene in SCENES.items()})
     return app
 
 

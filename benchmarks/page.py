@@ -11,7 +11,7 @@ from typing import Any
 from playwright.sync_api import sync_playwright
 
 from app import create_app
-from components.pages.play import SCENE
+from components.play.page import SCENE
 from components.playback.routes import encode, moment_of
 from components.server.context import service
 from engine.games.catalogue import catalogue, find_game

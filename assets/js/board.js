@@ -1,4 +1,4 @@
-// Draws charts (components/figures/theme.py) as cards, and only those that can be seen.
+// Draws charts (components/charts/theme.py) as cards, and only those that can be seen.
 
 // Plotly is a deferred script, so it is there once the document has loaded.
 Lab.plotly = new Promise((resolve) => addEventListener("DOMContentLoaded", resolve));

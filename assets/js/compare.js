@@ -1,4 +1,4 @@
-// The Compare page: its table, which comes with each frame (components/figures/slopes.py).
+// The Compare page: its table, which comes with each frame (components/charts/slopes.py).
 {
   const make = (tag, className = "", ...children) => Lab.make(tag, { className }, ...children);
   const swatch = ({ colour, symbol }) => {
@@ -93,7 +93,7 @@
   });
   Lab.on("leave", () => (slopes = null));
 
-  // The boxes of components/controls/entrants.py, and the store that lists the ticked ones.
+  // The boxes of components/compare/learner_picker.py, and the store that lists the ticked ones.
   const boxes = () => [...document.querySelectorAll("[data-action=tick]")];
   Lab.actions.tick = (box) => {
     box.ariaChecked = box.ariaChecked !== "true";

@@ -1,4 +1,4 @@
-// What follows typing in the formula box (components/controls/formula.py).
+// What follows typing in the formula box (components/editor/formula.py).
 {
   const part = (id) => document.getElementById(id);
   const PAUSE = 180;

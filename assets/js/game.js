@@ -1,4 +1,4 @@
-// The game being edited (components/controls/draft.py), and the ways of loading another.
+// The game being edited (components/editor/draft.py), and the ways of loading another.
 
 Lab.stored = (id) => dash_component_api.getLayout(id)?.props.data;
 

@@ -1,4 +1,4 @@
-// A domain to tap on, with the moves so far (pad_data in components/controls/arena.py).
+// A domain to tap on, with the moves so far (pad_data in components/challenge/stage.py).
 
 Lab.Pad = class {
   // A tap this many pixels outside the domain still means its edge.

@@ -1,4 +1,4 @@
-// Lays the reference solver's answer over the charts (components/controls/reference.py).
+// Lays the reference solver's answer over the charts (components/play/reference.py).
 {
   const part = (id) => document.getElementById(id);
   let wanted = Lab.recall("sessionStorage", "reference") === true;

@@ -22,7 +22,7 @@
     return JSON.stringify([styles, layout], (key, value) => (key === "range" ? [] : value));
   };
 
-  // Heat maps come as bytes (components/figures/maps.py).
+  // Heat maps come as bytes (components/charts/maps.py).
   const unpacked = (points) => {
     if (Array.isArray(points)) return points;
     const [rows, columns] = points.shape.split(",").map(Number);

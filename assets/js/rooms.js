@@ -1,4 +1,4 @@
-// A presenter leads a room, and viewers follow it (components/playback/rooms.py).
+// A presenter leads a room, and viewers follow it (components/sharing/rooms.py).
 {
   const part = (id) => document.getElementById(id);
   const sleep = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));

@@ -1,4 +1,4 @@
-// The list on the Runs page (components/pages/runs.py). Rows stay in place as they change.
+// The list on the Runs page (components/runs/page.py). Rows stay in place as they change.
 {
   const part = (id) => document.getElementById(id);
   const make = (...parts) => Lab.make(...parts);

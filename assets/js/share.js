@@ -1,4 +1,4 @@
-// Share and presenter mode (components/controls/share.py).
+// Share and presenter mode (components/sharing/share.py).
 {
   const part = (id) => document.getElementById(id);
   const presenting = () => document.documentElement.dataset.mode === "present";

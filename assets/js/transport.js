@@ -1,4 +1,4 @@
-// The playback controls (components/controls/transport.py) and their keys.
+// The playback controls (components/playback/stage.py) and their keys.
 {
   const part = (id) => document.getElementById(id);
   // Between a press of Run and the server's answer, the last run's ending is old news.

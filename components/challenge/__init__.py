@@ -1,1 +1,1 @@
-"""The server's part in a match between a person and the learner."""
+"""The Challenge page: a match between a person and the learner."""

@@ -10,7 +10,7 @@ from engine.inputs import InputError, quoted, read_number
 from engine.pictures.panels import Panel, lift, panels_of
 from engine.types import Floats
 
-from ..figures.words import place
+from ..charts.words import place
 
 # Of the domain's extent: 0.33, 0.33, 0.33 means thirds, and 0.71, 0.71 the rim of the unit disc.
 TYPED_SLACK = 0.005

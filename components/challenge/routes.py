@@ -9,11 +9,11 @@ from engine.challenge.match import Match
 from engine.inputs import Input, InputError, validated
 
 from ..controls.boards import board_data
-from ..figures.debrief import debrief_charts, debrief_words
-from ..figures.score import amount, score_charts, scoreboard
 from ..server.context import settings
 from ..server.visitors import secret_key
+from .debrief import debrief_charts, debrief_words
 from .moves import panel_of, spoken, tapped_point, typed_point
+from .score import amount, score_charts, scoreboard
 from .terms import read_terms
 from .tickets import Referee
 from .value import par_of

@@ -7,8 +7,8 @@ from engine.inputs import InputError
 from engine.runs.spec import SolveSpec
 from engine.runs.store import result_key
 
-from ..figures.score import Par
 from ..server.context import service, visitor
+from .score import Par
 
 
 def par_of(game: GameFile, viewer: str) -> Par:

@@ -7,7 +7,7 @@ from typing import Any
 from dash import MATCH, Dash, dcc, html
 from dash.development.base_component import Component
 
-from ..figures.theme import Chart
+from ..charts.theme import Chart
 from .fields import follow_store
 
 

@@ -6,13 +6,13 @@ from engine.learners.registry import find_learner
 from engine.runs.exports import PlayedSpec, Record, command_line
 from engine.runs.spec import PlaySpec
 
-from ..figures import compare, words
-from ..figures.slopes import slope_table
-from ..figures.theme import PLAYER_NAMES, Chart
+from ..charts import compare, words
+from ..charts.slopes import slope_table
+from ..charts.theme import PLAYER_NAMES, Chart
+from ..playback.naming import details_of, learners_of, title_of
 from ..playback.scenes import Moment, Scene
 from ..report.page import Section, write_page
 from ..report.tables import Cell, Table
-from ..runs.words import details_of, learners_of, title_of
 from .files import DATA_FILES, file_stem
 
 

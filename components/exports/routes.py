@@ -1,6 +1,6 @@
 """Downloads, and what the Export dialog (assets/js/exports.js) says about them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from dataclasses import asdict
 from io import BytesIO
 
@@ -9,17 +9,15 @@ from flask import Flask, Response, jsonify, send_file
 from engine.inputs import InputError, quoted
 from engine.runs.exports import PlayedSpec, Record, command_line, read_record
 
-from ..pages.base import Page
-from ..runs.listing import own_entry
-from ..runs.routes import GONE, private_routes
-from ..runs.words import title_of
+from ..playback.naming import title_of
+from ..playback.own_runs import GONE, own_entry, private_routes
+from ..playback.scenes import Scene
 from ..server.context import service, visitor
 from .files import DATA_FILES, Format, file_stem
 from .report import extent, last_charts, summary_of, write_report
 
 
-def add_export_routes(server: Flask, pages: Sequence[Page]) -> None:
-    scenes = {page.scene.kind: page.scene for page in pages if page.scene}
+def add_export_routes(server: Flask, scenes: Mapping[str, Scene]) -> None:
     routes = private_routes("exports")
     report = Format(
         "Report (HTML)",

@@ -1,1 +1,1 @@
-"""The server's half of playback: starting runs, painting frames, and rooms."""
+"""Starting a run, and playing its frames back."""

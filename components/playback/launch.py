@@ -15,8 +15,8 @@ from engine.runs.lists import saved_key
 from engine.runs.store import result_key
 from engine.timeline import frame_rounds
 
-from ..runs.words import title_of
 from ..server.context import service, visitor
+from .naming import title_of
 from .scenes import Scene
 
 Data = dict[str, Any]

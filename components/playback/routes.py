@@ -2,13 +2,12 @@
 
 import gzip
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping
 from dataclasses import fields
 
 from flask import Flask, Response, abort, request
 
-from ..figures.theme import Chart
-from ..pages.base import Page
+from ..charts.theme import Chart
 from ..server.context import cached, service, visitor
 from .scenes import Moment, Scene
 
@@ -19,8 +18,7 @@ _UNKNOWN = {
 }
 
 
-def add_frame_routes(server: Flask, pages: Sequence[Page]) -> None:
-    scenes = {page.scene.kind: page.scene for page in pages if page.scene}
+def add_frame_routes(server: Flask, scenes: Mapping[str, Scene]) -> None:
 
     @server.get("/api/frames/<key>/<int:index>")
     def send_frame(key: str, index: int) -> Response:
@@ -60,7 +58,7 @@ def encode(charts: list[Chart]) -> bytes:
     return gzip.compress(json.dumps(data, separators=(",", ":"), allow_nan=False).encode(), 4)
 
 
-def _paint(scenes: dict[str, Scene], key: str, index: int, name: str) -> bytes | None:
+def _paint(scenes: Mapping[str, Scene], key: str, index: int, name: str) -> bytes | None:
     moment = moment_of(key, index)
     if moment is None:
         return None

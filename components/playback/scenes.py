@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from engine.runs.frames import Frame
 
-from ..figures.theme import Chart
+from ..charts.theme import Chart
 
 
 class Moment(NamedTuple):
@@ -30,6 +30,7 @@ class View:
 @dataclass(frozen=True, slots=True)
 class Scene:
     kind: str  # a spec's `kind`
+    path: str  # of the page that plays it
     views: tuple[View, ...]
     # Returns a run's title, or raises `InputError` if the run cannot be played.
     prepare: Callable[[Any], str]

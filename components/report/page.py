@@ -9,7 +9,7 @@ from jinja2 import Environment, StrictUndefined
 from plotly.io.json import to_json_plotly
 from plotly.offline import get_plotlyjs
 
-from ..figures.theme import CONFIG, FONT, Chart, themed
+from ..charts.theme import CONFIG, FONT, Chart, themed
 from .tables import Cell, Table
 
 

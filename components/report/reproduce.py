@@ -13,10 +13,10 @@ from engine.runs.paper import paper_figures, printed_table
 from engine.runs.slices import SLICE_SECONDS, advance
 from engine.runs.spec import PlaySpec, RunSpec
 
-from ..figures import compare
-from ..figures.curves import History
-from ..figures.play import overview_charts
-from ..figures.theme import Chart
+from ..charts import compare
+from ..charts.curves import History
+from ..charts.play import overview_charts
+from ..charts.theme import Chart
 from .page import Section, write_page
 from .tables import Table, write_csv
 

@@ -1,1 +1,1 @@
-"""The server's half of the Runs page."""
+"""The Runs page."""

@@ -9,18 +9,10 @@ from engine.runs.exports import PlayedSpec
 from engine.runs.links import write_link
 from engine.runs.lists import Entry
 
-from ..figures.words import short
-from ..server.context import service, settings, visitor
-from .words import details_of, learners_of, title_of
-
-
-def own_runs() -> list[tuple[Entry, PlayedSpec]]:
-    entries = service().runs(visitor())
-    return [(entry, entry.spec) for entry in entries if isinstance(entry.spec, PlayedSpec)]
-
-
-def own_entry(key: str) -> Entry | None:
-    return next((entry for entry, _ in own_runs() if entry.key == key), None)
+from ..charts.words import short
+from ..playback.naming import details_of, learners_of, title_of
+from ..playback.own_runs import own_runs
+from ..server.context import settings, visitor
 
 
 def dropped_whole(entry: Entry, spec: PlayedSpec) -> bool:

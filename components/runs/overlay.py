@@ -8,12 +8,13 @@ from pydantic import Field
 from engine.inputs import Input, count_between
 from engine.runs.spec import one_of
 
-from ..figures.overlay import MEASURES, Curve, curves_of, overlay_chart
+from ..playback.naming import distinct_labels
+from ..playback.own_runs import own_runs
 from ..report.tables import Table
 from ..server.context import service, visitor
-from .listing import dropped_whole, own_runs
+from .figures import MEASURES, Curve, curves_of, overlay_chart
+from .listing import dropped_whole
 from .repeats import MOST_SEEDS, Repeater, Repeats
-from .words import distinct_labels
 
 MOST_CHOSEN = 12
 SeedCount = Annotated[int, count_between("The number of seeds", 2, MOST_SEEDS)]

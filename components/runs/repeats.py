@@ -8,7 +8,7 @@ from engine.runs.exports import PlayedSpec
 from engine.runs.lists import saved_key
 from engine.runs.store import result_key
 
-from ..figures.curves import History
+from ..charts.curves import History
 
 MOST_SEEDS = 100
 _ACTIVE = ("queued", "running")

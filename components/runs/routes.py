@@ -1,9 +1,9 @@
 """What the Runs page asks for. Each route acts on the list of whoever asks, and no other."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from typing import Annotated
 
-from flask import Blueprint, Flask, Response, jsonify, request
+from flask import Flask, Response, jsonify, request
 from pydantic import Field
 
 from engine.inputs import Input, InputError, validated
@@ -13,16 +13,14 @@ from engine.runs.lists import LONGEST_NAME, saved_key
 from engine.runs.sources import read_run_file
 from engine.runs.spec import PlaySpec, SolveSpec
 
-from ..pages.base import Page
+from ..playback.naming import title_of
+from ..playback.own_runs import GONE, own_entry, own_runs, private_routes
+from ..playback.scenes import Scene
 from ..report.tables import write_csv
 from ..server.context import service, visitor
-from ..server.guards import refusal
 from . import overlay
-from .listing import listing, own_entry, own_runs
+from .listing import listing
 from .repeats import Repeater
-from .words import title_of
-
-GONE = "This server no longer has the run. Open it again to compute it."
 
 
 class Naming(Input):
@@ -39,22 +37,8 @@ def _sent_keys() -> set[str]:
     return set(sent.keys)
 
 
-def private_routes(name: str) -> Blueprint:
-    """Return routes under /api/NAME whose answers are never cached, and whose refusals are text."""
-    routes = Blueprint(name, __name__, url_prefix=f"/api/{name}")
-    routes.register_error_handler(InputError, lambda error: refusal(str(error), 400))
-
-    @routes.after_request
-    def forbid_caching(response: Response) -> Response:
-        response.cache_control.no_store = True
-        return response
-
-    return routes
-
-
-def add_run_routes(server: Flask, pages: Sequence[Page]) -> None:
-    scenes = {page.scene.kind: page.scene for page in pages if page.scene}
-    paths = {page.scene.kind: page.path for page in pages if page.scene}
+def add_run_routes(server: Flask, scenes: Mapping[str, Scene]) -> None:
+    paths = {kind: scene.path for kind, scene in scenes.items()}
     routes = private_routes("runs")
 
     @routes.get("")

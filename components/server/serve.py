@@ -90,7 +90,7 @@ def _load_geometry() -> None:
     from engine.games.build import build_game
     from engine.games.catalogue import find_game
 
-    from ..figures.canvas import Canvas
+    from ..charts.canvas import Canvas
 
     Canvas(build_game(find_game("g3")).domain_x, 0).atlas("KDE")
 

@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from components.controls.entrants import read_entrants, read_rhos
+from components.compare.learner_picker import read_entrants, read_rhos
 from engine.inputs import InputError
 from engine.runs.compare import advance
 from engine.runs.links import read_link

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from components.pages.registry import PAGES
+from app import PAGES
 from tests.support.pages import (
     button,
     pause,

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from components.figures.lessons import averages_picture
-from components.pages.learn import LESSONS
+from components.learn.figures import averages_picture
+from components.learn.page import LESSONS
 from engine.runs.links import read_link
 from engine.runs.play import players
 from engine.runs.slices import advance

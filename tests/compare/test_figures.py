@@ -7,7 +7,7 @@ import numpy as np
 import plotly.graph_objects as go
 import pytest
 
-from components.figures import compare
+from components.charts import compare
 from engine.learners.registry import LEARNER_NAMES
 from engine.runs.compare import advance
 from engine.runs.spec import CompareSpec

@@ -5,7 +5,7 @@ import io
 
 import pytest
 
-from components.figures.theme import Chart, plain
+from components.charts.theme import Chart, plain
 from components.report.page import Section, write_page
 from components.report.reproduce import reproduce
 from components.report.tables import Table, write_csv

@@ -3,7 +3,7 @@ import json
 import pytest
 from flask import Flask
 
-from components.controls.domains.routes import add_domain_routes
+from components.editor.domains.routes import add_domain_routes
 from engine.domains.presets import PRESETS
 from engine.domains.registry import read_domain
 from engine.games.build import build_game

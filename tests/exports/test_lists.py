@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from components.pages.play import SCENE
+from components.play.page import SCENE
 from components.playback import launch
 from engine.games.catalogue import find_game
 from engine.jobs.housekeeping import drop_frames

@@ -7,12 +7,12 @@ import numpy as np
 import plotly.graph_objects as go
 import pytest
 
-from components.figures.canvas import Canvas
-from components.figures.curves import bracket_chart, regret_chart
-from components.figures.distributions import distribution_chart
-from components.figures.payoff import payoff_chart
-from components.figures.play import inside_charts, overview_charts
-from components.figures.theme import themed
+from components.charts.canvas import Canvas
+from components.charts.curves import bracket_chart, regret_chart
+from components.charts.distributions import distribution_chart
+from components.charts.payoff import payoff_chart
+from components.charts.play import inside_charts, overview_charts
+from components.charts.theme import themed
 from components.playback.routes import encode
 from engine.games.catalogue import find_game
 from engine.games.files import GameFile, Known

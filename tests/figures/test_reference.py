@@ -7,9 +7,9 @@ import plotly.graph_objects as go
 import pytest
 from PIL import Image
 
-from components.figures.play import inside_charts, overview_charts
-from components.figures.reference import reference_overlays
-from components.figures.thumbnails import thumbnail
+from components.charts.play import inside_charts, overview_charts
+from components.editor.thumbnails import thumbnail
+from components.play.reference_figures import reference_overlays
 from engine.games.build import build_game
 from engine.games.catalogue import catalogue, find_game
 from engine.games.files import GameFile

@@ -1,4 +1,4 @@
-// The domains in the side column (components/controls/domains/__init__.py).
+// The domains in the side column (components/editor/domains/__init__.py).
 {
   const PLAYERS = ["x", "y"];
   const part = (id) => document.getElementById(id);

@@ -50,7 +50,7 @@
       else control.removeAttribute("aria-describedby");
     },
 
-    // See components/controls/domains/routes.py.
+    // See components/editor/domains/routes.py.
     ask: (topic, question) =>
       Lab.api.json(`domains/${topic}`, question).catch(({ message }) => ({ problem: { field: "", message } })),
   };

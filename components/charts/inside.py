@@ -1,0 +1,77 @@
+"""Inside a learner: the cumulative reward U_t, the strategy it gives, and the action drawn."""
+
+import numpy as np
+
+from engine.self_play.standing import Standing
+from engine.types import Floats, Mixture
+
+from . import words
+from .canvas import Canvas
+from .distributions import density_shares
+from .maps import stretched
+from .modes import spot_marks
+from .theme import GUIDE, PLAYER_NAMES, Chart, Figure, Trace, axis
+
+REWARD = "Total reward U<sub>t</sub>"
+
+
+def _marker(name: str, symbol: str, size: int) -> Trace:
+    marker = {"symbol": symbol, "size": size, "line": {"width": 1}}
+    return {"name": name, "mode": "markers", "marker": marker, "cliponaxis": False}
+
+
+BEST = _marker("Best response", "star", 14)
+DRAWN = _marker("Action drawn", "circle", 10)
+
+
+def inside_chart(canvas: Canvas, standing: Standing, rounds: int) -> Chart:
+    """U_t is what each action would have earned in all, had it been played in every round."""
+    totals = canvas.pictures.field(standing.points, standing.average_reward * rounds)
+    # A learner that picks a point has no masses: its strategy is that point.
+    strategy = Mixture(standing.drawn[None], np.ones(1))
+    if standing.masses.any():
+        strategy = Mixture.of(standing.points, standing.masses)
+    densities = canvas.pictures.histogram(strategy)
+    if canvas.is_line:
+        figure, height = _on_line(canvas, standing, rounds, totals[0], densities[0]), 1.45
+    else:
+        atlas = canvas.atlas(REWARD, "The strategy it gives")
+        traces = atlas.paint(0, stretched(totals), canvas.ramp, name="Low to high")
+        traces += atlas.paint(1, density_shares(densities), canvas.ramp)
+        traces += spot_marks(canvas, atlas, 1, strategy)
+        traces += atlas.mark(0, standing.best, BEST) + atlas.mark(1, standing.drawn, DRAWN)
+        figure, height = {"data": traces, "layout": atlas.layout}, atlas.height
+    best, drawn = (
+        words.place(at, canvas.domain.diameter) for at in (standing.best, standing.drawn)
+    )
+    reading = f"So far {best} would have earned the most. For the next round it draws {drawn}."
+    title = f"{PLAYER_NAMES[canvas.player]}: rewards to strategy"
+    return Chart(f"inside-{canvas.letter}", title, figure, reading, height=height)
+
+
+def _on_line(
+    canvas: Canvas, standing: Standing, rounds: int, total: Floats, density: Floats
+) -> Figure:
+    """U_t stands above the strategy, so that the eye sees one take the shape of the other."""
+    (centres,) = canvas.pictures.panels[0].centres
+    (average,) = canvas.pictures.kde(standing.mixture, rounds)
+    best, drawn = float(standing.best[0]), float(standing.drawn[0])
+    low, high = float(total.min()), float(total.max())
+    room = 0.12 * ((high - low) or abs(high) or 1.0)
+    above = {"yaxis": "y2"}
+    traces = [
+        canvas.curve(REWARD, total, color=canvas.colour) | above | {"showlegend": False},
+        canvas.bars("Strategy now", density, 0.5),
+        canvas.curve("Average play", average, color=GUIDE, width=1.5),
+        BEST | above | {"x": [best], "y": [high]},
+        DRAWN | {"x": [drawn], "y": [float(density[np.abs(centres - drawn).argmin()])]},
+    ]
+    top = 1.15 * float(max(density.max(), average.max()))
+    plumb = {"type": "line", "x0": best, "x1": best, "yref": "paper", "y0": 0, "y1": 0.94}
+    layout = {
+        "xaxis": canvas.line_axis(),
+        "yaxis": axis("Strategy", domain=[0, 0.46], range=[0, top]),
+        "yaxis2": axis(REWARD, domain=[0.54, 1], range=[low - room, high + room], automargin=True),
+        "shapes": [plumb | {"layer": "below", "line": {"width": 1, "dash": "dot"}}],
+    }
+    return {"data": traces, "layout": layout}

@@ -1,0 +1,1 @@
+"""The Compare page: several learners face the same rewards."""

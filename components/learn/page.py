@@ -1,0 +1,193 @@
+"""The Learn page: five lessons, each with a picture and a run to watch."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+
+from dash import html
+from dash.development.base_component import Component
+
+from engine.runs.links import read_link
+from engine.runs.spec import SolveSpec
+
+from ..charts.theme import Chart
+from ..controls.boards import board
+from ..controls.fields import marks
+from ..controls.run_links import run_link
+from ..shell.page import Page
+from . import figures
+
+
+@dataclass(frozen=True, slots=True)
+class Demonstration:
+    button: str
+    link: str
+    view: str
+    speed: float
+    cue: str  # what to look for, shown above the run
+
+
+@dataclass(frozen=True, slots=True)
+class Lesson:
+    title: str
+    paragraphs: tuple[str, ...]
+    picture: Callable[[], Chart]
+    demonstrations: tuple[Demonstration, ...]
+
+
+LESSONS = (
+    Lesson(
+        "What regret is",
+        (
+            "After some rounds, look back and ask: which single action, played every time, would "
+            "have earned the most against what the opponent did? Regret is how much more that is "
+            "than you really earned.",
+            "A no-regret learner makes its regret per round fall to zero or below, whatever the "
+            "opponent does. When nearby actions pay alike, dual averaging achieves this: it keeps "
+            "each action's total reward, and draws those with high totals more often.",
+        ),
+        figures.regret_picture,
+        (
+            Demonstration(
+                "Watch regret fall",
+                "game=gaussian-bell&rounds=10000",
+                "inside",
+                0.5,
+                "The upper curve is each action's total reward, and ★ is the best in hindsight. "
+                "Regret, further down, is how far a player trails its ★. Press Step to go slowly.",
+            ),
+        ),
+    ),
+    Lesson(
+        "Why greedy fails against an adversary",
+        (
+            "Greedy always plays the action that has done best so far, so it can be predicted. In "
+            "Example S.2 the reward tilts left and right in turn, and greedy is at the wrong end "
+            "every time. Its regret stays near 2.5 a round, while dual averaging spreads its bets "
+            "and its regret falls.",
+            "Greedy is not always bad. Two greedy players who face each other in G2 close in on "
+            "the game's value much as dual averaging does.",
+        ),
+        figures.greedy_picture,
+        (
+            Demonstration(
+                "Watch greedy fail",
+                "scenario=alternating&dimension=1&learners=entropy,greedy",
+                "overview",
+                0.5,
+                "Greedy's regret levels off at 2.5, while entropy's keeps falling. Step through "
+                "the first rounds: in the second plot greedy jumps from end to end, and entropy "
+                "stays nearly uniform.",
+            ),
+            Demonstration(
+                "Watch greedy play itself",
+                "game=g2&learner=greedy",
+                "overview",
+                2,
+                "Both players are greedy. Their regrets fall, and the bracket closes on 4/π.",
+            ),
+        ),
+    ),
+    Lesson(
+        "Why averages converge",
+        (
+            "Each learner chases the other, so their current strategies can go round for ever. "
+            "What settles is the record of all their play.",
+            "Player 1's record secures some payoff against every reply, and player 2's concedes "
+            "at most some other. The gap between these two is exactly the sum of the two regrets "
+            "per round. As the regrets vanish the gap closes, and the records approach "
+            "equilibrium.",
+        ),
+        figures.averages_picture,
+        (
+            Demonstration(
+                "Watch the average settle",
+                "game=g1&rounds=10000",
+                "inside",
+                0.5,
+                "The shaded strategies swing from end to end and never stop. The grey curves of "
+                "average play calm down, and the bracket below closes.",
+            ),
+        ),
+    ),
+    Lesson(
+        "Equilibria on a non-convex domain",
+        (
+            "In G3, one player hides and the other seeks in an L-shaped room. The average of two "
+            "places here can lie outside the room, so gradient learners, whose guarantees need a "
+            "convex domain, do not apply.",
+            "Dual averaging mixes probabilities and not places, so the shape is no obstacle. The "
+            "hider learns to split its time between the two far tips, and the seeker to stay on "
+            "the shortest walk between them, most often near the inner corner.",
+        ),
+        figures.room_picture,
+        (
+            Demonstration(
+                "Watch hide and seek",
+                "game=g3",
+                "overview",
+                1,
+                "The hider drains into the two far tips. The seeker gathers along the walk "
+                "between them, most of all near the inner corner.",
+            ),
+        ),
+    ),
+    Lesson(
+        "A game with no value",
+        (
+            "If the payoff is continuous and the domains are closed and bounded, the most that "
+            "player 1 can secure equals the least that player 2 must concede. That number is the "
+            "game's value.",
+            "In Sion and Wolfe's game the payoff jumps. Player 1 can secure only 1/3, and player "
+            "2 must concede 3/7. The two regrets per round add up to at least the difference, "
+            "2/21, so no pair of learners can both be free of regret.",
+        ),
+        figures.no_value_picture,
+        (
+            Demonstration(
+                "Watch the gap stay open",
+                "game=sion-wolfe",
+                "overview",
+                2,
+                "The value bracket never closes: it always holds both 1/3 and 3/7. At least one "
+                "player's regret stops falling.",
+            ),
+        ),
+    ),
+)
+
+
+@cache
+def _picture(lesson: Lesson) -> Chart:
+    return lesson.picture()
+
+
+def _button(shown: Demonstration, place: int) -> Component:
+    spec = read_link(shown.link)
+    assert not isinstance(spec, SolveSpec)
+    look = marks(data_icon="run") | {"className": "button" if place else "button primary"}
+    return run_link(shown.button, spec, shown.view, shown.speed, shown.cue, **look)
+
+
+def _card(number: int, lesson: Lesson) -> Component:
+    name = f"lesson-{number}"
+    buttons = [_button(shown, place) for place, shown in enumerate(lesson.demonstrations)]
+    parts = [
+        html.H2([html.Span(str(number), className="number"), lesson.title], id=name),
+        html.Div([html.P(text) for text in lesson.paragraphs], className="stack words"),
+        board(name, [_picture(lesson)], "illustration"),
+        html.Div(buttons, className="watches"),
+    ]
+    return html.Section(parts, className="card lesson", **marks(aria_labelledby=name))
+
+
+def layout(_address: str) -> Component:
+    heading = [
+        html.H1("Five short lessons"),
+        html.P("Read a few sentences, then watch them come true. Each run takes under a minute."),
+    ]
+    cards = [_card(number, lesson) for number, lesson in enumerate(LESSONS, 1)]
+    return html.Div([html.Div(heading, className="lessons-head"), *cards], className="lessons")
+
+
+PAGE = Page("/learn", "Learn", layout, lambda app: None)

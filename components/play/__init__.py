@@ -1,0 +1,1 @@
+"""The Play page: two learners play a game against each other."""

@@ -1,0 +1,60 @@
+"""A run in a few words, for lists, legends, reports and file names."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from engine.comparison.scenarios import SCENARIOS
+from engine.runs.compare import learner_names
+from engine.runs.exports import PlayedSpec
+from engine.runs.spec import CompareSpec
+
+from ..charts.compare import label
+
+
+def title_of(spec: PlayedSpec) -> str:
+    if isinstance(spec, CompareSpec):
+        return SCENARIOS[spec.scenario].title
+    return " ".join(spec.game.title.split()) or "Custom game"
+
+
+def _of_both(x: str, y: str) -> str:
+    return x if x == y else f"{x} vs {y}"
+
+
+def learners_of(spec: PlayedSpec) -> str:
+    if isinstance(spec, CompareSpec):
+        return ", ".join(map(label, learner_names(spec)))
+    return _of_both(label(spec.learner_x), label(spec.learner_y))
+
+
+def details_of(spec: PlayedSpec) -> list[str]:
+    """Return what else tells runs of one game apart, leaving out settings at their defaults."""
+    if isinstance(spec, CompareSpec):
+        parts = [f"n = {spec.dimension}", f"{spec.repetitions:,} repetitions"]
+        parts += [f"rate {spec.rate}"] * (spec.rate != "paper")
+    else:
+        rates = _of_both(spec.rate_x, spec.rate_y)
+        # Games that people type mostly share one title, and only catalogue games have a story.
+        parts = [spec.game.payoff] * (not spec.game.story)
+        parts += [f"{name} = {value:.12g}" for name, value in spec.game.parameters.items()]
+        parts += [f"rate {rates}"] * (rates != "default")
+        parts += ["expected feedback"] * (spec.feedback == "expected")
+    return [*parts, *[f"mesh {spec.mesh}"] * bool(spec.mesh), f"seed {spec.seed}"]
+
+
+def distinct_labels(runs: Sequence[tuple[str | None, PlayedSpec]]) -> list[str]:
+    """Return each run's name, or its title and what sets it apart from others of that title."""
+    facts = [
+        [learners_of(spec)] * (spec.kind == "play") + [*details_of(spec), f"{spec.rounds:,} rounds"]
+        for _, spec in runs
+    ]
+    titles = [title_of(spec) for _, spec in runs]
+    labels, seen = [], Counter[str]()
+    for (name, _), title, own in zip(runs, titles, facts, strict=True):
+        alike = [other for other, its in zip(facts, titles, strict=True) if its == title]
+        apart = [fact for fact in own if not all(fact in other for other in alike)]
+        text = name or ", ".join([title, *apart])
+        text = text if len(text) <= 60 else f"{text[:29]}…{text[-30:]}"
+        seen[text] += 1
+        labels.append(text if seen[text] == 1 else f"{text} ({seen[text]})")
+    return labels

@@ -1,0 +1,1 @@
+"""Links, QR codes, and rooms that follow a presenter."""

@@ -1,0 +1,92 @@
+"""The header, the navigation, and the choice of page from the address."""
+
+from collections.abc import Sequence
+from typing import Any
+from urllib.parse import urlsplit
+
+from dash import ClientsideFunction, Dash, Input, Output, dcc, html
+from dash.development.base_component import Component
+
+from ..charts.theme import CONFIG, template
+from ..controls import boards, fields
+from ..controls.fields import button, marks, page_link
+from ..playback import stage
+from ..server.address import room_address
+from ..sharing import share
+from .page import Page
+
+
+def add_shell(app: Dash, pages: Sequence[Page]) -> None:
+    """Give an app its layout, and the callbacks of every page and shared control."""
+    prefix = app.config.requests_pathname_prefix
+    by_path = {page.path.strip("/"): page for page in pages}
+    app.layout = lambda: _layout(prefix, pages)
+
+    @app.callback(
+        Output("page", "children"),
+        Output("navigation", "children"),
+        Output("page-title", "data"),
+        Input("address", "data"),
+        prevent_initial_call=True,
+    )
+    def show_page(visit: dict[str, str]) -> tuple[Component, list[Component], str]:
+        path = urlsplit(visit["address"]).path.removeprefix(prefix.rstrip("/"))
+        page = by_path.get(path.strip("/"))
+        content = page.layout(visit["address"]) if page else _not_found()
+        title = f"{page.name if page else 'Not found'} · Regret Lab"
+        # A new key makes React start afresh, and not carry typed text over from the last visit.
+        shown = html.Div(content, key=visit["visit"], **marks(data_visit=visit["visit"]))
+        return shown, _links(pages, page), title
+
+    app.clientside_callback(
+        ClientsideFunction("shell", "begin"), Output("address", "data"), Input("site", "data")
+    )
+    app.clientside_callback(ClientsideFunction("shell", "name"), Input("page-title", "data"))
+    for control in (fields, boards, stage, share):
+        control.register(app)
+    for page in pages:
+        page.register(app)
+
+
+def _layout(prefix: str, pages: Sequence[Page]) -> Component:
+    site: dict[str, Any] = {
+        "prefix": prefix,
+        "room": room_address().url,
+        "config": CONFIG,
+        "templates": {"light": template("light"), "dark": template("dark")},
+    }
+    logo = html.Img(src=f"{prefix}assets/icon.svg", alt="", width=28, height=28)
+    header = html.Header(
+        [
+            button("Skip to the content", "skip", className="skip"),
+            page_link([logo, html.Span("Regret Lab")], "/", className="brand"),
+            html.Nav(id="navigation", **marks(aria_label="Pages")),
+            button("Switch between light and dark", "theme", icon="theme", className="quiet icon"),
+        ],
+        className="masthead",
+    )
+    return html.Div(
+        [
+            header,
+            html.Main(id="page", tabIndex=-1),
+            dcc.Store("site", data=site),
+            dcc.Store("address"),
+            dcc.Store("page-title"),
+        ],
+        disable_n_clicks=True,
+    )
+
+
+def _links(pages: Sequence[Page], current: Page | None) -> list[Component]:
+    return [
+        page_link(
+            page.name, page.path, **marks(aria_current="page" if page is current else "false")
+        )
+        for page in pages
+    ]
+
+
+def _not_found() -> Component:
+    return html.Div(
+        [html.H1("There is no page here"), html.P(page_link("Go to Play", "/"))], className="prose"
+    )
