@@ -11,8 +11,7 @@ from engine.runs.lists import Entry
 
 from ..charts.words import short
 from ..playback.naming import details_of, learners_of, title_of
-from ..playback.own_runs import own_runs
-from ..server.context import settings, visitor
+from ..server.context import service, settings, visitor
 
 
 def dropped_whole(entry: Entry, spec: PlayedSpec) -> bool:
@@ -22,8 +21,14 @@ def dropped_whole(entry: Entry, spec: PlayedSpec) -> bool:
 
 def listing(paths: Mapping[str, str]) -> dict[str, Any]:
     """`paths` gives the page of each kind of run."""
+    rows = []
+    for entry in service().runs(visitor()):
+        if entry.spec is None:
+            rows.append(_rejected_row(entry))
+        elif isinstance(entry.spec, PlayedSpec):
+            rows.append(_row(entry, entry.spec, paths[entry.spec.kind]))
     return {
-        "runs": [_row(entry, spec, paths[spec.kind]) for entry, spec in own_runs()],
+        "runs": rows,
         "most_saved": settings().max_saved_runs,
         "most_unsaved": settings().max_listed_runs,
         "guest": is_guest(visitor()),
@@ -41,6 +46,19 @@ def _row(entry: Entry, spec: PlayedSpec, path: str) -> dict[str, Any]:
         "state": state.capitalize(),
         "remark": remarks.get(state, ""),
         "gap": short(entry.latest["gap"]) if "gap" in entry.latest else "–",
+    }
+
+
+def _rejected_row(entry: Entry) -> dict[str, Any]:
+    """A run whose spec this release rejects stays in sight, with the reason, until deleted."""
+    return dict.fromkeys(["learners", "rounds", "gap"], "–") | {
+        "key": entry.key,
+        "name": entry.name,
+        "title": "Run from an earlier release",
+        "details": [],
+        "address": f"{settings().path_prefix}runs",
+        "state": "Failed",
+        "remark": entry.rejection,
     }
 
 

@@ -61,7 +61,7 @@ def add_run_routes(server: Flask, scenes: Mapping[str, Scene]) -> None:
     def delete_runs() -> Response:
         """Saved runs go one at a time, so that a stale page cannot clear one away unasked."""
         keys = _sent_keys()
-        for entry, _ in own_runs():
+        for entry in service().runs(visitor()):
             if entry.key in keys and (not entry.saved or request.args.get("saved") == entry.key):
                 service().delete(visitor(), entry.key)
         return jsonify({})

@@ -14,7 +14,7 @@ from pydantic import Field
 from engine.inputs import Input, InputError, validated
 from engine.runs.links import read_link, write_link
 
-from ..server.context import cache
+from ..server.context import cache, service
 
 KEPT_SECONDS = 90  # a browser slows a hidden tab's timers to one a minute
 
@@ -27,6 +27,13 @@ class Lead(Input):
     index: Annotated[int, Field(ge=0, le=10_000)] = 0
     view: Annotated[str, Field(max_length=40)] = ""
     mode: Literal["playing", "paused", "stopped"] = "paused"
+
+
+def _is_result_of(spec_key: str, key: str) -> bool:
+    """A result's key begins with its spec's, unless an earlier release keyed specs otherwise."""
+    if key.startswith(spec_key):
+        return True
+    return (spec := service().spec(key)) is not None and spec.key == spec_key
 
 
 def add_room_routes(server: Flask, paths: Mapping[str, str]) -> None:
@@ -43,7 +50,6 @@ def add_room_routes(server: Flask, paths: Mapping[str, str]) -> None:
         if spec is None or spec.kind not in paths:
             cache().delete(f"room/{room}")
         else:
-            # A result's key begins with its spec's, whichever release a viewer saved it under.
             run = {"key": spec.key, "page": paths[spec.kind][1:], "link": write_link(spec)}
             place = lead.model_dump(include={"index", "view", "mode"})
             cache().set(f"room/{room}", run | place, timeout=KEPT_SECONDS)
@@ -53,7 +59,7 @@ def add_room_routes(server: Flask, paths: Mapping[str, str]) -> None:
     def follow_room(room: str) -> Response:
         """A link can be long, so it is left out for a viewer who already has that run."""
         place = cache().get(f"room/{room}")
-        if place and request.args.get("have", "").startswith(place["key"]):
+        if place and _is_result_of(place["key"], request.args.get("have", "")):
             place = place | {"link": None}
         response = jsonify(place)
         response.cache_control.no_store = True

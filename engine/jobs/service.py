@@ -38,6 +38,9 @@ class Service(Store):
         if settings.broker_url:
             require_celery()
         super().__init__(Database(settings.data_dir))
+        # On a full disk the server still starts, and this is left to its next start.
+        with suppress(DiskFullError):
+            lists.rekey_entries(self.database)
         self.settings = settings
         self._coordinator: Coordinator | None = None
         self._starting = threading.Lock()

@@ -1,4 +1,4 @@
-"""The SQLite file: its format, its connections and its transactions."""
+"""The SQLite file: its connections and its transactions."""
 
 import shutil
 import sqlite3
@@ -12,8 +12,8 @@ from typing import Any
 from filelock import FileLock
 
 from ..inputs import InputError
+from .migrations import STEPS, migrate
 
-FORMAT_VERSION = 1
 BUSY_SECONDS = 20
 
 # NORMAL survives any crash of a process. A power cut may cost the last few slices, which are
@@ -22,68 +22,6 @@ PRAGMAS = """
 PRAGMA foreign_keys = ON;
 PRAGMA synchronous = NORMAL;
 PRAGMA journal_size_limit = 16000000;
-"""
-
-SCHEMA = f"""
-PRAGMA auto_vacuum = INCREMENTAL;
-PRAGMA journal_mode = WAL;
-BEGIN;
--- One row for each spec and release, shared by everyone who asks for it.
-CREATE TABLE results (
-    key TEXT PRIMARY KEY,
-    release TEXT NOT NULL,
-    state TEXT NOT NULL,           -- queued, running, finished, stopped, failed or dropped
-    owner TEXT NOT NULL,           -- the visitor whose turns it uses
-    watched REAL NOT NULL,         -- when someone last asked for it
-    served REAL NOT NULL DEFAULT 0,    -- when it last had a turn
-    step INTEGER NOT NULL DEFAULT 0,   -- only ever grows: the fence that a slice commits against
-    crashes INTEGER NOT NULL DEFAULT 0,
-    frames INTEGER NOT NULL DEFAULT 0,
-    bytes INTEGER NOT NULL DEFAULT 0,
-    progress REAL NOT NULL DEFAULT 0,
-    seconds REAL NOT NULL DEFAULT 0,
-    error TEXT NOT NULL DEFAULT '',
-    latest TEXT NOT NULL DEFAULT '{{}}'  -- the numbers of the last frame, which outlive it
-);
-CREATE INDEX results_by_state ON results (state, watched);
-CREATE TABLE specs (
-    key TEXT PRIMARY KEY REFERENCES results ON DELETE CASCADE,
-    game TEXT NOT NULL,            -- equal for runs that share a payoff table
-    spec TEXT NOT NULL
-);
-CREATE TABLE checkpoints (
-    key TEXT PRIMARY KEY REFERENCES results ON DELETE CASCADE,
-    arrays BLOB NOT NULL
-);
-CREATE TABLE frames (
-    key TEXT NOT NULL REFERENCES results ON DELETE CASCADE,
-    position INTEGER NOT NULL,
-    numbers TEXT NOT NULL,
-    arrays BLOB NOT NULL,
-    PRIMARY KEY (key, position)
-);
--- Those who watched an unfinished run and have not pressed Stop.
-CREATE TABLE viewers (
-    key TEXT NOT NULL REFERENCES results ON DELETE CASCADE,
-    viewer TEXT NOT NULL,          -- a tab
-    visitor TEXT,                  -- its browser, if that keeps cookies
-    seen REAL NOT NULL,
-    PRIMARY KEY (key, viewer)
-) WITHOUT ROWID;
-CREATE TABLE turns (visitor TEXT PRIMARY KEY, served REAL NOT NULL) WITHOUT ROWID;
--- Each browser's list of runs.
-CREATE TABLE entries (
-    visitor TEXT NOT NULL,
-    spec_key TEXT NOT NULL,
-    key TEXT NOT NULL REFERENCES results ON DELETE CASCADE,
-    name TEXT,                     -- null until it is saved
-    opened REAL NOT NULL,
-    PRIMARY KEY (visitor, spec_key)
-) WITHOUT ROWID;
-CREATE INDEX entries_by_key ON entries (key);
-CREATE VIEW saved AS SELECT key FROM entries WHERE name IS NOT NULL;
-PRAGMA user_version = {FORMAT_VERSION};
-COMMIT;
 """
 
 
@@ -113,17 +51,17 @@ class Database:
             # Switching to WAL does not wait for other processes, so they take turns here.
             with FileLock(folder / "store.lock"), closing(self._connect()) as connection:
                 found = connection.execute("PRAGMA user_version").fetchone()[0]
-                if found == 0:
-                    connection.executescript(SCHEMA)
+                if found < len(STEPS):
+                    migrate(connection, found)
         except (OSError, sqlite3.Error) as error:
             raise InputError(
                 f"Cannot open the store {self.path}: {error}. Mend it, or set "
                 "REGRETLAB_DATA_DIR to another folder."
             ) from error
-        if found > FORMAT_VERSION:
+        if found > len(STEPS):
             raise InputError(
                 f"The store {self.path} has format version {found}, and this release of Regret "
-                f"Lab reads version {FORMAT_VERSION}. It was left untouched. Upgrade, or set "
+                f"Lab reads version {len(STEPS)}. It was left untouched. Upgrade, or set "
                 "REGRETLAB_DATA_DIR to another folder."
             )
 

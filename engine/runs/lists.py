@@ -8,6 +8,7 @@ from typing import Any
 
 from ..inputs import InputError
 from .database import Database
+from .release import release
 from .spec import RunSpec
 from .store import Status, stored_spec
 
@@ -17,7 +18,8 @@ LONGEST_NAME = 120
 @dataclass(frozen=True, slots=True)
 class Entry:
     key: str
-    spec: RunSpec
+    spec: RunSpec | None  # None if this release rejects what an earlier one stored
+    rejection: str  # why it does, fit to show as text
     name: str | None  # None until it is saved
     opened: float  # when it was last submitted, in seconds since 1970
     status: Status
@@ -48,7 +50,7 @@ def entries(database: Database, visitor: str) -> list[Entry]:
     return [
         Entry(
             row["key"],
-            stored_spec(row["spec"]),
+            *stored_spec(row["spec"]),
             row["name"],
             row["opened"],
             Status.of(row),
@@ -78,3 +80,32 @@ def add_entry(store: Connection, visitor: str, spec: RunSpec, key: str, most: in
                ORDER BY opened DESC LIMIT -1 OFFSET :most)""",
         {"visitor": visitor, "most": most},
     )
+
+
+def rekey_entries(database: Database) -> None:
+    """After an upgrade, file each entry under the key that this release gives its spec.
+
+    Otherwise a saved run's link would no longer lead to the saved numbers.
+    """
+    if database.row("SELECT release FROM keyed_by")[0] == release():
+        return
+    moves = [
+        {"key": key, "spec_key": spec.key}
+        for key, text in database.rows(
+            "SELECT key, spec FROM specs WHERE key IN (SELECT key FROM entries)"
+        )
+        if (spec := stored_spec(text)[0])
+    ]
+    with database.transaction() as store:
+        # Specs that differed may now be equal. An unsaved entry then gives way to a saved one,
+        # and of two saved ones the second keeps its old key.
+        for move in moves:
+            store.execute(
+                """DELETE FROM entries WHERE spec_key = :spec_key AND name IS NULL AND visitor IN
+                   (SELECT visitor FROM entries WHERE key = :key AND name IS NOT NULL)""",
+                move,
+            )
+            store.execute(
+                "UPDATE OR IGNORE entries SET spec_key = :spec_key WHERE key = :key", move
+            )
+        store.execute("UPDATE keyed_by SET release = ?", (release(),))

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, Literal
 
+from ..inputs import InputError
 from .database import Database
 from .frames import Frame, unpack
 from .release import release
@@ -39,13 +40,17 @@ def result_key(spec: RunSpec) -> str:
     return spec.key + release()
 
 
-def stored_spec(text: str) -> RunSpec:
-    """Read a stored spec. Lists and frames are polled, so short ones are checked only once."""
+def stored_spec(text: str) -> tuple[RunSpec | None, str]:
+    """Return a stored spec, or None and the reason why this release rejects it."""
+    # Lists and frames are polled, so short specs are checked only once.
     return _remembered_spec(text) if len(text) <= LONGEST_REMEMBERED else _checked_spec(text)
 
 
-def _checked_spec(text: str) -> RunSpec:
-    return read_spec(json.loads(text))
+def _checked_spec(text: str) -> tuple[RunSpec | None, str]:
+    try:
+        return read_spec(json.loads(text)), ""
+    except (InputError, json.JSONDecodeError) as error:
+        return None, f"This release cannot open it. {error}"
 
 
 _remembered_spec = lru_cache(maxsize=512)(_checked_spec)
@@ -58,8 +63,9 @@ class Store:
         self.database = database
 
     def spec(self, key: str) -> RunSpec | None:
+        """Return a run's spec, or None if the key is unknown or this release rejects the spec."""
         row = self.database.row("SELECT spec FROM specs WHERE key = ?", key)
-        return row and stored_spec(row["spec"])
+        return row and stored_spec(row["spec"])[0]
 
     def status(self, key: str) -> Status | None:
         row = self.database.row("SELECT * FROM results WHERE key = ?", key)

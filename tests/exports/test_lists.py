@@ -164,3 +164,14 @@ def test_a_saved_run_reopens_whole_under_another_release_and_catalogue(me, monke
         run = launch.open_address(stricter, address, None).run
     assert (run["key"], run["saved"]) == (key, True)
     assert run["rounds"] == [*range(1, 21), 22, 25, 27, 30]
+
+
+def test_a_run_that_this_release_rejects_says_so_and_can_be_deleted(me):
+    good, bad = (me.finish(play(seed, rounds=2)) for seed in (91, 92))
+    with me.service.database.transaction() as stored:
+        query = "UPDATE specs SET spec = json_set(spec, '$.feedback', 'withdrawn') WHERE key = ?"
+        stored.execute(query, (bad,))
+    assert [run["state"] for run in me.runs()] == ["Failed", "Finished"]
+    assert "withdrawn" in me.runs()[0]["remark"]
+    me.post("delete", {"keys": [bad]})
+    assert [run["key"] for run in me.runs()] == [good]

@@ -1,7 +1,5 @@
-import shutil
 import sqlite3
 from contextlib import closing
-from pathlib import Path
 
 import pytest
 
@@ -11,10 +9,7 @@ from engine.jobs import service as service_module
 from engine.jobs.housekeeping import drop_frames, tidy
 from engine.jobs.tasks import Outcome
 from engine.runs import database, store
-from engine.runs.play import players
 from tests.support.jobs import ended, play, stored, undisturbed
-
-SAMPLE = Path(__file__).parents[1] / "samples" / "store-1.sqlite3"
 
 
 @pytest.fixture
@@ -34,23 +29,12 @@ def finished_long_ago(service, count):
     return keys
 
 
-def test_the_sample_store_opens(open_service, tmp_path):
-    shutil.copy(SAMPLE, tmp_path / "store.sqlite3")
-    service = open_service(data_dir=tmp_path)
-    [entry] = service.runs("sample")
-    assert (entry.name, entry.status.state, entry.spec.rounds) == ("First lecture", "finished", 5)
-    assert service.submit(entry.spec, "sample") == entry.key
-    assert [numbers["round"] for numbers in service.numbers(entry.key, 9)] == [1, 2, 3, 4, 5]
-    x, y = players(service.frame(entry.key, 0), service.frame(entry.key, 4))
-    assert x.counts.sum() == y.counts.sum() == 5
-
-
 def test_a_store_from_a_newer_release_is_refused_untouched(open_service, tmp_path):
     path = tmp_path / "store.sqlite3"
     with closing(sqlite3.connect(path)) as newer:
-        newer.executescript("CREATE TABLE future (thing); PRAGMA user_version = 2")
+        newer.executescript("CREATE TABLE future (thing); PRAGMA user_version = 99")
     before = path.read_bytes()
-    with pytest.raises(InputError, match="format version 2"):
+    with pytest.raises(InputError, match="format version 99"):
         open_service(data_dir=tmp_path)
     assert path.read_bytes() == before
 

@@ -1,0 +1,81 @@
+"""The store's format, as the steps that lead from an empty file to today's tables.
+
+Step n takes a store from version n − 1 to version n. A new store takes them all, so it cannot
+differ from an upgraded one. To change the format, append a step; never edit a released one.
+"""
+
+from sqlite3 import Connection
+
+RUNS = """
+-- One row for each spec and release, shared by everyone who asks for it.
+CREATE TABLE results (
+    key TEXT PRIMARY KEY,
+    release TEXT NOT NULL,
+    state TEXT NOT NULL,           -- queued, running, finished, stopped, failed or dropped
+    owner TEXT NOT NULL,           -- the visitor whose turns it uses
+    watched REAL NOT NULL,         -- when someone last asked for it
+    served REAL NOT NULL DEFAULT 0,    -- when it last had a turn
+    step INTEGER NOT NULL DEFAULT 0,   -- only ever grows: the fence that a slice commits against
+    crashes INTEGER NOT NULL DEFAULT 0,
+    frames INTEGER NOT NULL DEFAULT 0,
+    bytes INTEGER NOT NULL DEFAULT 0,
+    progress REAL NOT NULL DEFAULT 0,
+    seconds REAL NOT NULL DEFAULT 0,
+    error TEXT NOT NULL DEFAULT '',
+    latest TEXT NOT NULL DEFAULT '{}'  -- the numbers of the last frame, which outlive it
+);
+CREATE INDEX results_by_state ON results (state, watched);
+CREATE TABLE specs (
+    key TEXT PRIMARY KEY REFERENCES results ON DELETE CASCADE,
+    game TEXT NOT NULL,            -- equal for runs that share a payoff table
+    spec TEXT NOT NULL
+);
+CREATE TABLE checkpoints (
+    key TEXT PRIMARY KEY REFERENCES results ON DELETE CASCADE,
+    arrays BLOB NOT NULL
+);
+CREATE TABLE frames (
+    key TEXT NOT NULL REFERENCES results ON DELETE CASCADE,
+    position INTEGER NOT NULL,
+    numbers TEXT NOT NULL,
+    arrays BLOB NOT NULL,
+    PRIMARY KEY (key, position)
+);
+-- Those who watched an unfinished run and have not pressed Stop.
+CREATE TABLE viewers (
+    key TEXT NOT NULL REFERENCES results ON DELETE CASCADE,
+    viewer TEXT NOT NULL,          -- a tab
+    visitor TEXT,                  -- its browser, if that keeps cookies
+    seen REAL NOT NULL,
+    PRIMARY KEY (key, viewer)
+) WITHOUT ROWID;
+CREATE TABLE turns (visitor TEXT PRIMARY KEY, served REAL NOT NULL) WITHOUT ROWID;
+-- Each browser's list of runs.
+CREATE TABLE entries (
+    visitor TEXT NOT NULL,
+    spec_key TEXT NOT NULL,
+    key TEXT NOT NULL REFERENCES results ON DELETE CASCADE,
+    name TEXT,                     -- null until it is saved
+    opened REAL NOT NULL,
+    PRIMARY KEY (visitor, spec_key)
+) WITHOUT ROWID;
+CREATE INDEX entries_by_key ON entries (key);
+CREATE VIEW saved AS SELECT key FROM entries WHERE name IS NOT NULL;
+"""
+
+KEYED_BY = """
+-- The release that computed `entries.spec_key`. A spec's key changes when specs gain a field.
+CREATE TABLE keyed_by (release TEXT NOT NULL);
+INSERT INTO keyed_by VALUES ('');
+"""
+
+STEPS = [RUNS, KEYED_BY]
+
+
+def migrate(connection: Connection, version: int) -> None:
+    """Take every step after `version` in one transaction, so that a kill changes nothing."""
+    if version == 0:
+        connection.executescript("PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL")
+    steps = ";".join(STEPS[version:])
+    with connection:
+        connection.executescript(f"BEGIN IMMEDIATE; {steps}; PRAGMA user_version = {len(STEPS)}")
