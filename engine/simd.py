@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba import njit
 from numba.extending import intrinsic
 
+from .kernels import njit
 from .types import Floats
 
 # A node this far behind the leader has less mass than any random number can resolve.

@@ -91,13 +91,10 @@ def install(tools: bool) -> None:
 
 
 def compile_kernels() -> None:
-    """numba notices a change to a kernel's own file, but not to a file that it calls into."""
-    engine = ROOT / "engine"
-    stamp = Stamp("kernels", [ROOT / "requirements.txt", *engine.rglob("*.py")])
+    """Compile ahead, so that the first visitor does not wait for it."""
+    stamp = Stamp("kernels", [ROOT / "requirements.txt", *(ROOT / "engine").rglob("*.py")])
     if stamp.fresh:
         return
-    for cached in engine.rglob("*.nb[ic]"):
-        cached.unlink()
     print("Compiling the kernels, once.", flush=True)
     run(PYTHON, "-c", "from engine.runs.slices import warm_up; warm_up(everything=True)")
     stamp.mark()

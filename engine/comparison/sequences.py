@@ -9,8 +9,9 @@ from collections.abc import Callable
 from functools import cache
 
 import numpy as np
-from numba import njit, types
+from numba import types
 
+from ..kernels import njit
 from ..learners.base import SEAT, STEP, Seat, Step
 from ..types import Floats, Integers
 

@@ -10,8 +10,8 @@ from functools import cached_property
 
 import numpy as np
 import shapely
-from numba import njit
 
+from ..kernels import njit
 from ..types import Floats
 from .base import ROUNDING
 from .rings import arms, cross, edges_of, rings_of

@@ -6,8 +6,8 @@ count as crossing it. Sets of points are (2, n), a row for each coordinate, so t
 """
 
 import numpy as np
-from numba import njit
 
+from ..kernels import njit
 from ..types import Flags, Floats, Integers
 
 # Legs are whole multiples of this, so their sums are exact in any order. A distance then has the

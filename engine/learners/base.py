@@ -11,10 +11,11 @@ from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba import njit, types
+from numba import types
 
 from ..domains.base import Domain
 from ..inputs import InputError
+from ..kernels import njit
 from ..schedules import Schedule, read_schedule
 from ..types import Floats, Mesh
 

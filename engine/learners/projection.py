@@ -1,16 +1,13 @@
 """The generalised projection onto a convex domain, and the steps of the learners that use it.
 
-The steps are here, not beside their learners, because numba's disk cache does not notice when a
-callee in another file changes.
-
 All work is in the domain's own plane, about its centre and in units of its diameter, so neither
 the offset nor the scale of a domain costs accuracy. That plane has at most three dimensions, so a
 vector is a tuple of three numbers, padded with zeros, and nothing is allocated.
 """
 
 import numpy as np
-from numba import njit
 
+from ..kernels import njit
 from ..types import Floats
 from .base import Seat
 from .outline import (

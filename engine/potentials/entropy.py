@@ -1,7 +1,6 @@
 """The exponential potential, whose normaliser has a closed form."""
 
-from numba import njit
-
+from ..kernels import njit
 from ..simd import exponential, greatest, scale_to_one
 from ..types import Floats
 

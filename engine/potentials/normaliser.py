@@ -1,9 +1,9 @@
 """The bracketed search for ν, which gives a strategy mass 1 (Propositions S.3 and S.4)."""
 
 import numpy as np
-from numba import njit
 from numba.extending import register_jitable
 
+from ..kernels import njit
 from ..simd import greatest, larger, scale_to_one
 from ..types import Floats
 from .base import Scalar

@@ -12,9 +12,10 @@ from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba import njit, typeof, types
+from numba import typeof, types
 from numba.core.types import CompileResultWAP
 
+from ..kernels import njit
 from ..learners.base import SEAT, STEP, Seat, Step, compiled
 from ..simd import larger
 from ..types import Floats, Integers, Singles
