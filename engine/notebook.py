@@ -23,7 +23,7 @@ from .runs.slices import complete
 from .runs.sources import open_game_run
 from .runs.spec import Feedback, MeshSize, Rate, Rounds, Seed, read_spec
 from .self_play.run import SelfPlay
-from .self_play.standing import Snapshot
+from .self_play.snapshot import Snapshot
 from .solver import solver
 
 __all__ = [

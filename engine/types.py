@@ -41,3 +41,17 @@ class Mixture:
         """Keep the points that have mass, and normalise."""
         held = np.flatnonzero(masses > 0)
         return cls(points[held], masses[held] / masses[held].sum())
+
+
+def grouped(prefix: str, arrays: Arrays) -> Arrays:
+    """Name some arrays as a group, so that they can be stored beside others."""
+    return {prefix + name: array for name, array in arrays.items()}
+
+
+def group(prefix: str, arrays: Arrays) -> Arrays:
+    """Return the arrays that were `grouped` under a prefix.
+
+    >>> list(group("x_", grouped("x_", {"counts": np.ones(2)}) | {"t": np.ones(1)}))
+    ['counts']
+    """
+    return {name[len(prefix) :]: array for name, array in arrays.items() if name.startswith(prefix)}

@@ -4,27 +4,25 @@ import math
 from typing import Any
 
 from engine.games.files import Known
+from engine.runs.compare_frames import CompareHistory
+from engine.runs.play_frames import PlayAbout, PlayHistory, play_about
 
 from .theme import GUIDE, PLAYER_COLOURS, Chart, Figure, Trace, axis, faded, log_axis, plain
 from .words import resolved, short
 
-History = list[dict[str, Any]]
 # A regret this small, as a share of the payoff's range, is rounding around zero.
 NOTHING = 1e-12
 CONSTANTS = {"L": "slope L", "G": "slope G", "r": "range r", "D": "diameter D"}
-
-
-def _spread(history: History) -> float:
-    about = history[0]["about"]
-    return float(about["high"] - about["low"]) or 1.0
 
 
 def round_axis(rounds: int) -> Figure:
     return log_axis("Round t", 0.93, max(rounds, 10) * 1.07)
 
 
-def history_line(name: str, history: History, values: list[Any], **line: Any) -> Trace:
-    rounds = [numbers["round"] for numbers in history]
+def history_line(
+    name: str, history: PlayHistory | CompareHistory, values: list[Any], **line: Any
+) -> Trace:
+    rounds = [numbers.round for numbers in history]
     return {"name": name, "x": rounds, "y": values, "mode": "lines", "line": {"width": 2} | line}
 
 
@@ -47,11 +45,11 @@ def few_digits(value: float) -> float:
     return float(f"{value:.5g}")
 
 
-def regret_chart(history: History, rounds: int) -> Chart:
+def regret_chart(history: PlayHistory, rounds: int) -> Chart:
     """`history` is the numbers of every frame so far, and `rounds` the length of the whole run."""
-    spread = _spread(history)
+    spread = play_about(history).spread
     least = NOTHING * spread
-    regrets = [[numbers[f"regret_{player}"] for numbers in history] for player in "xy"]
+    regrets = [[numbers.regrets[player] for numbers in history] for player in (0, 1)]
     end = max(rounds, 10)
     guide = [spread / 4, spread / 4 / math.sqrt(end)]
     bounds = _bounds(history)
@@ -75,7 +73,7 @@ def regret_chart(history: History, rounds: int) -> Chart:
     ]
     layout = {"xaxis": round_axis(rounds), "yaxis": log_axis("Regret per round", bottom, top)}
     reading = _standings(*(values[-1] if abs(values[-1]) > least else 0 for values in regrets))
-    notes = _bound_notes(history[0]["about"])
+    notes = _bound_notes(play_about(history))
     if len(positive) < 2 * len(history):
         notes.append("▼ marks regret of zero or less: no fixed action did better.")
     return Chart("regret", "Regret", {"data": traces, "layout": layout}, reading, tuple(notes))
@@ -113,11 +111,11 @@ def floor_marks(name: str, below: list[tuple[int, float]], height: float, colour
     }
 
 
-def _bounds(history: History) -> list[Trace]:
+def _bounds(history: PlayHistory) -> list[Trace]:
     curves = [
-        (f"Bound {number}", [few_digits(numbers[key]) for numbers in history], colour)
-        for number, key, colour in zip("12", ("bound_x", "bound_y"), PLAYER_COLOURS, strict=True)
-        if history[0][key] is not None
+        (f"Bound {player + 1}", [few_digits(each.bounds[player] or 0) for each in history], colour)
+        for player, colour in enumerate(PLAYER_COLOURS)
+        if history[0].bounds[player] is not None
     ]
     # One curve would hide the other, and the higher of the two holds for both players.
     if len(curves) == 2:
@@ -130,27 +128,27 @@ def _bounds(history: History) -> list[Trace]:
     ]
 
 
-def _bound_notes(about: dict[str, Any]) -> list[str]:
+def _bound_notes(about: PlayAbout) -> list[str]:
     """Give the constants once, with both players' values where they differ."""
-    bounds = {player: bound for player in "xy" if (bound := about[f"bound_{player}"])}
+    bounds = {player: bound for player, bound in zip("xy", about.bounds, strict=True) if bound}
     if not bounds:
         return ["No regret bound applies to these learners on this game."]
     values: dict[str, dict[str, str]] = {}
     for player, bound in bounds.items():
-        for name, value in bound["constants"].items():
+        for name, value in bound.constants.items():
             values.setdefault(CONSTANTS.get(name, name), {})[player] = short(value, 3)
     constants = []
     for name, each in values.items():
         told = " and ".join(f"{value} for {player}" for player, value in each.items())
         shared = len(each) == len(bounds) and len(set(each.values())) == 1
         constants.append(f"{name} = {next(iter(each.values())) if shared else told}")
-    estimated = " (estimated)" * any(bound["estimated"] for bound in bounds.values())
+    estimated = " (estimated)" * any(bound.estimated for bound in bounds.values())
     return [f"Bound on expected regret{estimated}: {', '.join(constants)}."]
 
 
-def bracket_chart(history: History, rounds: int, known: Known | None) -> Chart:
+def bracket_chart(history: PlayHistory, rounds: int, known: Known | None) -> Chart:
     """What each player's play so far guarantees. A game's value lies between the two."""
-    lower, upper = ([each[f"value_{end}"] for each in history] for end in ("lower", "upper"))
+    lower, upper = [each.value_lower for each in history], [each.value_upper for each in history]
     secures = history_line("Player 1 secures", history, lower, color=PLAYER_COLOURS[0])
     concedes = history_line("Player 2 concedes", history, upper, color=PLAYER_COLOURS[1])
     concedes |= {"fill": "tonexty", "fillcolor": faded(GUIDE, 0.16)}
@@ -162,7 +160,7 @@ def bracket_chart(history: History, rounds: int, known: Known | None) -> Chart:
         ends = {"x": [1, max(rounds, 10)], "y": [level, level]}
         traces.append({"name": name, **ends, "mode": "lines", "line": {"width": 1, "dash": "dot"}})
 
-    spread = _spread(history)
+    spread = play_about(history).spread
     low, high = min([*lower, *levels.values()]), max([*upper, *levels.values()])
     margin = 0.06 * (high - low if high - low > NOTHING * spread else spread)
     long_labels = not 0.01 < margin < 50 or abs(high) > 50
@@ -181,7 +179,7 @@ def bracket_chart(history: History, rounds: int, known: Known | None) -> Chart:
     if known and known.value is not None:
         digits = 10 if abs(known.value) > 1e3 * spread else 6
         notes.append(f"The known value is {short(known.value, digits)}.")
-    elif history[0]["about"]["can_jump"]:
+    elif play_about(history).can_jump:
         notes.append("This payoff can jump, so the game may have no value to close on.")
     return Chart("bracket", "Value bracket", figure, reading, tuple(notes))
 

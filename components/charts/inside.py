@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from engine.self_play.standing import Standing
+from engine.self_play.snapshot import PlayerSnapshot
 from engine.types import Floats, Mixture
 
 from . import words
@@ -24,38 +24,36 @@ BEST = _marker("Best response", "star", 14)
 DRAWN = _marker("Action drawn", "circle", 10)
 
 
-def inside_chart(canvas: Canvas, standing: Standing, rounds: int) -> Chart:
+def inside_chart(canvas: Canvas, player: PlayerSnapshot, rounds: int) -> Chart:
     """U_t is what each action would have earned in all, had it been played in every round."""
-    totals = canvas.pictures.field(standing.points, standing.average_reward * rounds)
+    totals = canvas.pictures.field(player.points, player.average_reward * rounds)
     # A learner that picks a point has no masses: its strategy is that point.
-    strategy = Mixture(standing.drawn[None], np.ones(1))
-    if standing.masses.any():
-        strategy = Mixture.of(standing.points, standing.masses)
+    strategy = Mixture(player.drawn[None], np.ones(1))
+    if player.masses.any():
+        strategy = Mixture.of(player.points, player.masses)
     densities = canvas.pictures.histogram(strategy)
     if canvas.is_line:
-        figure, height = _on_line(canvas, standing, rounds, totals[0], densities[0]), 1.45
+        figure, height = _on_line(canvas, player, rounds, totals[0], densities[0]), 1.45
     else:
         atlas = canvas.atlas(REWARD, "The strategy it gives")
         traces = atlas.paint(0, stretched(totals), canvas.ramp, name="Low to high")
         traces += atlas.paint(1, density_shares(densities), canvas.ramp)
         traces += spot_marks(canvas, atlas, 1, strategy)
-        traces += atlas.mark(0, standing.best, BEST) + atlas.mark(1, standing.drawn, DRAWN)
+        traces += atlas.mark(0, player.best, BEST) + atlas.mark(1, player.drawn, DRAWN)
         figure, height = {"data": traces, "layout": atlas.layout}, atlas.height
-    best, drawn = (
-        words.place(at, canvas.domain.diameter) for at in (standing.best, standing.drawn)
-    )
+    best, drawn = (words.place(at, canvas.domain.diameter) for at in (player.best, player.drawn))
     reading = f"So far {best} would have earned the most. For the next round it draws {drawn}."
     title = f"{PLAYER_NAMES[canvas.player]}: rewards to strategy"
     return Chart(f"inside-{canvas.letter}", title, figure, reading, height=height)
 
 
 def _on_line(
-    canvas: Canvas, standing: Standing, rounds: int, total: Floats, density: Floats
+    canvas: Canvas, player: PlayerSnapshot, rounds: int, total: Floats, density: Floats
 ) -> Figure:
     """U_t stands above the strategy, so that the eye sees one take the shape of the other."""
     (centres,) = canvas.pictures.panels[0].centres
-    (average,) = canvas.pictures.kde(standing.mixture, rounds)
-    best, drawn = float(standing.best[0]), float(standing.drawn[0])
+    (average,) = canvas.pictures.kde(player.mixture, rounds)
+    best, drawn = float(player.best[0]), float(player.drawn[0])
     low, high = float(total.min()), float(total.max())
     room = 0.12 * ((high - low) or abs(high) or 1.0)
     above = {"yaxis": "y2"}

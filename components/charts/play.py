@@ -6,13 +6,13 @@
 import numpy as np
 
 from engine.games.build import known_density
-from engine.runs.frames import Frame
-from engine.runs.play import players
+from engine.runs.frames import Frame, History
+from engine.runs.play_frames import play_history, players
 from engine.runs.spec import PlaySpec
 from engine.types import Floats
 
 from .canvas import Canvas
-from .curves import History, bracket_chart, regret_chart
+from .curves import bracket_chart, regret_chart
 from .distributions import distribution_chart
 from .inside import inside_chart
 from .theme import Chart
@@ -21,16 +21,16 @@ from .theme import Chart
 def overview_charts(spec: PlaySpec, first: Frame, frame: Frame, history: History) -> list[Chart]:
     rounds = frame.numbers["round"]
     charts = [
-        distribution_chart(canvas, standing.mixture, rounds, _known(spec, canvas))
-        for canvas, standing in zip(_canvases(spec), players(first, frame), strict=True)
+        distribution_chart(canvas, player.mixture, rounds, _known(spec, canvas))
+        for canvas, player in zip(_canvases(spec), players(first, frame), strict=True)
     ]
     return charts + _curves(spec, history)
 
 
 def inside_charts(spec: PlaySpec, first: Frame, frame: Frame, history: History) -> list[Chart]:
     charts = [
-        inside_chart(canvas, standing, frame.numbers["round"])
-        for canvas, standing in zip(_canvases(spec), players(first, frame), strict=True)
+        inside_chart(canvas, player, frame.numbers["round"])
+        for canvas, player in zip(_canvases(spec), players(first, frame), strict=True)
     ]
     return charts + _curves(spec, history)
 
@@ -39,7 +39,8 @@ def _canvases(spec: PlaySpec) -> tuple[Canvas, Canvas]:
     return Canvas(spec.game.domain_x, 0, spec.mesh), Canvas(spec.game.domain_y, 1, spec.mesh)
 
 
-def _curves(spec: PlaySpec, history: History) -> list[Chart]:
+def _curves(spec: PlaySpec, stored: History) -> list[Chart]:
+    history = play_history(stored)
     return [
         regret_chart(history, spec.rounds),
         bracket_chart(history, spec.rounds, spec.game.known),

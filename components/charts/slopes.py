@@ -3,10 +3,15 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from engine.regret.bounds import BoundTerms
+from engine.runs.compare_frames import (
+    CompareAbout,
+    CompareHistory,
+    compare_about,
+)
 from engine.runs.paper import printed_table
 
 from . import compare, words
-from .curves import History
 from .symbols import SYMBOLS, label
 from .theme import SERIES_COLOURS, Chart
 
@@ -18,7 +23,7 @@ class TabledChart(Chart):
     table: dict[str, Any] = field(default_factory=dict)
 
 
-def regret_with_slopes(history: History) -> TabledChart:
+def regret_with_slopes(history: CompareHistory) -> TabledChart:
     chart = compare.regret_chart(history)
     parts = (chart.name, chart.title, chart.figure, chart.reading, chart.notes, chart.height)
     return TabledChart(*parts, table=slope_table(history))
@@ -28,13 +33,13 @@ def _slope(value: float | None) -> str:
     return "–" if value is None else f"{round(value, 3) + 0.0:.3f}".replace("-", "−")
 
 
-def slope_table(history: History) -> dict[str, Any]:
+def slope_table(history: CompareHistory) -> dict[str, Any]:
     """Return the table as text. The paper's columns are left out where it printed nothing."""
-    about, rows = history[0]["about"], compare.slope_rows(history)
+    about, rows = compare_about(history), compare.slope_rows(history)
     printed = any(row[3] is not None for row in rows)
     columns = (1, 2, 3, 4, 5) if printed else (1, 2, 4)
     learners = []
-    for place, (row, (name, each)) in enumerate(zip(rows, about["learners"].items(), strict=True)):
+    for place, (row, (name, each)) in enumerate(zip(rows, about.learners.items(), strict=True)):
         regret = row[1] if abs(row[1]) > compare.NOTHING else 0
         cells = (row[0], words.short(regret), *map(_slope, row[2:]))
         learners.append(
@@ -43,36 +48,36 @@ def slope_table(history: History) -> dict[str, Any]:
                 "colour": SERIES_COLOURS[place],
                 "symbol": SYMBOLS[place],
                 "cells": [cells[column] for column in columns],
-                "terms": f"{each['title']}. {compare.learner_terms(name, each)}",
+                "terms": f"{each.title}. {compare.learner_terms(name, each)}",
             }
         )
     return {
-        "title": f"Slopes at round {history[-1]['round']:,}",
+        "title": f"Slopes at round {history[-1].round:,}",
         "header": [compare.SLOPE_HEADER[column] for column in (0, *columns)],
         "learners": learners,
         "warnings": _warnings(about),
         "notes": _notes(about, printed, unfitted=any(row[2] is None for row in rows)),
-        "lower": _lower_bound(about["worst_case"]),
+        "lower": _lower_bound(about.worst_case),
     }
 
 
-def _warnings(about: dict[str, Any]) -> list[str]:
+def _warnings(about: CompareAbout) -> list[str]:
     """Say once what fails to hold, with all the learners that it fails for."""
     failing: dict[str, list[str]] = {}
-    for name, each in about["learners"].items():
-        if each["note"]:
-            failing.setdefault(each["note"], []).append(label(name))
+    for name, each in about.learners.items():
+        if each.note:
+            failing.setdefault(each.note, []).append(label(name))
     return [f"{', '.join(names)}: {note}" for note, names in failing.items()]
 
 
-def _notes(about: dict[str, Any], printed: bool, unfitted: bool) -> list[str]:
+def _notes(about: CompareAbout, printed: bool, unfitted: bool) -> list[str]:
     notes = [
         "Log-log fits to the last 30% of the rounds so far: −0.5 means 1/√t, and −1 means 1/t."
     ]
-    table = printed_table(about["scenario"], about["dimension"])
+    table = printed_table(about.scenario, about.dimension)
     if table and printed:
         notes.append(f"The paper's are from {table.label}, to compare at round {table.rounds:,}.")
-    elif table and about["rate"] != "paper":
+    elif table and about.rate != "paper":
         notes.append("Set the rate to 'paper' to see the paper's slopes beside these.")
     else:
         notes.append("The paper prints no slopes for this comparison.")
@@ -81,7 +86,7 @@ def _notes(about: dict[str, Any], printed: bool, unfitted: bool) -> list[str]:
     return notes
 
 
-def _lower_bound(bound: dict[str, Any] | None) -> str:
+def _lower_bound(bound: BoundTerms | None) -> str:
     if bound is None:
         return ""
     return f"Lower bound: {compare.bound_terms(bound)}"

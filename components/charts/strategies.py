@@ -4,11 +4,14 @@ import math
 
 import numpy as np
 
-from engine.runs.frames import Arrays
+from engine.runs.compare_frames import (
+    CompareHistory,
+    Strategies,
+    compare_about,
+)
 from engine.types import Floats
 
 from . import words
-from .curves import History
 from .maps import COLUMNS, heat_map
 from .symbols import SYMBOLS, colours_of, label, learner_marks
 from .theme import PLAYER_RAMPS, SERIES_COLOURS, Chart, Figure, Trace, axis
@@ -22,11 +25,11 @@ def _point(name: str, place: int, x: float, y: float) -> Trace:
     return point | {"marker": marker | {"line": {"width": 1}}}
 
 
-def _strategy_notes(history: History, arrays: Arrays) -> tuple[str, ...]:
+def _strategy_notes(history: CompareHistory, strategies: Strategies) -> tuple[str, ...]:
     notes = []
-    if np.isnan(arrays["densities"]).any():
+    if np.isnan(strategies.densities).any():
         notes.append("A learner that plays a single point is one large mark.")
-    if history[0]["about"]["worst_case"]:
+    if compare_about(history).worst_case:
         notes.append("Each repetition has its own strategies. These are the first one's.")
     return tuple(notes)
 
@@ -44,20 +47,20 @@ def _density_range(densities: list[Floats]) -> list[float]:
     return [1 - reaches[0], 1 + reaches[0]]
 
 
-def profile_chart(history: History, arrays: Arrays) -> Chart:
+def profile_chart(history: CompareHistory, strategies: Strategies) -> Chart:
     """Every strategy's density along the first coordinate, on one plot (Proposition S.2)."""
-    along, traces, shapes = arrays["axis"], [], []
+    along, traces, shapes = strategies.axis, [], []
     densities = {
         name: np.trapezoid(density, along) if density.ndim == 2 else density
         for name, density in zip(
-            colours_of(history), arrays["densities"].astype(float), strict=True
+            colours_of(history), strategies.densities.astype(float), strict=True
         )
         if not np.isnan(density).any()
     }
     foot, top = _density_range(list(densities.values()))
     for row, (name, colour) in enumerate(colours_of(history).items()):
         if name not in densities:
-            shapes.append(_point(name, row, float(arrays["positions"][row, 0]), foot))
+            shapes.append(_point(name, row, float(strategies.positions[row, 0]), foot))
             continue
         curve = {"x": along.round(5).tolist(), "y": densities[name].round(5).tolist()}
         curve |= {"name": label(name), "mode": "lines", "line": {"color": colour, "width": 2}}
@@ -68,11 +71,11 @@ def profile_chart(history: History, arrays: Arrays) -> Chart:
         "yaxis": axis("Density", range=[foot, top]),
         "showlegend": True,
     }
-    title = f"Strategies in round {history[-1]['round']:,}"
+    title = f"Strategies in round {history[-1].round:,}"
     figure = {"data": traces + shapes, "layout": layout}
     reading = _peak({label(name): density.max() for name, density in densities.items()})
-    notes = _strategy_notes(history, arrays)
-    if history[0]["about"]["rate"] == "paper" and sum(":" in name for name in densities) > 1:
+    notes = _strategy_notes(history, strategies)
+    if compare_about(history).rate == "paper" and sum(":" in name for name in densities) > 1:
         notes += ("Proposition S.2: as ρ falls to 1, play gathers around the best action so far.",)
     if foot:
         notes += ("The axis has closed in on 1, the uniform density.",)
@@ -90,9 +93,9 @@ def _peak(peaks: dict[str, float]) -> str:
     )
 
 
-def maps_chart(history: History, arrays: Arrays) -> Chart:
+def maps_chart(history: CompareHistory, strategies: Strategies) -> Chart:
     """Each strategy as a heat map of the first two coordinates. It needs two or more."""
-    colours, along, densities = colours_of(history), arrays["axis"], arrays["densities"]
+    colours, along, densities = colours_of(history), strategies.axis, strategies.densities
     spread = {name: row for row, name in enumerate(colours) if not np.isnan(densities[row]).any()}
     peaks = {label(name): float(densities[row].max()) for name, row in spread.items()}
     half, rows = (along[1] - along[0]) / 2, math.ceil(len(colours) / COLUMNS)
@@ -109,7 +112,7 @@ def maps_chart(history: History, arrays: Arrays) -> Chart:
             shares = densities[row].T / max(peaks.values())
             trace = heat_map(shares, (edges, edges), PLAYER_RAMPS[0]) | {"name": label(name)}
         else:
-            trace = _point(name, row, *arrays["positions"][row, :2].tolist())
+            trace = _point(name, row, *strategies.positions[row, :2].tolist())
         own = {"xaxis": f"x{cell}", "yaxis": f"y{cell}", "showlegend": False}
         traces.append(trace | own)
         lowest, leftmost = row + COLUMNS >= len(colours), row % COLUMNS == 0
@@ -120,9 +123,9 @@ def maps_chart(history: History, arrays: Arrays) -> Chart:
     notes = ("Each side runs from −½ to ½. All maps share one colour scale, which starts at 0.",)
     return Chart(
         "compare-maps",
-        f"Strategy maps in round {history[-1]['round']:,}",
+        f"Strategy maps in round {history[-1].round:,}",
         {"data": traces, "layout": layout},
         _peak(peaks),
-        notes + _strategy_notes(history, arrays),
+        notes + _strategy_notes(history, strategies),
         height=0.65 * max(rows, 2),
     )

@@ -1,8 +1,11 @@
 """How a comparison tells learners apart: twelve colours are too many, so each has a shape too."""
 
+from engine.runs.compare_frames import (
+    CompareHistory,
+    compare_about,
+)
 from engine.timeline import frame_rounds
 
-from .curves import History
 from .theme import SERIES_COLOURS, Trace
 
 # assets/css/compare.css draws the same shapes in legends. ▼ is taken: it marks zero or less.
@@ -25,14 +28,16 @@ def label(name: str) -> str:
     return name.upper() if len(name) <= 4 else name.capitalize()
 
 
-def colours_of(history: History) -> dict[str, str]:
-    return dict(zip(history[0]["learners"], SERIES_COLOURS, strict=False))
+def colours_of(history: CompareHistory) -> dict[str, str]:
+    return dict(zip(history[0].learners, SERIES_COLOURS, strict=False))
 
 
-def learner_marks(history: History, name: str, curve: Trace, length: int | None = None) -> Trace:
+def learner_marks(
+    history: CompareHistory, name: str, curve: Trace, length: int | None = None
+) -> Trace:
     """Return a learner's shapes on a curve, which has a point for each frame unless told."""
-    names = list(history[0]["learners"])
-    length = length or len(frame_rounds(history[0]["about"]["rounds"]))
+    names = list(history[0].learners)
+    length = length or len(frame_rounds(compare_about(history).rounds))
     return symbol_marks(curve, names.index(name), len(names), length)
 
 

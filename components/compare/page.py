@@ -8,6 +8,7 @@ from dash.exceptions import PreventUpdate
 
 from engine.comparison.scenarios import SCENARIOS
 from engine.runs.compare import check, learner_names
+from engine.runs.compare_frames import Strategies, compare_history
 from engine.runs.links import read_link
 from engine.runs.paper import paper_figures
 from engine.runs.spec import CompareSpec, RunSpec, read_spec
@@ -35,15 +36,17 @@ def _prepare(spec: CompareSpec) -> str:
 
 
 def _regret(at: Moment) -> list[Chart]:
-    return [regret_with_slopes(at.history)]
+    return [regret_with_slopes(compare_history(at.history))]
 
 
 def _concentration(at: Moment) -> list[Chart]:
-    return [profile_chart(at.history, at.frame.arrays), compare.entropy_chart(at.history)]
+    history = compare_history(at.history)
+    return [profile_chart(history, Strategies(**at.frame.arrays)), compare.entropy_chart(history)]
 
 
 def _strategies(at: Moment) -> list[Chart]:
-    maps = [maps_chart(at.history, at.frame.arrays)] if at.spec.dimension > 1 else []
+    shown = compare_history(at.history), Strategies(**at.frame.arrays)
+    maps = [maps_chart(*shown)] if at.spec.dimension > 1 else []
     return _concentration(at) + maps
 
 

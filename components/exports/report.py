@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 
 from engine.learners.registry import find_learner
+from engine.runs.compare_frames import compare_history
 from engine.runs.exports import PlayedSpec, Record, command_line
+from engine.runs.play_frames import play_history
 from engine.runs.spec import PlaySpec
 
 from ..charts import compare, words
@@ -62,26 +64,27 @@ def write_report(record: Record, name: str, scene: Scene) -> bytes:
 
 
 def _slopes(record: Record) -> Section:
-    table = slope_table(record.history)
+    history = compare_history(record.history)
+    table = slope_table(history)
     rows = [(learner["name"], *learner["cells"]) for learner in table["learners"]]
-    slopes = Table(table["title"], table["header"], rows, compare.learner_notes(record.history))
+    slopes = Table(table["title"], table["header"], rows, compare.learner_notes(history))
     return Section("Numbers", " ".join(table["notes"]), (), [slopes])
 
 
 def _play(spec: PlaySpec, record: Record) -> list[Table]:
-    last, known = record.last.numbers, spec.game.known
+    last, known = play_history([record.last.numbers])[0], spec.game.known
     value: list[Sequence[Cell]] = [
-        ("Player 1 secures", last["value_lower"]),
-        ("Player 2 concedes", last["value_upper"]),
-        ("Gap", last["gap"]),
-        ("Average payoff", last["payoff"]),
+        ("Player 1 secures", last.value_lower),
+        ("Player 2 concedes", last.value_upper),
+        ("Gap", last.gap),
+        ("Average payoff", last.payoff),
         ("Known value", known.value if known else None),
     ]
     players: list[Sequence[Cell]] = [
         ("Learner", *(find_learner(name).title for name in (spec.learner_x, spec.learner_y))),
         ("Rate", spec.rate_x, spec.rate_y),
-        ("Regret per round", last["regret_x"], last["regret_y"]),
-        ("Bound on its expectation", last["bound_x"], last["bound_y"]),
+        ("Regret per round", last.regret_x, last.regret_y),
+        ("Bound on its expectation", last.bound_x, last.bound_y),
     ]
     domains = [
         f"Domain of {player}: {domain.model_dump_json()}"

@@ -7,14 +7,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from engine.inputs import InputError, quoted
+from engine.runs.compare_frames import Strategies, compare_about, compare_history
 from engine.runs.exports import curve_rows, distribution_rows
-from engine.runs.frames import Frame, Slice
+from engine.runs.frames import Frame, History, Slice
 from engine.runs.paper import paper_figures, printed_table
 from engine.runs.slices import SLICE_SECONDS, advance
 from engine.runs.spec import PlaySpec, RunSpec
 
 from ..charts import compare
-from ..charts.curves import History
 from ..charts.play import overview_charts
 from ..charts.theme import Chart
 from .page import Section, write_page
@@ -58,15 +58,15 @@ def _play_charts(runs: Runs, number: str) -> list[Chart]:
 
 
 def _regret_chart(runs: Runs, number: str) -> Chart:
-    history = _history(runs[number])
-    title = f"Regret for n = {history[0]['about']['dimension']}"
+    history = compare_history(_history(runs[number]))
+    title = f"Regret for n = {compare_about(history).dimension}"
     return replace(compare.regret_chart(history), title=title)
 
 
 def _slopes(frames: list[Frame], *notes: str) -> Table:
-    history = _history(frames)
-    about = history[0]["about"]
-    printed = printed_table(about["scenario"], about["dimension"])
+    history = compare_history(_history(frames))
+    about = compare_about(history)
+    printed = printed_table(about.scenario, about.dimension)
     assert printed is not None
     header = [
         "Learner",
@@ -83,7 +83,8 @@ def _slopes(frames: list[Frame], *notes: str) -> Table:
 
 def _sections(runs: Runs, tables: dict[str, Table]) -> list[Section]:
     g2, g3 = _play_charts(runs, "1"), _play_charts(runs, "2")
-    early = _history(runs["6"][:EARLY_ROUND]), runs["6"][EARLY_ROUND - 1].arrays
+    potentials = compare_history(_history(runs["6"]))
+    early = potentials[:EARLY_ROUND], Strategies(**runs["6"][EARLY_ROUND - 1].arrays)
     return [
         Section(
             "Figure 1: histograms of play in G2",
@@ -123,7 +124,7 @@ def _sections(runs: Runs, tables: dict[str, Table]) -> list[Section]:
             "Figure 6: negative entropy",
             "At the paper's rates, the nearer ρ is to 1, the more the strategy gathers around the "
             "best action so far (Proposition S.2), which here is the worst one next.",
-            [compare.entropy_chart(_history(runs["6"])), compare.profile_chart(*early)],
+            [compare.entropy_chart(potentials), compare.profile_chart(*early)],
         ),
     ]
 

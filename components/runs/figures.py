@@ -6,9 +6,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from engine.runs.compare_frames import compare_history
+from engine.runs.frames import History
+from engine.runs.play_frames import play_about, play_history
+
 from ..charts import words
 from ..charts.compare import label
-from ..charts.curves import NOTHING, History, few_digits, floor_marks, newest_dot, round_axis
+from ..charts.curves import NOTHING, few_digits, floor_marks, newest_dot, round_axis
 from ..charts.symbols import symbol_marks
 from ..charts.theme import SERIES_COLOURS, Chart, Trace, faded, log_axis, plain
 
@@ -33,20 +37,18 @@ class Curve:
 def _regrets(history: History, measure: str) -> dict[str, Points]:
     """Return a run's curves, by what each adds to its name. Rounding around zero becomes zero."""
     if "learners" in history[0]:
-        spread = 1.0
+        compared, spread = compare_history(history), 1.0
         series = {
-            f": {label(name)}": [numbers["learners"][name]["regret"] for numbers in history]
-            for name in history[0]["learners"]
+            f": {label(name)}": {each.round: each.learners[name].regret for each in compared}
+            for name in compared[0].learners
         }
     else:
-        spread = history[0]["about"]["high"] - history[0]["about"]["low"] or 1.0
-        series = {"": [numbers[measure] for numbers in history]}
+        played = play_history(history)
+        spread = play_about(played).spread
+        series = {"": {each.round: getattr(each, measure) for each in played}}
     return {
-        suffix: {
-            numbers["round"]: value if abs(value) > NOTHING * spread else 0.0
-            for numbers, value in zip(history, values, strict=True)
-        }
-        for suffix, values in series.items()
+        suffix: {t: value if abs(value) > NOTHING * spread else 0.0 for t, value in points.items()}
+        for suffix, points in series.items()
     }
 
 

@@ -5,10 +5,9 @@ from dataclasses import dataclass, field
 from engine.inputs import InputError
 from engine.jobs.service import Service
 from engine.runs.exports import PlayedSpec
+from engine.runs.frames import History
 from engine.runs.lists import saved_key
 from engine.runs.store import result_key
-
-from ..charts.curves import History
 
 MOST_SEEDS = 100
 _ACTIVE = ("queued", "running")

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from math import isclose
-from typing import Any, overload
+from typing import overload
 
 import numpy as np
 
@@ -14,6 +14,15 @@ from ..types import Floats
 
 SUMMED_EXACTLY = 2048
 LAST_ROUND = 1e11
+
+
+@dataclass(frozen=True, slots=True)
+class BoundTerms:
+    """What a frame says of a bound."""
+
+    source: str
+    constants: dict[str, float]
+    estimated: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,9 +42,9 @@ class Bound:
         values = self.curve(np.asarray(t, dtype=float))
         return values if np.ndim(t) else float(values)
 
-    def about(self) -> dict[str, Any]:
-        """Return what a frame says of this bound."""
-        return {"source": self.source, "constants": self.constants, "estimated": self.estimated}
+    @property
+    def terms(self) -> BoundTerms:
+        return BoundTerms(self.source, self.constants, self.estimated)
 
 
 def _bound(

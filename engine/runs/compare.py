@@ -1,31 +1,4 @@
-"""A comparison of learners on one scenario, as slices and frames.
-
-There is a frame for each of `frame_rounds(spec.rounds)`. Its numbers are:
-
-    round        t
-    worst_case   Theorem 4's lower bound on the random signs, else null
-    learners     {name: {...}} in the order chosen, each with
-        regret            expected R_t/t against the best action in the continuum; may be ≤ 0. On
-                          the random signs it is the mean over the repetitions' own sequences
-        mean, low, high   mean, 10% and 90% quantiles of R_t/t for the actions drawn
-        bound             the upper bound on `regret`, or null
-        slope             of `regret` on log-log axes, fitted to each of the last 30% of the rounds
-                          so far; null if `regret` is not positive on all of them
-        bound_slope       the same for `bound`
-        negative_entropy  D_KL(x_t ‖ μ), a mean over the repetitions; null for a point mass
-
-The first frame's numbers also have "about": {scenario, title, dimension, rounds, repetitions, rate,
-mesh, worst_case, learners: {name: {title, rate: {scale, exponent, logarithmic}, bound, note}}}.
-There `bound` and `worst_case` are null or {source, constants, estimated}, and `note` is null or a
-sentence on an assumption that fails.
-
-Its arrays show x_t, the strategy played in round t (of the first repetition, on the random signs):
-
-    axis        (g,) the grid along each coordinate
-    densities   (learners, g) or (learners, g, g), indexed [learner, s₁, s₂]: the density against
-                μ, with a third coordinate integrated out; NaN for a point mass
-    positions   (learners, d): that point, or the strategy's mean
-"""
+"""A comparison of learners on one scenario, as slices and frames."""
 
 import time
 from dataclasses import asdict, dataclass
@@ -34,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ..comparison.contest import Contest, Play, round_cost
+from ..comparison.run import Comparison, Stretch, round_cost
 from ..comparison.scenarios import SCENARIOS, Cone, Stage
 from ..inputs import InputError
 from ..learners.base import Learner
@@ -44,7 +17,16 @@ from ..regret.slopes import moments, slope, window_start
 from ..schedules import Schedule
 from ..timeline import frame_rounds
 from ..types import Floats
-from .frames import Arrays, Frame, Slice
+from .compare_frames import (
+    CompareAbout,
+    CompareNumbers,
+    LearnerAbout,
+    LearnerNumbers,
+    Strategies,
+    compare_about,
+    compare_history,
+)
+from .frames import Arrays, Frame, Slice, write_numbers
 from .spec import CompareSpec
 
 # In visits to a node or a repetition. The most is about twenty minutes on one core.
@@ -61,9 +43,9 @@ class _Plan:
     bounds: list[Bound | None]
     worst_case: Bound | None
 
-    def contest(self, spec: CompareSpec) -> Contest:
-        entrants = list(zip(self.learners, self.schedules, strict=True))
-        return Contest(self.stage, entrants, spec.repetitions, spec.seed)
+    def comparison(self, spec: CompareSpec) -> Comparison:
+        learners = list(zip(self.learners, self.schedules, strict=True))
+        return Comparison(self.stage, learners, spec.repetitions, spec.seed)
 
     def cost(self, spec: CompareSpec, t: int) -> float:
         return round_cost(self.stage, self.learners, spec.repetitions, t)
@@ -102,7 +84,7 @@ def check(spec: CompareSpec) -> None:
         )
 
 
-def _negative_entropy(play: Play, weights: Floats) -> float | None:
+def _negative_entropy(play: Stretch, weights: Floats) -> float | None:
     if play.strategies is None or (np.count_nonzero(play.strategies, axis=1) == 1).any():
         return None
     logs = np.log(np.where(play.strategies > 0, play.strategies / weights, 1.0))
@@ -116,7 +98,7 @@ def _bound_slope(bound: Bound, t: int) -> float | None:
     return slope(moments(rounds, bound(rounds), t))
 
 
-def _strategies(stage: Stage, plays: list[Play]) -> Arrays:
+def _strategies(stage: Stage, plays: list[Stretch]) -> Strategies:
     grid, shown = stage.grid, min(stage.grid.points.shape[1], 2)
     axis = np.unique(grid.points[:, 0])
     shape = (len(axis),) * shown
@@ -128,54 +110,55 @@ def _strategies(stage: Stage, plays: list[Play]) -> Arrays:
             density = (play.strategies[play.chosen[0]] / stage.mesh.weights)[stage.cells]
             densities[row] = np.bincount(pixels, density * grid.weights) / areas
     positions = np.array([play.position for play in plays])
-    return {"axis": axis, "densities": densities.reshape(-1, *shape), "positions": positions}
+    return Strategies(axis, densities.reshape(-1, *shape), positions)
 
 
-def _about(spec: CompareSpec, plan: _Plan) -> dict[str, Any]:
+def _about(spec: CompareSpec, plan: _Plan) -> CompareAbout:
     learners = {
-        learner.name: {
-            "title": learner.title,
-            "rate": asdict(schedule),
-            "bound": bound and bound.about(),
-            "note": caveat(learner, plan.stage.setting),
-        }
+        learner.name: LearnerAbout(
+            learner.title,
+            schedule,
+            bound.terms if bound else None,
+            caveat(learner, plan.stage.setting),
+        )
         for learner, schedule, bound in zip(plan.learners, plan.schedules, plan.bounds, strict=True)
     }
-    return spec.model_dump(include={"scenario", "dimension", "rounds", "repetitions", "rate"}) | {
-        "title": SCENARIOS[spec.scenario].title,
-        "mesh": len(plan.stage.grid),
-        "worst_case": plan.worst_case and plan.worst_case.about(),
-        "learners": learners,
-    }
+    return CompareAbout(
+        scenario=spec.scenario,
+        title=SCENARIOS[spec.scenario].title,
+        dimension=spec.dimension,
+        rounds=spec.rounds,
+        repetitions=spec.repetitions,
+        rate=spec.rate,
+        mesh=len(plan.stage.grid),
+        worst_case=plan.worst_case.terms if plan.worst_case else None,
+        learners=learners,
+    )
 
 
-def _frame(spec: CompareSpec, plan: _Plan, t: int, plays: list[Play], fits: Floats) -> Frame:
+def _frame(spec: CompareSpec, plan: _Plan, t: int, plays: list[Stretch], fits: Floats) -> Frame:
     learners = {}
     for learner, bound, play, fit in zip(plan.learners, plan.bounds, plays, fits, strict=True):
         low, high = np.quantile(play.realised, (0.1, 0.9)) / t
-        learners[learner.name] = {
-            "regret": float(play.regrets[-1] / t),
-            "mean": float(play.realised.mean() / t),
-            "low": float(low),
-            "high": float(high),
-            "bound": bound and bound(t),
-            "slope": slope(fit),
-            "bound_slope": bound and _bound_slope(bound, t),
-            "negative_entropy": _negative_entropy(play, plan.stage.mesh.weights),
-        }
-    numbers = {
-        "round": t,
-        "worst_case": plan.worst_case and plan.worst_case(t),
-        "learners": learners,
-    }
-    about = {"about": _about(spec, plan)} if t == 1 else {}
-    return Frame(numbers | about, _strategies(plan.stage, plays))
+        learners[learner.name] = LearnerNumbers(
+            regret=float(play.regrets[-1] / t),
+            mean=float(play.realised.mean() / t),
+            low=float(low),
+            high=float(high),
+            bound=bound(t) if bound else None,
+            slope=slope(fit),
+            bound_slope=_bound_slope(bound, t) if bound else None,
+            negative_entropy=_negative_entropy(play, plan.stage.mesh.weights),
+        )
+    floor = plan.worst_case(t) if plan.worst_case else None
+    numbers = CompareNumbers(t, floor, learners, _about(spec, plan) if t == 1 else None)
+    return Frame(write_numbers(numbers), asdict(_strategies(plan.stage, plays)))
 
 
 @lru_cache(maxsize=64)
 def _load_kernels(scenario: str, learners: tuple[str, ...]) -> None:
     spec = CompareSpec(scenario=scenario, learners=learners, dimension=1, repetitions=1, mesh=2)
-    _plan(spec).contest(spec).play(1)
+    _plan(spec).comparison(spec).play(1)
 
 
 def advance(spec: CompareSpec, checkpoint: Arrays | None, seconds: float) -> Slice:
@@ -183,39 +166,48 @@ def advance(spec: CompareSpec, checkpoint: Arrays | None, seconds: float) -> Sli
     check(spec)
     _load_kernels(spec.scenario, spec.learners)
     started, plan = time.perf_counter(), _plan(spec)
-    contest, frames = plan.contest(spec), []
+    comparison, frames = plan.comparison(spec), []
     if checkpoint is not None:
-        contest.restore(checkpoint)
+        comparison.restore(checkpoint)
     # Each frame still to come has its own window, and so its own sums for each learner.
-    coming = [t for t in frame_rounds(spec.rounds) if t > contest.round]
+    coming = [t for t in frame_rounds(spec.rounds) if t > comparison.round]
     fits = (
         checkpoint["fits"].copy() if checkpoint else np.zeros((len(coming), len(plan.learners), 5))
     )
     while coming:
-        start = contest.round
+        start = comparison.round
         stretch = min(int(STRETCH_COST / plan.cost(spec, start)) + 1, LONGEST_STRETCH)
-        plays = contest.play(min(start + stretch, coming[0]))
-        rounds = np.arange(start + 1.0, contest.round + 1)
+        plays = comparison.play(min(start + stretch, coming[0]))
+        rounds = np.arange(start + 1.0, comparison.round + 1)
         averages = np.array([play.regrets for play in plays]) / rounds
         for fit, last in zip(fits, coming, strict=True):
             if (skipped := max(window_start(last) - start, 0)) >= len(rounds):
                 break
             fit += moments(rounds[skipped:], averages[:, skipped:], last)
-        if contest.round == coming[0]:
+        if comparison.round == coming[0]:
             frames.append(_frame(spec, plan, coming.pop(0), plays, fits[0]))
             fits = fits[1:]
         if time.perf_counter() - started >= seconds:
             break
-    saved = contest.save() | {"fits": fits} if coming else None
-    return Slice(frames, saved, contest.round / spec.rounds, time.perf_counter() - started)
+    saved = comparison.save() | {"fits": fits} if coming else None
+    return Slice(frames, saved, comparison.round / spec.rounds, time.perf_counter() - started)
 
 
 def result(spec: CompareSpec, frames: list[Frame], seconds: float) -> dict[str, Any]:
     """Return the object that `regretlab compare --json` prints."""
-    about, last = frames[0].numbers["about"], frames[-1].numbers
+    history = compare_history([frames[0].numbers, frames[-1].numbers])
+    about, last = compare_about(history), history[-1]
     learners = {
-        name: numbers | {key: about["learners"][name][key] for key in ("rate", "note")}
-        for name, numbers in last["learners"].items()
+        name: asdict(last.learners[name]) | {"rate": asdict(learner.rate), "note": learner.note}
+        for name, learner in about.learners.items()
     }
-    facts = {key: about[key] for key in ("scenario", "dimension", "rounds", "repetitions", "mesh")}
-    return facts | {"seconds": seconds, "worst_case": last["worst_case"], "learners": learners}
+    return {
+        "scenario": about.scenario,
+        "dimension": about.dimension,
+        "rounds": about.rounds,
+        "repetitions": about.repetitions,
+        "mesh": about.mesh,
+        "seconds": seconds,
+        "worst_case": last.worst_case,
+        "learners": learners,
+    }

@@ -7,9 +7,10 @@ from typing import Any
 
 import numpy as np
 
+from .compare_frames import Strategies
 from .frames import Frame
 from .links import link_fields, write_link
-from .play import players
+from .play_frames import players
 from .slices import result
 from .spec import CompareSpec, PlaySpec
 from .store import Store
@@ -66,7 +67,7 @@ def distribution_rows(first: Frame, last: Frame) -> list[Row]:
     """Return each player's play so far, or in a comparison each learner's last strategy."""
     if "learners" in last.numbers:
         return _strategy_rows(last)
-    mixtures = [standing.mixture for standing in players(first, last)]
+    mixtures = [player.mixture for player in players(first, last)]
     width = max(mixture.points.shape[1] for mixture in mixtures)
     return [
         {"player": player, **_coordinates(point, width), "weight": weight}
@@ -76,7 +77,8 @@ def distribution_rows(first: Frame, last: Frame) -> list[Row]:
 
 
 def _strategy_rows(frame: Frame) -> list[Row]:
-    axis, densities, positions = (frame.arrays[key] for key in ("axis", "densities", "positions"))
+    shown = Strategies(**frame.arrays)
+    axis, densities, positions = shown.axis, shown.densities, shown.positions
     rows, width = [], positions.shape[1]
     for name, density, point in zip(frame.numbers["learners"], densities, positions, strict=True):
         if np.isnan(density).any():

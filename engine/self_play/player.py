@@ -1,4 +1,4 @@
-"""One learner's place in self-play: its nodes, its rate and all that it has played."""
+"""One player of self-play: its learner, its nodes, its rate and all that it has played."""
 
 from dataclasses import replace
 
@@ -7,19 +7,19 @@ import numpy as np
 from ..games.game import Side
 from ..learners.base import Learner, Seat
 from ..proof.probes import node_reach
-from ..proof.search import Effort, Peaks, best_responses
+from ..proof.search import Peaks
 from ..regret.bounds import Bound, on_nodes, regret_bound
 from ..regret.constants import estimate_setting
 from ..types import Arrays, Floats, Mixture
 from .refinement import refine
-from .rounds import DRAWN, FLIGHT, PLAYED, Player
-from .standing import Standing
+from .rounds import DRAWN, GROUP, PLAYED, PlayerArrays
+from .snapshot import PlayerSnapshot
 from .tables import NO_GRADIENTS, Gradients, Rewards, Tables, scaled_rewards
 
 _KEPT = ("weights", "total", "memory", "masses", "position")
 
 
-class Contestant:
+class Player:
     def __init__(
         self, side: Side, learner: Learner, rate: str, mesh_size: int | None, expected: bool
     ):
@@ -56,37 +56,33 @@ class Contestant:
         held = self.schedule(np.arange(first, last + 1.0, stride))
         return held.repeat(min(stride, last + 1 - first))[: last + 1 - first]
 
-    def player(self, tables: Tables, opponent: "Contestant", rates: Floats) -> Player:
+    def arrays(self, tables: Tables, opponent: "Player", rates: Floats) -> PlayerArrays:
         """Return the kernel's view of this player, between two blocks."""
         size = len(self.counts)
-        flights = -(-size // FLIGHT)
+        groups = -(-size // GROUP)
         rewards, gradients = self.rows(tables, opponent)
-        return Player(
+        return PlayerArrays(
             self.seat,
             rewards,
             gradients,
             rates,
             self.counts,
             pending=np.zeros(len(rewards.loadings) or size, np.float32),
-            ladder=np.empty((flights, FLIGHT)),
-            flights=np.zeros(flights + 1),
+            within_group=np.empty((groups, GROUP)),
+            before_group=np.zeros(groups + 1),
             marks=np.append(self.actions, [0, 0]),
             sums=np.zeros(3),
             exponential=self.learner.exponential,
             picks_point=self.learner.picks_point,
         )
 
-    def rows(self, tables: Tables, opponent: "Contestant") -> tuple[Rewards, Gradients]:
+    def rows(self, tables: Tables, opponent: "Player") -> tuple[Rewards, Gradients]:
         """Fetch what the next round reads."""
         drawn = np.maximum(opponent.actions[DRAWN : DRAWN + 1], 0)
         wanted = np.arange(len(opponent.counts)) if self.expected else drawn
         needed, player = self.learner.needs_gradient, self.side.player
         gradients = tables.gradients(player, wanted) if needed else NO_GRADIENTS
         return tables.rewards(player, wanted), gradients
-
-    def peaks(self, opponent: Mixture, t: int, effort: Effort) -> Peaks:
-        ranking = self.seat.total / t
-        return best_responses(self.side, opponent, self.mesh, self.added, ranking, effort)
 
     def refine(self, opponent: Mixture, t: int, peaks: Peaks) -> None:
         """Add nodes at the peaks. Their U_t follows from the opponent's play so far."""
@@ -106,9 +102,9 @@ class Contestant:
                 masses=np.pad(seat.masses, grown),
             )
 
-    def standing(self, t: int, best: Floats) -> Standing:
+    def snapshot(self, t: int, best: Floats) -> PlayerSnapshot:
         game, seat = self.side.game, self.seat
-        return Standing(
+        return PlayerSnapshot(
             points=seat.nodes,
             weights=self.mesh.weights,
             counts=self.counts.copy(),

@@ -24,14 +24,14 @@ from .tables import Gradients, Rewards
 # Gains are summed in single precision, which is safe for this many rounds.
 LONGEST_BLOCK = 512
 NODES_PER_REJECTION = 24
-FLIGHT = 32
+GROUP = 32
 MOST_SLIVERS = 20
 # A node with less mass changes no single-precision sum.
 LEAST_MASS = 1e-12
 
-# Entries of `Player.marks`.
+# Entries of `PlayerArrays.marks`.
 PLAYED, DRAWN, BLOCK_ROUNDS, REJECTIONS = range(4)
-# Entries of `Player.sums`.
+# Entries of `PlayerArrays.sums`.
 EARNED, CEILING, BLOCK_RATE = range(3)
 
 # These kernels allocate nothing. Counting references to a player's twenty arrays at each call
@@ -41,15 +41,15 @@ _kernel = njit(**_OPTIONS)
 _inline = njit(forceinline=True, **_OPTIONS)
 
 
-class Player(NamedTuple):
+class PlayerArrays(NamedTuple):
     seat: Seat
     rewards: Rewards
     gradients: Gradients
     rates: Floats  # η_t for each t of this call, first and last included
     counts: Floats  # (n,) plays of each node so far
     pending: Singles  # the sum of this block's rows
-    ladder: Floats  # (n/FLIGHT, FLIGHT) cumulative masses at the block's start, flight by flight
-    flights: Floats  # the mass below each flight, and in all
+    within_group: Floats  # (n/GROUP, GROUP) cumulative masses at the block's start
+    before_group: Floats  # the mass below each group, and in all
     marks: Integers
     sums: Floats
     exponential: bool
@@ -77,7 +77,7 @@ def _add_and_top(pending: Singles, row: Singles) -> float:
 
 
 @_inline
-def _observe_action(player: Player, other: int) -> None:
+def _observe_action(player: PlayerArrays, other: int) -> None:
     """Take the reward against the opponent's node."""
     rewards, pending, own = player.rewards, player.pending, player.marks[DRAWN]
     row = rewards.rows[rewards.slots[other]]
@@ -98,7 +98,7 @@ def _observe_action(player: Player, other: int) -> None:
 
 
 @_kernel
-def _observe_strategy(player: Player, other_masses: Floats) -> None:
+def _observe_strategy(player: PlayerArrays, other_masses: Floats) -> None:
     """Take the expected reward against the opponent's whole strategy."""
     pending, gradient, slopes = player.pending, player.seat.gradient, player.gradients
     start = player.marks[DRAWN] * len(gradient)
@@ -115,7 +115,7 @@ def _observe_strategy(player: Player, other_masses: Floats) -> None:
 
 
 @_kernel
-def _end_block(player: Player) -> None:
+def _end_block(player: PlayerArrays) -> None:
     """Add the block's rewards to U_t."""
     reward, total, loadings = player.seat.reward, player.seat.total, player.rewards.loadings
     if len(loadings):
@@ -133,7 +133,7 @@ def _end_block(player: Player) -> None:
 
 
 @_kernel
-def _count_strategy(player: Player) -> None:
+def _count_strategy(player: PlayerArrays) -> None:
     earned, masses = 0.0, player.seat.masses
     for node in range(len(masses)):
         player.counts[node] += masses[node]
@@ -154,7 +154,7 @@ def _nearest(nodes: Floats, position: Floats) -> int:
 
 
 @_kernel
-def _begin_block(player: Player, step: Step, t: int, rate: float) -> None:
+def _begin_block(player: PlayerArrays, step: Step, t: int, rate: float) -> None:
     seat = player.seat
     step(seat, t, rate)
     player.marks[BLOCK_ROUNDS] = player.marks[REJECTIONS] = 0
@@ -162,42 +162,42 @@ def _begin_block(player: Player, step: Step, t: int, rate: float) -> None:
     if player.picks_point:
         seat.masses[:] = 0
         seat.masses[_nearest(seat.nodes, seat.position)] = 1
-    _build_ladder(seat.masses, player.ladder, player.flights)
+    _two_level_cdf(seat.masses, player.within_group, player.before_group)
 
 
 @_kernel
-def _build_ladder(masses: Floats, ladder: Floats, flights: Floats) -> None:
-    """Accumulate masses within each flight, and the flights' totals, so that sums can overlap."""
+def _two_level_cdf(masses: Floats, within_group: Floats, before_group: Floats) -> None:
+    """Accumulate masses within each group of nodes and across groups, so sums can overlap."""
     height = 0.0
-    for flight in range(len(ladder)):
-        some, rise = masses[flight * FLIGHT :], 0.0
-        for rung in range(FLIGHT):
-            rise += some[rung] if rung < len(some) else 0.0
-            ladder[flight, rung] = rise
+    for group in range(len(within_group)):
+        some, rise = masses[group * GROUP :], 0.0
+        for place in range(GROUP):
+            rise += some[place] if place < len(some) else 0.0
+            within_group[group, place] = rise
         height += rise
-        flights[flight + 1] = height
+        before_group[group + 1] = height
 
 
 @_inline
-def _propose(player: Player, rng: np.random.Generator) -> int:
+def _propose(player: PlayerArrays, rng: np.random.Generator) -> int:
     """Invert the cumulative masses. Counting in two levels vectorises, and bisection does not."""
-    flights = player.flights
-    # Rounding can leave a sliver above a top rung, which belongs to no node: then draw again.
+    before_group = player.before_group
+    # Rounding can leave a sliver above a group that belongs to no node: then draw again.
     for _ in range(MOST_SLIVERS):
-        height, flight, rung = rng.random(), 0, 0
-        for index in range(len(player.ladder)):
-            flight += flights[index + 1] <= height
-        if flight < len(player.ladder):
-            rest, rungs = height - flights[flight], player.ladder[flight]
-            for index in range(FLIGHT):
-                rung += rungs[index] <= rest
-            if rung < FLIGHT and rungs[rung] > 0:
-                return flight * FLIGHT + rung
+        height, group, place = rng.random(), 0, 0
+        for index in range(len(player.within_group)):
+            group += before_group[index + 1] <= height
+        if group < len(player.within_group):
+            rest, steps = height - before_group[group], player.within_group[group]
+            for index in range(GROUP):
+                place += steps[index] <= rest
+            if place < GROUP and steps[place] > 0:
+                return group * GROUP + place
     raise FloatingPointError("A learner's strategy does not have mass 1.")
 
 
 @_inline
-def _accepted(player: Player, node: int, rng: np.random.Generator) -> bool:
+def _accepted(player: PlayerArrays, node: int, rng: np.random.Generator) -> bool:
     gain = _reward_at(player.rewards, player.pending, node)
     score, chance = player.sums[BLOCK_RATE] * (gain - player.sums[CEILING]), rng.random()
     # 1 + z ≤ exp(z) settles most draws with no exponential.
@@ -206,7 +206,7 @@ def _accepted(player: Player, node: int, rng: np.random.Generator) -> bool:
 
 @_inline
 def _draw(
-    player: Player, step: Step, t: int, rate: float, ending: bool, expected: bool,
+    player: PlayerArrays, step: Step, t: int, rate: float, ending: bool, expected: bool,
     rng: np.random.Generator,
 ) -> int:  # fmt: skip
     marks = player.marks
@@ -226,7 +226,9 @@ def _draw(
 
 
 @_kernel
-def _resume(player: Player, step: Step, t: int, rate: float, rng: np.random.Generator) -> None:
+def _resume(
+    player: PlayerArrays, step: Step, t: int, rate: float, rng: np.random.Generator
+) -> None:
     """Take the first step, or rebuild a block that no checkpoint holds."""
     unseated = player.marks[DRAWN] < 0
     if unseated or (player.exponential and player.sums[BLOCK_RATE] == 0):
@@ -236,13 +238,13 @@ def _resume(player: Player, step: Step, t: int, rate: float, rng: np.random.Gene
 
 
 @_inline
-def _lacks_row(player: Player, other: int) -> bool:
+def _lacks_row(player: PlayerArrays, other: int) -> bool:
     slopes = player.gradients
     return player.rewards.slots[other] < 0 or (len(slopes.rows) > 0 and slopes.slots[other] < 0)
 
 
 def _play(
-    x: Player, y: Player, step_x: Step, step_y: Step, first: int, t: int, last: int,
+    x: PlayerArrays, y: PlayerArrays, step_x: Step, step_y: Step, first: int, t: int, last: int,
     expected: bool, rng: np.random.Generator,
 ) -> int:  # fmt: skip
     """Play from round t to `last`, or until a row is missing. Return the rounds played in all.
@@ -277,7 +279,9 @@ def compiled_play() -> Any:
     rewards = types.NamedTuple([table, integers, table, singles, singles], Rewards)
     gradients = types.NamedTuple([table, integers], Gradients)
     arrays = [floats, floats, singles, types.float64[:, ::1], floats, integers, floats]
-    player = types.NamedTuple([SEAT, rewards, gradients, *arrays, *[types.boolean] * 2], Player)
+    player = types.NamedTuple(
+        [SEAT, rewards, gradients, *arrays, *[types.boolean] * 2], PlayerArrays
+    )
     step, rng = types.FunctionType(STEP), typeof(np.random.default_rng(0))
     signature = types.int64(player, player, step, step, *[types.int64] * 3, types.boolean, rng)
     # Without reference counts here, every generator passed in would be kept for ever.

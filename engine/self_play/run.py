@@ -10,13 +10,13 @@ import numpy as np
 
 from ..games.game import Game
 from ..learners.base import Learner
-from ..proof.search import Effort
 from ..timeline import next_frame
-from ..types import Arrays
-from .player import Contestant
+from ..types import Arrays, group, grouped
+from .measure import Measurer, Occasion
+from .player import Player
 from .refinement import REFINEMENT_ROUNDS
 from .rounds import DRAWN, EARNED, compiled_play, pointer
-from .standing import Snapshot
+from .snapshot import Snapshot
 from .tables import affordable, tables_for
 
 # Nodes times rounds in a leg, for the ways to play from fastest to slowest: some tens of
@@ -41,10 +41,11 @@ class SelfPlay:
     ):
         self.game, self.seed, self.expected, self.mesh = game, seed, expected, mesh
         self.x, self.y = (
-            Contestant(side, learner, rate, mesh, expected)
+            Player(side, learner, rate, mesh, expected)
             for side, learner, rate in zip(game.sides, learners, rates, strict=True)
         )
         self.t = 0
+        self._measurer = Measurer(self.x, self.y)
         self._earned = 0.0  # by x, in scaled rewards
         self._steps = [pointer(learner.step) for learner in learners]
         self._play = compiled_play()
@@ -69,22 +70,20 @@ class SelfPlay:
 
     def checkpoint(self) -> Arrays:
         state = {"t": np.array(self.t), "earned": np.array(self._earned)}
-        for name, contestant in (("x", self.x), ("y", self.y)):
-            state |= {f"{name}.{key}": array for key, array in contestant.checkpoint().items()}
-        return state
+        return state | grouped("x.", self.x.checkpoint()) | grouped("y.", self.y.checkpoint())
 
     def restore(self, state: Arrays) -> None:
         self.t, self._earned = int(state["t"]), float(state["earned"])
-        for name, contestant in (("x.", self.x), ("y.", self.y)):
-            contestant.restore({key[2:]: state[key] for key in state if key.startswith(name)})
+        self.x.restore(group("x.", state))
+        self.y.restore(group("y.", state))
 
     def _play_until(self, last: int) -> None:
         x, y, first = self.x, self.y, self.t
         tables = tables_for(self.game, self.mesh)
         tables.hold(x.seat.nodes, y.seat.nodes)
         players = (
-            x.player(tables, y, x.rates(first, last)),
-            y.player(tables, x, y.rates(first, last)),
+            x.arrays(tables, y, x.rates(first, last)),
+            y.arrays(tables, x, y.rates(first, last)),
         )
         rng = np.random.default_rng(np.random.SeedSequence(self.seed, spawn_key=[first]))
         while True:
@@ -99,15 +98,16 @@ class SelfPlay:
     def _measure(self, final: bool) -> Snapshot:
         x, y, t = self.x, self.y, self.t
         refining = t in REFINEMENT_ROUNDS and not final
-        effort = Effort.FINAL if final else Effort.REFINE if refining else Effort.FRAME
+        occasion = Occasion.FINAL if final else Occasion.REFINEMENT if refining else Occasion.FRAME
         mixture_x, mixture_y = x.mixture, y.mixture
-        peaks_x, peaks_y = x.peaks(mixture_y, t, effort), y.peaks(mixture_x, t, effort)
+        bracket = self._measurer.play_so_far(t, occasion)
+        peaks_x, peaks_y = bracket.responses
         snapshot = Snapshot(
             round=t,
-            x=x.standing(t, peaks_x.points[0]),
-            y=y.standing(t, peaks_y.points[0]),
-            value_lower=-float(peaks_y.values[0]),
-            value_upper=float(peaks_x.values[0]),
+            x=x.snapshot(t, peaks_x.points[0]),
+            y=y.snapshot(t, peaks_y.points[0]),
+            value_lower=bracket.lower,
+            value_upper=bracket.upper,
             payoff=self.game.middle + (self.game.high - self.game.low) * float(self._earned) / t,
         )
         if refining:

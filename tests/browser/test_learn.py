@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from components.learn.figures import averages_picture
 from components.learn.page import LESSONS
 from engine.runs.links import read_link
-from engine.runs.play import players
+from engine.runs.play_frames import players
 from engine.runs.slices import advance
 from tests.support.pages import box, button, wait_for_status
 

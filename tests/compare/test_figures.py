@@ -1,7 +1,7 @@
 """The charts of a comparison: valid Plotly, and nothing silently missing."""
 
-import copy
 import json
+from dataclasses import replace
 
 import numpy as np
 import plotly.graph_objects as go
@@ -10,13 +10,14 @@ import pytest
 from components.charts import compare
 from engine.learners.registry import LEARNER_NAMES
 from engine.runs.compare import advance
+from engine.runs.compare_frames import Strategies, compare_history
 from engine.runs.spec import CompareSpec
 
 
 def run(scenario, **settings):
     spec = CompareSpec(scenario=scenario, **{"rounds": 30, "repetitions": 50} | settings)
     frames = advance(spec, None, float("inf")).frames
-    return [frame.numbers for frame in frames], frames[-1].arrays
+    return compare_history([frame.numbers for frame in frames]), Strategies(**frames[-1].arrays)
 
 
 def traces(chart):
@@ -49,13 +50,14 @@ def test_bounds_are_dashed_and_bands_are_drawn_where_they_exist():
     assert "Entropy: 10–90%" in drawn
     assert "GP: 10–90%" not in drawn
     assert drawn["Entropy"]["y"][-1] == pytest.approx(
-        history[-1]["learners"]["entropy"]["regret"], rel=1e-4
+        history[-1].learners["entropy"].regret, rel=1e-4
     )
 
 
 def test_regret_of_zero_or_less_is_marked_inside_the_plot():
-    history = copy.deepcopy(run("quadratics", learners=["gp"])[0])
-    history[4]["learners"]["gp"]["regret"], history[6]["learners"]["gp"]["regret"] = -0.25, 0.0
+    history, _ = run("quadratics", learners=["gp"])
+    for index, regret in ((4, -0.25), (6, 0.0)):
+        history[index].learners["gp"] = replace(history[index].learners["gp"], regret=regret)
     chart = compare.regret_chart(history)
     marks, (low, high) = traces(chart)["GP: zero or less"], chart.figure["layout"]["yaxis"]["range"]
     assert (marks["x"], marks["customdata"]) == ([5, 7], [-0.25, 0.0])

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 from scipy.optimize import minimize
 
-from engine.comparison.contest import SIGNS, Contest
 from engine.comparison.quadratics import exp_concavity, random_forms
+from engine.comparison.run import SIGNS, Comparison
 from engine.comparison.scenarios import SCENARIOS
 from engine.inputs import InputError
 from engine.learners.base import compiled
@@ -72,11 +72,11 @@ def test_regret_slope_and_entropy_match_plain_numpy():
 
 @pytest.mark.parametrize("name", LEARNER_NAMES)
 def test_merging_nodes_and_walks_changes_no_learner(name):
-    """Play each repetition's own signs one step at a time, on the whole grid."""
+    """Stretch each repetition's own signs one step at a time, on the whole grid."""
     stage, learner, rounds, runs = SCENARIOS["random-signs"].stage(2), find_learner(name), 40, 12
     schedule, cone = learner.schedule("default", stage.setting), stage.rewards
-    contest = Contest(stage, [(learner, schedule)], runs, seed=1)
-    signs = np.where(contest.uniforms(SIGNS, rounds) < 0.5, 1, -1)
+    comparison = Comparison(stage, [(learner, schedule)], runs, seed=1)
+    signs = np.where(comparison.uniforms(SIGNS, rounds) < 0.5, 1, -1)
     heights, regrets = cone.slope * np.linalg.norm(stage.grid.points + 0.5, axis=1), []
     for path in signs.T:
         seat, earned = learner.seat(stage.grid, stage.setting), 0.0
@@ -93,7 +93,7 @@ def test_merging_nodes_and_walks_changes_no_learner(name):
             seat.reward[:] = sign * heights
             seat.total[:] = path[: t + 1].sum() * heights
         regrets.append(seat.total.max() - earned)
-    assert contest.play(rounds)[0].regrets[-1] == pytest.approx(np.mean(regrets), rel=2e-3)
+    assert comparison.play(rounds)[0].regrets[-1] == pytest.approx(np.mean(regrets), rel=2e-3)
 
 
 @every_scenario

@@ -16,6 +16,7 @@ from components.charts.theme import themed
 from components.playback.routes import encode
 from engine.games.catalogue import find_game
 from engine.games.files import GameFile, Known
+from engine.runs.play_frames import PlayAbout, PlayNumbers
 from engine.runs.slices import advance
 from engine.runs.spec import PlaySpec
 from engine.types import Mixture
@@ -56,10 +57,11 @@ def named(chart, name):
 
 
 def history(regrets, can_jump=False):
-    about = {"low": 0, "high": 1, "can_jump": can_jump, "bound_x": None, "bound_y": None}
-    fixed = {"about": about, "bound_x": None, "bound_y": None, "regret_y": 0.1}
-    ends = {"value_lower": 0.25, "value_upper": 0.5}
-    return [fixed | ends | {"round": t, "regret_x": each} for t, each in enumerate(regrets, 1)]
+    about = PlayAbout(0, 1, can_jump, None, None)
+    return [
+        PlayNumbers(t, 0.25, 0.5, 0.25, 0.4, regret, 0.1, None, 1, None, 1, about=about)
+        for t, regret in enumerate(regrets, 1)
+    ]
 
 
 @pytest.mark.parametrize("name", GAMES)

@@ -21,11 +21,11 @@ def test_it_finds_a_saddle_point(learner, feedback):
     end = play(game, 20_000, learner=learner, feedback=feedback, mesh=200)
     assert end.value_lower <= -13 / 17 <= end.value_upper
     assert end.gap < 0.02 * game.spread
-    for standing, best in ((end.x, 4 / 17), (end.y, 11 / 17)):
-        assert standing.counts.sum() == pytest.approx(20_000)
-        assert standing.masses.min() >= 0
-        assert standing.masses.sum() == pytest.approx(1)
-        assert standing.mixture.weights @ standing.mixture.points == pytest.approx(best, abs=0.05)
+    for player, best in ((end.x, 4 / 17), (end.y, 11 / 17)):
+        assert player.counts.sum() == pytest.approx(20_000)
+        assert player.masses.min() >= 0
+        assert player.masses.sum() == pytest.approx(1)
+        assert player.mixture.weights @ player.mixture.points == pytest.approx(best, abs=0.05)
 
 
 @pytest.mark.parametrize(

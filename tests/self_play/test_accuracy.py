@@ -74,8 +74,8 @@ def test_no_frame_of_a_game_without_a_value_shows_one():
 
 def test_g1_has_the_means_that_every_equilibrium_has():
     end = play("g1", 10**6)
-    for standing, mean in ((end.x, 1 / (np.e - 1)), (end.y, (np.e - 2) / (np.e - 1))):
-        assert standing.mixture.weights @ standing.mixture.points == pytest.approx(mean, abs=0.003)
+    for player, mean in ((end.x, 1 / (np.e - 1)), (end.y, (np.e - 2) / (np.e - 1))):
+        assert player.mixture.weights @ player.mixture.points == pytest.approx(mean, abs=0.003)
 
 
 @pytest.mark.parametrize("name", ["g2", "g3"])

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from engine.games.catalogue import find_game
-from engine.runs.play import players
+from engine.runs.play_frames import players
 from engine.runs.slices import advance
 from engine.runs.spec import PlaySpec
 from engine.self_play import rows, tables

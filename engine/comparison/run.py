@@ -20,7 +20,7 @@ STEP_COST = 40  # what calling a step costs, in visits to a node
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Play:
+class Stretch:
     """What one learner did in a stretch."""
 
     regrets: Floats  # (rounds,) the expected R_t
@@ -40,7 +40,7 @@ def round_cost(stage: Stage, learners: Sequence[Learner], repetitions: int, t: i
     return float(sum(costs) + 2 * repetitions * len(learners))
 
 
-class _Entrant:
+class _LearnerState:
     """One learner's state, with a row for each history that it may have."""
 
     def __init__(self, learner: Learner, schedule: Schedule, stage: Stage, repetitions: int):
@@ -61,14 +61,16 @@ class _Entrant:
         state = self.memories, self.positions, self.earned
         return self.step, self.seat, self.learner.picks_point, *state, start, rates
 
-    def end(self, expected: Floats, best: Floats, strategies: Floats, chosen: Integers) -> Play:
+    def end(self, expected: Floats, best: Floats, strategies: Floats, chosen: Integers) -> Stretch:
         """`best` is max U_t, with a row a round and a column a history."""
         summed = np.cumsum(np.append(self.expected, expected))[1:]
         self.expected = summed[-1:]
         regrets, realised = best.mean(axis=1) - summed, best[-1] - self.earned
         if self.learner.picks_point:
-            return Play(regrets, realised, None, chosen, self.positions[0].copy())
-        return Play(regrets, realised, strategies, chosen, strategies[chosen[0]] @ self.seat.nodes)
+            return Stretch(regrets, realised, None, chosen, self.positions[0].copy())
+        return Stretch(
+            regrets, realised, strategies, chosen, strategies[chosen[0]] @ self.seat.nodes
+        )
 
     def save(self) -> dict[str, NDArray[Any]]:
         # Most of a memory describes the domain, and never changes.
@@ -95,23 +97,23 @@ def _dependence(learner: Learner, stage: Stage, cone: Cone) -> int:
     return sequences.WALK if (choices[0] == choices[1]).all() else sequences.WALK_AND_SIGN
 
 
-class Contest:
+class Comparison:
     """All learners see the same rewards and random numbers, whoever else takes part."""
 
     def __init__(
         self,
         stage: Stage,
-        entrants: Sequence[tuple[Learner, Schedule]],
+        learners: Sequence[tuple[Learner, Schedule]],
         repetitions: int,
         seed: int,
     ):
         self.stage, self.repetitions, self.seed, self.round = stage, repetitions, seed, 0
-        self._entrants = [_Entrant(*each, stage, repetitions) for each in entrants]
+        self._states = [_LearnerState(*each, stage, repetitions) for each in learners]
         # The past is the last round's reward and the sum of all so far: as signs, or as forms.
         self._past: NDArray[Any]
         if isinstance(stage.rewards, Cone):
             self._past = np.zeros((2, repetitions), np.int64)
-            self._depends = [_dependence(learner, stage, stage.rewards) for learner, _ in entrants]
+            self._depends = [_dependence(learner, stage, stage.rewards) for learner, _ in learners]
         else:
             self._coordinates = np.vstack([stage.mesh.points.T, np.ones(len(stage.mesh))]).copy()
             self._past = np.zeros((2, len(self._coordinates), len(self._coordinates)))
@@ -119,16 +121,16 @@ class Contest:
 
     def save(self) -> dict[str, NDArray[Any]]:
         state = {"round": np.array([self.round]), "past": self._past}
-        for index, entrant in enumerate(self._entrants):
-            state |= {f"{index}.{name}": array for name, array in entrant.save().items()}
+        for index, each in enumerate(self._states):
+            state |= {f"{index}.{name}": array for name, array in each.save().items()}
         return state
 
     def restore(self, state: dict[str, NDArray[Any]]) -> None:
         self.round, self._past = int(state["round"][0]), state["past"]
-        for index, entrant in enumerate(self._entrants):
-            entrant.restore({name: state[f"{index}.{name}"] for name in entrant.save()})
+        for index, each in enumerate(self._states):
+            each.restore({name: state[f"{index}.{name}"] for name in each.save()})
 
-    def play(self, stop: int) -> list[Play]:
+    def play(self, stop: int) -> list[Stretch]:
         """Play on to round `stop`."""
         rewards = self.stage.rewards
         plays = (
@@ -144,7 +146,7 @@ class Contest:
         return np.random.Generator(bits).random((stop - self.round, self.repetitions))
 
     def _actions(self, stop: int) -> Floats:
-        draws = not all(each.learner.picks_point for each in self._entrants)
+        draws = not all(each.learner.picks_point for each in self._states)
         return self.uniforms(ACTIONS, stop) if draws else np.zeros((0, 0))
 
     def _extend(self, coming: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
@@ -154,28 +156,28 @@ class Contest:
         self._past = np.stack([rewards[-1], sums[-1]])
         return rewards, sums
 
-    def _forms(self, source: Forms, stop: int) -> list[Play]:
+    def _forms(self, source: Forms, stop: int) -> list[Stretch]:
         forms, sums = self._extend(source.draw(self.seed, self.round, stop))
         tables = [sequences.tabulate(each, self._coordinates) for each in (forms, sums[:-1])]
         summits = maximisers(self._outline, -sums[1:, :-1, :-1], sums[1:, :-1, -1].copy())
         summits = np.column_stack([summits, np.ones(len(summits))])
         best = np.einsum("ri,rij,rj->r", summits, sums[1:], summits)[:, None] / 2
         uniforms, plays = self._actions(stop), []
-        for entrant in self._entrants:
-            learner = entrant.begin(self.round, stop)
+        for each in self._states:
+            learner = each.begin(self.round, stop)
             expected = sequences.forms_loop()(*learner, forms, *tables, uniforms)
-            strategy = entrant.seat.masses[None].copy()
-            plays.append(entrant.end(expected, best, strategy, np.zeros(1, np.int64)))
+            strategy = each.seat.masses[None].copy()
+            plays.append(each.end(expected, best, strategy, np.zeros(1, np.int64)))
         return plays
 
-    def _signs(self, cone: Cone, stop: int) -> list[Play]:
+    def _signs(self, cone: Cone, stop: int) -> list[Stretch]:
         signs, walks = self._extend(2 * (self.uniforms(SIGNS, stop) < 0.5).astype(np.int64) - 1)
         best = cone.heights.max() * np.maximum(walks[1:], 0)
         uniforms, plays = self._actions(stop), []
-        for entrant, depends in zip(self._entrants, self._depends, strict=True):
-            learner = entrant.begin(self.round, stop)
+        for each, depends in zip(self._states, self._depends, strict=True):
+            learner = each.begin(self.round, stop)
             expected, strategies, chosen = sequences.signs_loop()(
                 *learner, signs, walks, depends, cone.apex, cone.slope, cone.heights, uniforms
             )
-            plays.append(entrant.end(expected, best, strategies, chosen))
+            plays.append(each.end(expected, best, strategies, chosen))
         return plays

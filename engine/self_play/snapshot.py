@@ -6,7 +6,7 @@ from ..types import Floats, Mixture
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Standing:
+class PlayerSnapshot:
     """One player after round t."""
 
     points: Floats  # (n, d) the mesh's nodes, then those added since
@@ -33,8 +33,8 @@ class Snapshot:
     """Both players after a round. The value, if the game has one, lies in the bracket."""
 
     round: int
-    x: Standing
-    y: Standing
+    x: PlayerSnapshot
+    y: PlayerSnapshot
     value_lower: float  # what x's play so far secures against the whole of y's domain
     value_upper: float  # what y's play so far concedes
     payoff: float  # the average so far
