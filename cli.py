@@ -21,7 +21,7 @@ Text = str | None
 GameArgument = Annotated[
     str,
     typer.Argument(
-        metavar="GAME", help="A catalogue id, a game file, an exported result or a shared link."
+        metavar="GAME", help="A catalogue id, a game file, a matrix as CSV, a result or a link."
     ),
 ]
 Seed = Annotated[Text, typer.Option(metavar="S", help="Seed of the random numbers [0].")]

@@ -1,10 +1,12 @@
 """The boundary: what people type becomes a value, or a message that names the cause."""
 
+import math
 import re
 import unicodedata
 from collections.abc import Iterable
 from decimal import Decimal
 from difflib import get_close_matches
+from numbers import Real
 from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, TypeAdapter, ValidationError
@@ -15,6 +17,9 @@ _DECIMAL = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d{1,3})?", re.ASCII)
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([, _'’])\d{3}(\1\d{3})*(\.\d*)?")
 _DOTTED = re.compile(r"[1-9]\d{0,2}(\.\d{3})+")
 _POWER_OF_TEN = re.compile(r"(?:(.+?) ?[*x×·] ?)?10 ?(?:\^|\*\*) ?([+-]?\d{1,3})")
+FRACTION = re.compile(r"([+-]?\d{1,15})/([1-9]\d{0,14})", re.ASCII)
+# Not arithmetic, though it looks so: a range, a date, 1e-3 typed half-way, or two numbers.
+_NOT_ARITHMETIC = re.compile(r"-?[\d.]+(-[\d.]+)+|\d+/\d+/\d+|.*\d\.?e[+-]?|.*[\w)] +[-+]\S.*")
 _SUPERSCRIPTS = re.compile("[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+")
 
 Value = TypeVar("Value")
@@ -82,6 +87,18 @@ def validated(kind: type[Value] | Any, data: object) -> Value:
     raise InputError(f"{quoted(field)}: {fault['msg']}." if field else f"{fault['msg']}.", field)
 
 
+def read_text(typed: object, noun: str, longest: int) -> str:
+    """Read a piece of a person's text, which `noun` names in messages."""
+    if isinstance(typed, bool) or not isinstance(typed, str | Real):
+        raise InputError(f"{noun} must be text in double quotes.")
+    text = str(typed)
+    if len(text) > longest:
+        raise InputError(f"{noun} has {len(text):,} characters. The limit is {longest:,}.")
+    if re.search("[\ud800-\udfff]", text):
+        raise InputError(f"{noun} holds half of a Unicode character.")
+    return text
+
+
 def _plain(typed: object) -> str:
     text = "" if typed is None else str(typed).strip()
     if not text:
@@ -90,8 +107,9 @@ def _plain(typed: object) -> str:
         raise InputError(f"A number may have at most {LONGEST_NUMBER} characters.")
     text = unicodedata.normalize("NFKC", _SUPERSCRIPTS.sub(r"^\g<0>", text))
     text = text.replace("−", "-").replace("–", "-").lower()
-    if power := _POWER_OF_TEN.fullmatch(text):
-        return f"{power[1] or 1}e{power[2]}"
+    if (power := _POWER_OF_TEN.fullmatch(text)) and re.fullmatch(r"[-+\d.,_' ]*", power[1] or ""):
+        factor = power[1] or ""
+        return f"{factor}{'' if factor.strip('+- ') else 1}e{power[2]}"
     return text
 
 
@@ -102,15 +120,25 @@ def _decimal(text: str, typed: object) -> Decimal:
         return Decimal(text)
     if _DECIMAL.fullmatch(text.replace(",", ".")):
         raise InputError(f"Use a decimal point: write {text.replace(',', '.')}.")
-    raise InputError(f"{quoted(typed)} is not a number.")
+    if fraction := FRACTION.fullmatch(text):
+        return Decimal(int(fraction[1]) / int(fraction[2]))
+    # Formulas are built on this module, and most numbers never need them.
+    from .formula.constants import constant_value
+
+    value = None if _NOT_ARITHMETIC.fullmatch(text) else constant_value(str(typed))
+    if value is None:
+        raise InputError(f"{quoted(typed)} is not a number.")
+    return Decimal(value)
 
 
 def read_number(typed: object) -> float:
-    """Read a real number as people type it.
+    """Read a real number as people type it, or as a formula without players or parameters.
 
-    >>> read_number(" −1e-3"), read_number("1,000,000.5")
-    (-0.001, 1000000.5)
+    >>> read_number(" −1e-3"), read_number("1,000,000.5"), read_number("π/2")
+    (-0.001, 1000000.5, 1.5707963267948966)
     """
+    if type(typed) is float and math.isfinite(typed):
+        return typed
     text = _plain(typed)
     if re.fullmatch(r"[+-]?[1-9]\d{0,2},\d{3}", text):
         readings = f"{text.replace(',', '')} or {text.replace(',', '.')}"

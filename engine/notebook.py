@@ -7,7 +7,7 @@ True
 """
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +20,7 @@ from .inputs import validated
 from .learners.base import Learner
 from .learners.registry import find_learner
 from .runs.slices import complete
-from .runs.sources import open_game_run
+from .runs.sources import given, open_game_run
 from .runs.spec import Feedback, MeshSize, Rate, Rounds, Seed, read_spec
 from .self_play.run import SelfPlay
 from .self_play.snapshot import Snapshot
@@ -30,6 +30,7 @@ __all__ = [
     "compare",
     "game_from_formula",
     "game_from_function",
+    "game_from_matrix",
     "interval",
     "load",
     "play",
@@ -51,6 +52,17 @@ def load(source: str | Path, **parameters: float) -> Game:
 def game_from_formula(payoff: str, domain_x: Domain, domain_y: Domain, **parameters: float) -> Game:
     fields = {"payoff": payoff, "domain_x": domain_x, "domain_y": domain_y}
     return build_game(validated(GameFile, fields | {"parameters": parameters}))
+
+
+def game_from_matrix(
+    matrix: Any, actions_x: Sequence[str] | None = None, actions_y: Sequence[str] | None = None
+) -> Game:
+    """Return the game of a matrix: rows, an array, a data frame, or text such as "[0 -1; 1 0]".
+
+    Player 1 picks a row and maximises. Row i is the point [i], counted from 0.
+    """
+    labels = given(actions_x=actions_x, actions_y=actions_y)
+    return build_game(validated(GameFile, {"matrix": [] if matrix is None else matrix, **labels}))
 
 
 def snapshots(

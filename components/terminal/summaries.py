@@ -67,7 +67,7 @@ def print_summary(spec: RunSpec, result: Result) -> None:
 
 def _game_rows(game: GameFile) -> list[tuple[str, str]]:
     values = "".join(f", {name} = {value:g}" for name, value in game.parameters.items())
-    return [("Game", game.title), ("Payoff", game.payoff + values)]
+    return [("Game", game.title), ("Payoff", game.summary + values)]
 
 
 def _value_rows(game: GameFile, result: Result) -> list[tuple[str, str]]:

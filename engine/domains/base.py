@@ -76,6 +76,11 @@ class Domain(Input):
         """Return the outline and then the holes, if the set is a polygon in the plane."""
         return None
 
+    @property
+    def actions(self) -> Floats | None:
+        """Return every point of the set (n, d), if it is finite."""
+        return None
+
     @cached_property
     def tolerance(self) -> Floats:
         """Return how far rounding may move each coordinate of a point."""

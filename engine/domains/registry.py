@@ -8,6 +8,7 @@ from ..inputs import InputError, quoted, suggest, validated
 from .ball import Ball
 from .base import Domain
 from .box import Box
+from .points import Points
 from .polygon import Polygon
 from .simplex import Simplex
 
@@ -16,6 +17,7 @@ KINDS: dict[str, type[Domain]] = {
     "ball": Ball,
     "simplex": Simplex,
     "polygon": Polygon,
+    "points": Points,
 }
 
 

@@ -14,6 +14,7 @@ from ..types import Floats
 from .files import GameFile
 from .functions import game_from_function
 from .game import Game
+from .matrices.game import listed_game, matrix_game
 from .space import Space
 from .survey import survey
 
@@ -28,7 +29,10 @@ Parameters = tuple[tuple[str, float], ...]
 
 def build_game(file: GameFile) -> Game:
     """Parse, check and measure a game. A fault is an `InputError` with the field "payoff"."""
-    return _game(file.payoff, tuple(file.parameters.items()), file.domain_x, file.domain_y)
+    if file.matrix:
+        return matrix_game(file.matrix, file.domain_x, file.domain_y)
+    rules = file.payoff, tuple(file.parameters.items()), file.domain_x, file.domain_y
+    return _listed_game(*rules) if file.finite else _game(*rules)
 
 
 def known_density(file: GameFile, player: int, actions: Floats) -> Floats | None:
@@ -57,6 +61,12 @@ def _payoff(text: str, parameters: Parameters, domain_x: Domain, domain_y: Domai
     sizes = domain_x.coordinates, domain_y.coordinates
     program = lower(text, sizes, dict(parameters), partial(_paths, domain_x, domain_y))
     return Payoff(program, np.abs(np.hstack([domain_x.extent, domain_y.extent])).max(axis=0))
+
+
+# Each holds its whole table, of up to 32 MB.
+@lru_cache(maxsize=4)
+def _listed_game(text: str, parameters: Parameters, domain_x: Domain, domain_y: Domain) -> Game:
+    return listed_game(_payoff(text, parameters, domain_x, domain_y), domain_x, domain_y)
 
 
 @lru_cache(maxsize=128)

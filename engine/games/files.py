@@ -1,39 +1,44 @@
 """Game files: the written form of a game, for the catalogue, uploads, links and the store."""
 
+import hashlib
 import json
 import re
 from collections.abc import Mapping
 from typing import Annotated, Any
 
-from pydantic import BeforeValidator, field_validator, model_validator
+from pydantic import (
+    BeforeValidator,
+    SerializerFunctionWrapHandler,
+    field_validator,
+    model_serializer,
+    model_validator,
+)
 
+from ..domains.base import Domain
+from ..domains.points import Labels, Points, read_labels
 from ..domains.registry import AnyDomain
 from ..formula.parser import parameter_names
 from ..formula.tree import LONGEST_FORMULA
 from ..formula.vocabulary import GREEK, is_parameter
-from ..inputs import Input, InputError, Number, quoted, read_count, suggest, validated
+from ..inputs import Input, InputError, Number, quoted, read_text, suggest, validated
+from .json_files import check_kind_and_size, not_utf8, read_json
+from .matrices.matrix import BY_DIGEST, AnyMatrix, read_matrix
+from .matrices.reading import read_table
 
-FILE_VERSION = 1
+# Version 2 added matrices and finite domains. A game without either is still written as version 1.
+FILE_VERSION = 2
 LARGEST_FILE = 2**20
 LONGEST_TITLE = 120
 LONGEST_STORY = 2000
 MOST_PARAMETERS = 50
-DEEPEST_JSON = 20
-_RULES = ("payoff", "parameters", "domain_x", "domain_y")
+_OF_FORMULA = ("payoff", "parameters", "domain_x", "domain_y")
+_OF_MATRIX = ("matrix", "actions_x", "actions_y")
+# The keys that say what is played. The others only describe it.
+RULES = frozenset({*_OF_FORMULA, "matrix"})
 
 
 def _text(noun: str, longest: int) -> BeforeValidator:
-    def read(typed: object) -> str:
-        if isinstance(typed, bool) or not isinstance(typed, str | int | float):
-            raise InputError(f"{noun} must be text in double quotes.")
-        text = str(typed)
-        if len(text) > longest:
-            raise InputError(f"{noun} has {len(text):,} characters. The limit is {longest:,}.")
-        if re.search("[\ud800-\udfff]", text):
-            raise InputError(f"{noun} holds half of a Unicode character.")
-        return text
-
-    return BeforeValidator(read)
+    return BeforeValidator(lambda typed: read_text(typed, noun, longest))
 
 
 Formula = Annotated[str, _text("The formula", LONGEST_FORMULA)]
@@ -63,33 +68,75 @@ class Gallery(Input):
 
 
 class GameFile(Input):
-    """A game as written. The payoff stays text, exactly as typed; `build_game` checks it."""
+    """A game as written. The payoff stays text, exactly as typed; `build_game` checks it.
 
-    version: int = FILE_VERSION
+    A game with a `matrix` has an empty payoff, and its domains are its numbered rows and columns.
+    """
+
+    version: int = 1
     title: Annotated[str, _text("The title", LONGEST_TITLE)] = "Custom game"
     payoff: Formula
     parameters: dict[str, Number] = {}  # noqa: RUF012 (pydantic copies defaults)
     domain_x: AnyDomain
     domain_y: AnyDomain
+    matrix: AnyMatrix | None = None
+    actions_x: Labels = ()
+    actions_y: Labels = ()
     story: Annotated[str, _text("The story", LONGEST_STORY)] = ""
     watch_for: Annotated[str, _text("What to watch for", LONGEST_STORY)] = ""
     known: Known | None = None
     gallery: Gallery | None = None
 
     def __hash__(self) -> int:
-        return hash((self.payoff, *self.parameters.items(), self.domain_x, self.domain_y))
+        rules = self.payoff, self.matrix, self.domain_x, self.domain_y
+        return hash((*rules, *self.parameters.items()))
+
+    @property
+    def finite(self) -> bool:
+        """Say whether both players have finitely many actions, so that the game is a table."""
+        return self.domain_x.actions is not None and self.domain_y.actions is not None
+
+    @property
+    def summary(self) -> str:
+        """Return the payoff in a line: the formula as typed, or the size of the matrix."""
+        return repr(self.matrix) if self.matrix else self.payoff
+
+    @property
+    def digest(self) -> str:
+        """Return a short name that only an equal game has."""
+        return hashlib.sha256(self.model_dump_json(context=BY_DIGEST).encode()).hexdigest()[:32]
 
     @model_validator(mode="before")
     @classmethod
-    def _known_version(cls, data: Any) -> Any:
+    def _complete(cls, data: Any) -> Any:
+        if not isinstance(data, dict):
+            return data
         # This runs before the check for unknown keys, which a newer file may well have.
-        if isinstance(data, dict) and str(data.get("version", 1)) not in ("1", "1.0"):
+        if str(data.get("version", 1)).removesuffix(".0") not in ("1", "2"):
             raise InputError(
                 f"This game has format version {quoted(data['version'])}, and this release of "
-                f"Regret Lab reads version {FILE_VERSION}. Upgrade to open a newer file.",
+                f"Regret Lab reads versions 1 and {FILE_VERSION}. Upgrade to open a newer file.",
                 "version",
             )
+        if data.get("matrix") is not None:
+            return _with_numbered_actions(data)
+        for key in (
+            key for key in _OF_MATRIX if data.get(key) and data.keys() <= cls.model_fields.keys()
+        ):
+            raise InputError(f"{quoted(key)} labels a 'matrix', and this game has none.", key)
         return data
+
+    @model_validator(mode="after")
+    def _oldest_version(self) -> "GameFile":
+        finite = any(domain.actions is not None for domain in (self.domain_x, self.domain_y))
+        # The model is frozen, but nobody has seen it yet.
+        self.__dict__["version"] = 2 if finite else 1
+        return self
+
+    @model_serializer(mode="wrap")
+    def _own_keys(self, dump: SerializerFunctionWrapHandler) -> dict[str, Any]:
+        others = _OF_FORMULA if self.matrix else _OF_MATRIX
+        return {key: value for key, value in dump(self).items() if key not in others}
 
     @field_validator("parameters", mode="before")
     @classmethod
@@ -115,8 +162,14 @@ class GameFile(Input):
 
     def edited(self, **changes: Any) -> "GameFile":
         """Return a copy with other fields. What was known is dropped if the game itself changes."""
-        copy: GameFile = validated(GameFile, {**dict(self), **changes})
-        if all(getattr(copy, rule) == getattr(self, rule) for rule in _RULES):
+        kept = dict(self)
+        if changes.get("matrix") is not None:
+            kept = {key: value for key, value in kept.items() if key not in _OF_FORMULA}
+        elif changes.get("payoff"):
+            kept = {key: value for key, value in kept.items() if key not in _OF_MATRIX}
+        copy: GameFile = validated(GameFile, kept | changes)
+        rules = ("matrix",) if self.matrix else RULES
+        if all(getattr(copy, rule) == getattr(self, rule) for rule in rules):
             return copy
         stale = {"known": None, "watch_for": "", "gallery": None}
         return copy.model_copy(update={key: stale[key] for key in stale.keys() - changes.keys()})
@@ -125,7 +178,7 @@ class GameFile(Input):
         """Return a copy in which some parameters have other values, given as numbers or text."""
         named = {_plain_name(name): value for name, value in values.items()}
         for name in (name for name in named if name not in self.parameters):
-            used = parameter_names(self.payoff)
+            used = [] if self.matrix else parameter_names(self.payoff)
             if name not in used:
                 advice = suggest(name, used) if used else "It has none."
                 message = f"This game has no parameter {quoted(name)}. {advice}"
@@ -137,57 +190,77 @@ def _plain_name(typed: object) -> str:
     return "".join(GREEK.get(letter, letter) for letter in str(typed).strip())
 
 
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    found: dict[str, Any] = {}
-    for key, value in pairs:
-        if key in found:
-            raise InputError(f"The key {quoted(key)} appears twice. Keep one.")
-        found[key] = value
-    return found
-
-
-def _refuse_deep(data: object) -> None:
-    level = [data]
-    for _ in range(DEEPEST_JSON):
-        inner = (list(part.values()) if isinstance(part, dict) else part for part in level)
-        level = [item for part in inner if isinstance(part, list) for item in part]
-    if level:
-        raise RecursionError
+def _with_numbered_actions(data: dict[str, Any]) -> dict[str, Any]:
+    """Give a matrix game the domains that its shape and its labels imply."""
+    for key in _OF_FORMULA:
+        if data.get(key) and not isinstance(data[key], Domain):
+            raise InputError(f"A game with a 'matrix' has no {quoted(key)}. Remove one of them.")
+    field = "matrix"
+    try:
+        if isinstance(data[field], str):
+            table = read_table(data[field])
+            data = table.fields() | data | {field: table.matrix}
+        matrix = read_matrix(data[field])
+        data = data | {"payoff": "", "matrix": matrix}
+        for player, count, noun in zip("xy", matrix.shape, ("rows", "columns"), strict=True):
+            field = f"actions_{player}"
+            labels = read_labels(() if data.get(field) is None else data[field])
+            if len(labels) not in (0, count):
+                raise InputError(f"There are {len(labels)} labels for {count} {noun}.")
+            data |= {field: labels, f"domain_{player}": Points.numbered(count, labels)}
+    except InputError as error:
+        raise InputError(str(error), field) from None
+    return data
 
 
 def read_game_file(content: bytes) -> GameFile:
     """Read the bytes of a game file, or say what is wrong and where."""
-    if len(content) > LARGEST_FILE:
-        raise InputError(f"The file has {len(content):,} bytes. A game file may have 1 MB.")
-    try:
-        data = json.loads(content, object_pairs_hook=_without_repeats, parse_int=read_count)
-        _refuse_deep(data)
-    except json.JSONDecodeError as error:
-        advice = r" Write each backslash twice: \\frac." if "escape" in error.msg else ""
-        raise InputError(
-            f"The file is not valid JSON at line {error.lineno}, column {error.colno}: "
-            f"{error.msg.removesuffix(' at')}.{advice}"
-        ) from None
-    except UnicodeDecodeError:
-        raise InputError("The file is not UTF-8 text. Save it again as UTF-8.") from None
-    except RecursionError:
-        raise InputError(f"The file is nested more than {DEEPEST_JSON} levels deep.") from None
+    return game_in_file(read_json(content), len(content))
+
+
+def game_in_file(data: object, size: int) -> GameFile:
+    """Build a game from the JSON of a file that had `size` bytes."""
     if not isinstance(data, dict):
-        raise InputError("A game file is one JSON object, with a payoff, domain_x and domain_y.")
+        raise InputError(
+            "A game file is one JSON object: a payoff with domain_x and domain_y, or a matrix."
+        )
+    if size > LARGEST_FILE and "matrix" not in data:
+        raise InputError(f"The file has {size:,} bytes. Without a matrix it may have 1 MB.")
     try:
         return validated(GameFile, data)
     except InputError as error:
-        # A file has no form field to stand beside, so the message itself must say where.
-        named = error.field in ("", "version") or quoted(error.field) in str(error)
-        raise InputError(f"{'' if named else f'In {error.field}: '}{error}", error.field) from None
+        raise placed(error) from None
+
+
+def placed(error: InputError) -> InputError:
+    """Put the key and the place into a message, since a file has no field to stand beside."""
+    if error.field in ("", "version") or quoted(error.field) in str(error):
+        return error
+    place = f", at character {error.span[0] + 1}" if error.span else ""
+    return InputError(f"In {error.field}{place}: {error}", error.field)
+
+
+def read_matrix_file(content: bytes, name: str = "") -> GameFile:
+    """Read the bytes of a CSV file. Its title row, or else its name, is the game's title."""
+    check_kind_and_size(content)
+    try:
+        table = read_table(content.decode("utf-8-sig"))
+    except UnicodeDecodeError:
+        raise not_utf8() from None
+    title = (table.title or name)[:LONGEST_TITLE]
+    return validated(GameFile, table.fields() | ({"title": title} if title else {}))
 
 
 def write_game_file(file: GameFile) -> str:
-    """Return the file's text, one key a line, leaving out what is empty."""
-    data = file.model_dump(mode="json", exclude_none=True)
-    lines = [
-        f'  "{key}": {json.dumps(value, ensure_ascii=False)}'
+    """Return the file's text, a line for each key or row, leaving out what is empty."""
+    data = file.model_dump(mode="json", exclude_none=True, context=BY_DIGEST)
+    texts = {
+        key: json.dumps(value, ensure_ascii=False)
         for key, value in data.items()
         if value or key in ("title", "payoff")
-    ]
-    return "{\n" + ",\n".join(lines) + "\n}\n"
+    }
+    if file.matrix:
+        texts["matrix"] = (
+            "[\n    " + ",\n    ".join(map(json.dumps, file.matrix.listed())) + "\n  ]"
+        )
+    return "{\n" + ",\n".join(f'  "{key}": {text}' for key, text in texts.items()) + "\n}\n"

@@ -59,6 +59,10 @@ def best_responses(
     average rewards, divided by the payoff's range, up to a constant. With None they are computed.
     """
     objective, budget = Objective(side, opponent), effort.value
+    if (actions := side.domain.actions) is not None:
+        rewards = objective(actions)
+        order = np.argsort(-rewards, kind="stable")
+        return Peaks(actions[order], rewards[order], objective.evaluations)
     usual = side.domain.mesh()
     if len(mesh) * (1 if effort is Effort.FINAL else 8) < len(usual):
         # A coarse mesh may limit the players, but not the measurement.

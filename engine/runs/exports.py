@@ -105,6 +105,13 @@ def exported_result(record: Record, name: str) -> dict[str, Any]:
     return heading | summary | {"rounds": record.reached} | extras
 
 
+def _game_argument(fields: dict[str, str]) -> str:
+    """Take the game out of a link's fields. One too large for a link has to come from its file."""
+    if fields.pop("large", None):
+        return "game.json"
+    return fields.pop("game") if "game" in fields else f"custom={fields.pop('custom')}"
+
+
 def command_line(spec: PlayedSpec) -> str:
     """Return the command that repeats a run. A game of one's own travels packed, as in a link.
 
@@ -119,7 +126,7 @@ def command_line(spec: PlayedSpec) -> str:
         fields.pop("learners", None)
         options += [("learner", name) for name in spec.learners]
     else:
-        subject = fields.pop("game") if "game" in fields else f"custom={fields.pop('custom')}"
+        subject = _game_argument(fields)
         for option in ("learner", "rate"):
             # The first form sets both players, so the second is needed whenever they differ.
             x, y = (getattr(spec, f"{option}_{player}") for player in "xy")

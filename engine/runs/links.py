@@ -3,6 +3,7 @@
 import base64
 import json
 import zlib
+from collections.abc import Callable
 from typing import Any
 from urllib.parse import parse_qsl, urlencode
 
@@ -13,12 +14,23 @@ from .spec import CompareSpec, RunSpec, read_spec
 
 MOST_CHARACTERS = 200_000
 MOST_INFLATED = 1_000_000
+# Room is left for the rest of the address.
+LONGEST_PACKED = MOST_CHARACTERS - 2000
+# A larger matrix seldom packs into a link, and finding out would take too long.
+MOST_ENTRIES = 250_000
 # Servers refuse long request lines (gunicorn at 4094 bytes), but never see a link's fragment.
 LONGEST_QUERY = 2000
 # These say how a run is shown, or were added by whatever carried the link.
 _NOT_THE_RUN = ("embed", "present", "follow", "fbclid", "gclid")
 _SHARED = ("learner", "rate")
 _DAMAGED = "This link is damaged, perhaps cut short when it was copied. Ask for it again."
+TOO_LARGE = "This game is too large for a link. Download its game file, and share that instead."
+_NOT_HELD = (
+    "This game is too large for a link, so the link only names it. Open the game's file instead."
+)
+
+# Looks up a game that was too large for its link, by its digest.
+GameFinder = Callable[[str], GameFile | None]
 
 
 def write_link(spec: RunSpec) -> str:
@@ -45,7 +57,11 @@ def catalogue_id(game: GameFile) -> str | None:
     """Return the id of the catalogue game that this is, give or take its parameters' values."""
     for name, listed in catalogue().items():
         alike = listed.payoff == game.payoff and listed.parameters.keys() == game.parameters.keys()
-        if alike and game in (listed, listed.with_parameters(game.parameters)):
+        if (
+            alike
+            and listed.matrix == game.matrix
+            and game in (listed, listed.with_parameters(game.parameters))
+        ):
             return name
     return None
 
@@ -55,10 +71,25 @@ def _write_game(game: GameFile) -> dict[str, Any]:
         usual = find_game(name).parameters
         changed = {key: value for key, value in game.parameters.items() if value != usual[key]}
         return {"game": name} | {f"set.{key}": value for key, value in changed.items()}
+    packed = _packed(game)
+    return {"custom": packed} if packed else {"large": game.digest}
+
+
+def fits_in_link(game: GameFile) -> bool:
+    """Say whether a link holds the whole game. If not, it opens only where the game is kept."""
+    return _packed(game) is not None
+
+
+def _packed(game: GameFile) -> str | None:
+    if game.matrix and game.matrix.entries.size > MOST_ENTRIES:
+        return None
     data = game.model_dump(mode="json", exclude_none=True)
-    text = json.dumps(data, separators=(",", ":"), ensure_ascii=False)
-    packed = base64.urlsafe_b64encode(zlib.compress(text.encode(), level=9))
-    return {"custom": packed.decode().rstrip("=")}
+    text = json.dumps(data, separators=(",", ":"), ensure_ascii=False).encode()
+    if len(text) > MOST_INFLATED:
+        return None
+    # The best compression is slow on long runs of few digits.
+    packed = base64.urlsafe_b64encode(zlib.compress(text, level=9 if len(text) < 20_000 else 4))
+    return packed.decode().rstrip("=") if len(packed) <= LONGEST_PACKED else None
 
 
 def link_fields(link: str) -> dict[str, str]:
@@ -79,7 +110,7 @@ def link_fields(link: str) -> dict[str, str]:
     return fields
 
 
-def read_link(link: str) -> RunSpec:
+def read_link(link: str, find: GameFinder = lambda digest: None) -> RunSpec:
     """Return the run that an address or a query holds. Nothing is fetched.
 
     >>> read_link("http://localhost:8050/?game=g2&rounds=1e6&learner=greedy").learner_y
@@ -95,7 +126,7 @@ def read_link(link: str) -> RunSpec:
     if "scenario" in fields:
         learners = [name for name in fields.get("learners", "").split(",") if name]
         return read_spec({"kind": "compare"} | fields | {"learners": learners})
-    game = _read_game(fields)
+    game = _read_game(fields, find)
     for name in _SHARED:
         if name in fields:
             both = fields.pop(name)
@@ -103,7 +134,7 @@ def read_link(link: str) -> RunSpec:
     return read_spec(fields | {"game": game})
 
 
-def _read_game(fields: dict[str, str]) -> GameFile:
+def _read_game(fields: dict[str, str], find: GameFinder) -> GameFile:
     """Take the game's fields out of a link's."""
     if "game" in fields and "custom" in fields:
         raise InputError("This link holds two games. It may have 'game' or 'custom', not both.")
@@ -111,6 +142,11 @@ def _read_game(fields: dict[str, str]) -> GameFile:
         game = find_game(fields.pop("game"))
     elif "custom" in fields:
         game = read_game_file(_inflate(fields.pop("custom")))
+    elif "large" in fields:
+        found = find(fields.pop("large"))
+        if found is None:
+            raise InputError(_NOT_HELD)
+        game = found
     else:
         raise InputError(f"This link names no game. {suggest('', catalogue())}")
     changed = [key for key in fields if key.startswith("set.")]

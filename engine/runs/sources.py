@@ -1,18 +1,19 @@
-"""Where a run can come from: a catalogue id, a game file, an exported result or a link."""
+"""Where a run can come from: a catalogue id, a game file, a CSV file, a result or a link."""
 
-import json
+import re
 from collections.abc import Container
 from pathlib import Path
 from typing import Any
 
 from ..games.catalogue import catalogue, find_game
-from ..games.files import read_game_file
+from ..games.files import game_in_file, read_matrix_file
+from ..games.json_files import LARGEST_MATRIX_FILE, read_json
 from ..inputs import InputError, quoted
 from .links import read_link
 from .spec import SCENARIO_NAMES, CompareSpec, PlaySpec, RunSpec, SolveSpec, read_spec
 
 RESULT_VERSION = 1
-LARGEST_RESULT = 32 * 2**20
+TABLE_SUFFIXES = (".csv", ".tsv", ".txt")
 
 
 def _is_file(source: str) -> bool:
@@ -23,7 +24,7 @@ def _is_file(source: str) -> bool:
 
 
 def _is_link(source: str) -> bool:
-    fields = any(f"{key}=" in source for key in ("game", "custom", "scenario"))
+    fields = any(f"{key}=" in source for key in ("game", "custom", "large", "scenario"))
     return ("://" in source or fields) and not _is_file(source)
 
 
@@ -42,23 +43,20 @@ def open_run(source: str) -> RunSpec:
         return PlaySpec(game=find_game(source))
     try:
         with Path(source).expanduser().open("rb") as file:
-            content = file.read(LARGEST_RESULT + 1)
+            content = file.read(LARGEST_MATRIX_FILE + 1)
     except OSError as error:
         raise InputError(f"Cannot read {quoted(source)}: {error.strerror}.") from None
-    return read_run_file(content)
+    return read_run_file(content, Path(source).name)
 
 
-def read_run_file(content: bytes) -> RunSpec:
-    """Read an exported result, which holds its run under "spec", or else a game file."""
-    if len(content) > LARGEST_RESULT:
-        raise InputError("The file is too large. A game file may have 1 MB, and a result 32 MB.")
-    try:
-        data = json.loads(content)
-    except (ValueError, RecursionError):
-        # The reader of game files says what is wrong, and where.
-        data = None
+def read_run_file(content: bytes, name: str = "") -> RunSpec:
+    """Read a matrix if the file's name says so, else an exported result or a game file."""
+    file = Path(name)
+    if file.suffix.lower() in TABLE_SUFFIXES and not re.match(rb'\W*\{\s*"', content[:200]):
+        return PlaySpec(game=read_matrix_file(content, file.stem))
+    data = read_json(content)
     if not isinstance(data, dict) or "spec" not in data:
-        return PlaySpec(game=read_game_file(content))
+        return PlaySpec(game=game_in_file(data, len(content)))
     if data.get("version", 1) != RESULT_VERSION:
         raise InputError(
             f"This result has format version {quoted(data['version'])}, and this release of "

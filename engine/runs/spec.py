@@ -6,6 +6,7 @@ from typing import Annotated, Literal, Self
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
 from ..games.files import GameFile
+from ..games.matrices.matrix import BY_DIGEST
 from ..inputs import Input, InputError, count_between, quoted, suggest, validated
 from ..learners.registry import find_learner
 from ..schedules import read_rate
@@ -53,7 +54,7 @@ class Spec(Input):
 
     @property
     def key(self) -> str:
-        return hashlib.sha256(self.model_dump_json().encode()).hexdigest()[:32]
+        return hashlib.sha256(self.model_dump_json(context=BY_DIGEST).encode()).hexdigest()[:32]
 
 
 class PlaySpec(Spec):

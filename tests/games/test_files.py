@@ -43,7 +43,7 @@ BAD_FILES = [
     (text_of(known={"valeu": 1}), "Did you mean 'value'"),
     (json.dumps({"payoff": "x", "domain_x": LINE}), "'domain_y' is missing"),
     (text_of()[:-1] + ', "payoff": "y"}', "'payoff' appears twice"),
-    (text_of(version=2, colour="red"), "version '2'.*Upgrade"),
+    (text_of(version=3, colour="red"), "version '3'.*Upgrade"),
     ('{\n "title": "A"\n "payoff": "x"}', "line 3, column 2"),
     (r'{"payoff": "\sqrt{x}"}', "each backslash twice"),
     ("", "line 1, column 1"),

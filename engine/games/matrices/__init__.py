@@ -1,0 +1,1 @@
+"""Matrix games: the matrix as a value, the ways in which people write one, and its game."""
