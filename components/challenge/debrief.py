@@ -3,6 +3,7 @@
 import numpy as np
 
 from engine.challenge.match import Match, total_rewards
+from engine.digits import scale
 from engine.games.game import Side
 from engine.types import Floats
 
@@ -73,7 +74,7 @@ def _advice(match: Match, par: Par, ahead: float | None) -> str:
     history, side, game = match.history, match.side, match.side.game
     average, regret = history.payoffs.mean(), history.regrets[-1, 0]
     told = "No fixed action would have done better against those replies"
-    if regret > 1e-3 * game.spread:
+    if regret > 1e-3 * scale(average, game.spread):
         told = (
             f"Against those replies, {_place(side, history.best_move)} would have averaged "
             f"{amount(average + side.sign * regret, game)} to your {amount(average, game)}"

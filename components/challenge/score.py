@@ -5,13 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.challenge.match import Match
+from engine.digits import scale
 from engine.games.game import Game
 from engine.types import Floats
 
 from ..charts.theme import GUIDE, PLAYER_COLOURS, Chart, Figure, Trace, axis, faded
-from ..charts.words import resolved
+from ..charts.words import payoff as payoff_words
 
-# Of the payoff's range. A score this near the value is level with it.
+# Of the value's scale. A score this near the value is level with it.
 LEVEL = 0.005
 
 
@@ -25,7 +26,7 @@ class Par:
 
 
 def amount(payoff: float, game: Game) -> str:
-    return resolved(float(payoff), game.spread / 10)
+    return payoff_words(float(payoff), game.spread)
 
 
 def par_words(par: Par, game: Game) -> str:
@@ -38,8 +39,9 @@ def lead(match: Match, par: Par) -> float | None:
     if par.ends is None or not len(match.history):
         return None
     average = match.history.payoffs.mean()
-    ahead = match.side.sign * float(average - np.clip(average, *par.ends))
-    return ahead if abs(ahead) > LEVEL * match.side.game.spread else 0.0
+    value = float(np.clip(average, *par.ends))
+    ahead = match.side.sign * float(average - value)
+    return ahead if abs(ahead) > LEVEL * scale(value, match.side.game.spread) else 0.0
 
 
 def lead_words(ahead: float | None, game: Game) -> str:

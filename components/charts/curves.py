@@ -8,7 +8,7 @@ from engine.runs.compare_frames import CompareHistory
 from engine.runs.play_frames import PlayAbout, PlayHistory, play_about
 
 from .theme import GUIDE, PLAYER_COLOURS, Chart, Figure, Trace, axis, faded, log_axis, plain
-from .words import resolved, short
+from .words import at_most, bracket, short
 
 # A regret this small, as a share of the payoff's range, is rounding around zero.
 NOTHING = 1e-12
@@ -170,11 +170,8 @@ def bracket_chart(history: PlayHistory, rounds: int, known: Known | None) -> Cha
     figure = {"data": traces, "layout": {"xaxis": round_axis(rounds), "yaxis": value_axis}}
 
     gap = upper[-1] - lower[-1]
-    step = max(gap, 1e-6 * spread)
-    reading = (
-        f"Player 1 secures {resolved(lower[-1], step)} and player 2 concedes "
-        f"{resolved(upper[-1], step)}. Gap: {short(gap if gap > NOTHING * spread else 0)}."
-    )
+    secured, conceded = bracket(lower[-1], upper[-1], spread)
+    reading = f"Player 1 secures {secured} and player 2 concedes {conceded}. Gap: {at_most(gap)}."
     notes = ["Found by searching the whole domain: a measurement, not a proof."]
     if known and known.value is not None:
         digits = 10 if abs(known.value) > 1e3 * spread else 6

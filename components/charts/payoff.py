@@ -58,7 +58,7 @@ def section(game: Game) -> Section:
 def payoff_chart(file: GameFile) -> Chart:
     game = build_game(file)
     if on_two_lines(game):
-        low, high = (words.resolved(end, game.spread) for end in (game.low, game.high))
+        low, high = (words.payoff(end, game.spread) for end in (game.low, game.high))
         reading = f"The payoff runs from {low} (orange, good for y) to {high} (blue, good for x)."
         if game.low == game.high:
             reading = f"The payoff is {words.short(game.low, 6)} whatever is played."

@@ -1,38 +1,44 @@
-"""Numbers as they are written in a reading."""
+"""Numbers as the page writes them: the engine's digits, with real minus signs and separators."""
 
-import math
+import re
 
+from engine import digits
 from engine.types import Floats
 
+_WHOLE = re.compile(r"(?<![\d.])\d{4,}")
 
-def short(number: float, digits: int = 2) -> str:
-    """Write a number with a few significant digits and a real minus sign.
+
+def typeset(figure: str) -> str:
+    """Give a figure a real minus sign, and commas between its thousands."""
+    return _WHOLE.sub(lambda whole: f"{int(whole[0]):,}", figure).replace("-", "−")
+
+
+def short(number: float, count: int = 2) -> str:
+    """Write a number with a few significant digits.
 
     >>> short(-0.012345), short(1234.5), short(2.5e-7)
     ('−0.012', '1,200', '2.5e−7')
     """
-    rounded = float(f"{number:.{digits}g}") + 0.0
-    return f"{rounded:,.15g}".replace("e-0", "e-").replace("-", "−")
+    return typeset(digits.figure(number, count))
 
 
-def resolved(number: float, step: float) -> str:
-    """Write a number with enough digits to show a difference of `step`.
+def at_most(bound: float) -> str:
+    """Write a gap, or any other upper bound, rounded up."""
+    return typeset(digits.figure(bound, 2, rounding=digits.UP))
 
-    >>> resolved(1.2732395, 0.003), resolved(1000250012.3, 900.0)
-    ('1.2732', '1,000,250,010')
-    """
-    step = max(abs(step), abs(number) * 1e-12)
-    if not step:
-        return "0"
-    places = 1 - math.floor(math.log10(step))
-    if places > 12 or abs(number) >= 1e15:
-        return short(number, max(2, places + math.ceil(math.log10(abs(number) or step))))
-    return f"{round(number, places) + 0.0:,.{max(places, 0)}f}".replace("-", "−")
+
+def payoff(number: float, spread: float) -> str:
+    return typeset(digits.payoff(number, spread))
+
+
+def bracket(lower: float, upper: float, spread: float) -> tuple[str, str]:
+    low, high = digits.bracket(lower, upper, spread)
+    return typeset(low), typeset(high)
 
 
 def place(point: Floats, size: float) -> str:
     """Write a point of a domain that is `size` across."""
-    parts = [resolved(float(coordinate), size / 5) for coordinate in point]
+    parts = [typeset(digits.figure(coordinate, 0, size / 5)) for coordinate in point]
     return parts[0] if len(parts) == 1 else f"({', '.join(parts)})"
 
 

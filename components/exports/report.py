@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from engine.digits import figure
+from engine.games.build import build_game
 from engine.learners.registry import find_learner
 from engine.runs.compare_frames import compare_history
 from engine.runs.exports import PlayedSpec, Record, command_line
@@ -73,11 +75,13 @@ def _slopes(record: Record) -> Section:
 
 def _play(spec: PlaySpec, record: Record) -> list[Table]:
     last, known = play_history([record.last.numbers])[0], spec.game.known
+    spread = build_game(spec.game).spread
+    secured, conceded = words.bracket(last.value_lower, last.value_upper, spread)
     value: list[Sequence[Cell]] = [
-        ("Player 1 secures", last.value_lower),
-        ("Player 2 concedes", last.value_upper),
-        ("Gap", last.gap),
-        ("Average payoff", last.payoff),
+        ("Player 1 secures", secured),
+        ("Player 2 concedes", conceded),
+        ("Gap", words.at_most(last.gap)),
+        ("Average payoff", words.typeset(figure(last.payoff, step=last.gap))),
         ("Known value", known.value if known else None),
     ]
     players: list[Sequence[Cell]] = [

@@ -12,7 +12,6 @@ from engine.types import Floats, Mixture
 
 from ..charts import words
 from ..charts.canvas import Canvas
-from ..charts.curves import NOTHING
 from ..charts.theme import SERIES_COLOURS, Figure, Trace, axis, faded
 
 COLOUR = SERIES_COLOURS[2]
@@ -110,7 +109,7 @@ def _bracket(game: Game, frame: Frame, finished: bool) -> Overlay:
     line = _ENTRY | {"x": [1, MOST_ROUNDS], "mode": "lines", "line": {"color": COLOUR, "width": 2}}
     band = {"fill": "tonexty", "fillcolor": faded(COLOUR, 0.2), "showlegend": False}
     traces = [line | {"y": [lower] * 2}, line | {"y": [upper] * 2} | band]
-    low, high = (words.resolved(end, max(gap, 1e-5 * game.spread)) for end in (lower, upper))
+    low, high = words.bracket(lower, upper, game.spread)
     value = low if low == high else f"{low} to {high}"
     if frame.numbers["converged"]:
         verdict = "It converged"
@@ -120,5 +119,5 @@ def _bracket(game: Game, frame: Frame, finished: bool) -> Overlay:
         verdict = "The payoff can jump, so it makes no claim to converge"
     else:
         verdict = "It did not converge within its budget"
-    width = words.short(gap if gap > NOTHING * game.spread else 0)
+    width = words.at_most(gap)
     return Overlay(traces, [f"Reference solver: {value} (gap {width}). {verdict}."])
