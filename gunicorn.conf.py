@@ -8,4 +8,5 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 from components.server.serve import gunicorn_options
 from engine.jobs.settings import Settings
 
-globals().update(gunicorn_options(Settings()))
+# Away from a terminal, SIGHUP is an operator's request to reload.
+globals().update(gunicorn_options(Settings(), stop_on_hangup=any(map(os.isatty, (0, 1, 2)))))

@@ -9,8 +9,7 @@ from engine.challenge.match import Match
 from engine.inputs import Input, InputError, validated
 
 from ..controls.boards import board_data
-from ..server.context import settings
-from ..server.visitors import secret_key
+from ..server.context import signing_key
 from .debrief import debrief_charts, debrief_words
 from .moves import panel_of, spoken, tapped_point, typed_point
 from .score import amount, score_charts, scoreboard
@@ -36,7 +35,7 @@ class Turn(Input):
 
 def add_challenge_route(server: Flask) -> None:
     with server.app_context():
-        secret = secret_key(settings().data_dir)
+        secret = signing_key()
 
     @server.post("/api/challenge")
     def take_turn() -> tuple[Response, int]:

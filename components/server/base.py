@@ -2,6 +2,7 @@
 
 import atexit
 import os
+import sqlite3
 
 from flask import Flask, Response, jsonify, request
 
@@ -10,11 +11,14 @@ from engine.jobs.service import Service
 from engine.jobs.settings import MEGABYTE, Settings
 
 from . import guards
+from .address import correct_address
 from .caching import open_cache
-from .context import EXTENSION, Context, service
+from .context import EXTENSION, Context, service, signing_key
 from .proxy import behind_proxy
+from .secret import secret_key
+from .system import allow_open_files, fix_media_types
 from .threads import answered_in_turn
-from .visitors import Visitors, secret_key
+from .visitors import Visitors
 
 YEAR = 365 * 24 * 3600
 
@@ -25,6 +29,8 @@ def create_server(settings: Settings) -> Flask:
     Give Dash `requests_pathname_prefix=settings.path_prefix` and `routes_pathname_prefix="/"`.
     """
     configure_logs(settings.log_level)
+    allow_open_files()
+    fix_media_types()
     server = Flask(__name__, static_folder=None)
     # Flask would take debug mode from FLASK_DEBUG.
     server.debug = False
@@ -34,15 +40,17 @@ def create_server(settings: Settings) -> Flask:
     server.wsgi_app = application  # type: ignore[assignment]
 
     jobs = Service(settings)
-    secret = secret_key(settings.data_dir)
+    secret = secret_key(jobs.database)
     visitors = Visitors(settings, secret)
-    server.extensions[EXTENSION] = Context(jobs, open_cache(server, settings, secret), visitors)
+    cache = open_cache(server, settings, secret)
+    server.extensions[EXTENSION] = Context(jobs, cache, visitors, secret)
     server.before_request(guards.refuse_other_sites)
     server.before_request(guards.refuse_large_bodies)
     server.after_request(guards.protect)
     server.after_request(visitors.remember)
     server.after_request(keep_static_files)
     server.add_url_rule("/healthz", view_func=healthz)
+    server.add_url_rule("/api/room-address", view_func=correct_address, methods=["POST"])
     start_jobs(jobs)
     return server
 
@@ -58,6 +66,11 @@ def start_jobs(jobs: Service) -> None:
 
 def healthz() -> Response:
     parts = service().health()
+    try:
+        # After the file is replaced, a process that starts would disagree with this one.
+        parts["key"] = secret_key(service().database) == signing_key()
+    except (OSError, sqlite3.Error):
+        parts["key"] = False
     healthy = all(parts.values())
     response = jsonify(status="ok" if healthy else "failing", **parts)
     response.status_code = 200 if healthy else 503

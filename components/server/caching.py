@@ -50,16 +50,17 @@ class SweptFileCache(FileSystemCache):
 
     _writes = count()
 
-    def set(
-        self, key: str, value: Any, timeout: Any = None, mgmt_element: bool = False
-    ) -> bool | Any:
-        folder = Path(self._path)
+    def __init__(self, cache_dir: str, **options: Any) -> None:
+        super().__init__(cache_dir, **options)
+        self._folder = Path(cache_dir)
+
+    def set(self, *arguments: Any, **options: Any) -> Any:
         # The folder may be deleted at any time, and on a full disk cannot be made again.
         with suppress(OSError):
-            folder.mkdir(mode=0o700, exist_ok=True)
+            self._folder.mkdir(mode=0o700, exist_ok=True)
         if next(self._writes) % SWEEP_EVERY == 0:
-            threading.Thread(target=sweep, args=(folder, MOST_BYTES), daemon=True).start()
-        return super().set(key, value, timeout, mgmt_element)
+            threading.Thread(target=sweep, args=(self._folder, MOST_BYTES), daemon=True).start()
+        return super().set(*arguments, **options)
 
 
 def sweep(folder: Path, most_bytes: int) -> None:

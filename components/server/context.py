@@ -26,6 +26,7 @@ class Context:
     service: Service
     cache: Cache
     visitors: Visitors
+    secret: str
 
 
 def service() -> Service:
@@ -48,6 +49,10 @@ def cached(name: str, build: Callable[[], Value]) -> Value:
 
 def settings() -> Settings:
     return service().settings
+
+
+def signing_key() -> str:
+    return _context().secret
 
 
 def visitor() -> str:

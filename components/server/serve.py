@@ -1,6 +1,7 @@
 """`regretlab serve`: gunicorn, or waitress on Windows."""
 
 import os
+import signal
 import socket
 import sys
 from importlib import import_module
@@ -10,10 +11,15 @@ from engine.inputs import InputError
 from engine.jobs.service import Service
 from engine.jobs.settings import Settings
 
-from .address import is_local, own_address
-from .threads import ANSWERING_THREADS, WAITING_THREADS
+from .address import is_local
+from .interfaces import own_address
+from .system import allow_open_files
+from .threads import WAITING_THREADS
 
 CONNECTIONS = 1000
+# For the store, the cache, the workers' pipes and the files being sent.
+SPARE_FILES = 100
+WINDOWS = sys.platform == "win32"
 
 
 def authority(host: str, port: int) -> str:
@@ -25,13 +31,16 @@ def authority(host: str, port: int) -> str:
     return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
 
 
-def gunicorn_options(settings: Settings) -> dict[str, Any]:
+def gunicorn_options(settings: Settings, stop_on_hangup: bool) -> dict[str, Any]:
+    connections = min(CONNECTIONS, max(allow_open_files() - SPARE_FILES, 20))
+    # Under nohup the signal arrives ignored, and the server is meant to outlive its terminal.
+    stop_on_hangup &= signal.getsignal(signal.SIGHUP) != signal.SIG_IGN
     return {
         "bind": authority(settings.host, settings.port),
         "workers": settings.web_workers,
         "worker_class": "gthread",
-        "threads": WAITING_THREADS,
-        "worker_connections": CONNECTIONS,
+        "threads": min(WAITING_THREADS, connections // 2),
+        "worker_connections": connections,
         "keepalive": 30,
         # Only a process that is stuck, or still importing on a slow machine, stays silent so long.
         "timeout": 120,
@@ -39,29 +48,38 @@ def gunicorn_options(settings: Settings) -> dict[str, Any]:
         # The most that gunicorn allows, short of no limit. A long game travels in the fragment.
         "limit_request_line": 8190,
         "control_socket_disable": True,
+        "when_ready": lambda master: _stop_on_hangup() if stop_on_hangup else None,
         "post_worker_init": lambda worker: _load_geometry(),
         "loglevel": "debug" if settings.log_level == "debug" else "warning",
         "accesslog": "-" if settings.log_level == "debug" else None,
     }
 
 
+def _stop_on_hangup() -> None:
+    """gunicorn would reload when its terminal closes, and stay open to the room unseen."""
+    signal.signal(signal.SIGHUP, lambda *_: signal.raise_signal(signal.SIGTERM))
+
+
 def serve(settings: Settings) -> None:
     """Serve until interrupted. What would stop it from starting is raised as an `InputError`."""
-    _check_port(settings)
+    _listen(settings).close()
     Service(settings).stop()
     # `app.server` reads its settings from the environment, as under `gunicorn app:server`.
     os.environ.update(settings.environment())
     print(_greeting(settings), flush=True)
-    if sys.platform == "win32":
-        _run_waitress(settings)
+    if WINDOWS:
+        from .windows import run_waitress
+
+        _load_geometry()
+        run_waitress(_load_server(), _listen(settings), settings)
     else:
         _run_gunicorn(settings)
 
 
-def _check_port(settings: Settings) -> None:
+def _listen(settings: Settings) -> socket.socket:
     family = socket.AF_INET6 if ":" in settings.host else socket.AF_INET
     try:
-        socket.create_server((settings.host, settings.port), family=family).close()
+        return socket.create_server((settings.host, settings.port), family=family)
     except OSError as error:
         cause = str(error.strerror).partition(" (")[0]
         raise InputError(
@@ -80,6 +98,12 @@ def _greeting(settings: Settings) -> str:
         lines.append(f"Others open {settings.public_url}")
     elif everywhere and (host := own_address()):
         lines.append(f"Others on this network open {url(host)}")
+    elif everywhere:
+        lines.append(
+            "Its address in the room cannot be seen from here, as in a container. Publish the "
+            f"port (docker run -p {settings.port}:{settings.port}), and type the address under "
+            "Share or set REGRETLAB_PUBLIC_URL."
+        )
     elif is_local(settings.host):
         lines.append("Only this computer can open it; --host 0.0.0.0 opens it to the room.")
     return "\n".join([*lines, "Press Ctrl-C to stop."])
@@ -99,25 +123,12 @@ def _load_server() -> Any:
     return import_module("app").server
 
 
-def _run_waitress(settings: Settings) -> None:
-    _load_geometry()
-    import_module("waitress").serve(
-        _load_server(),
-        listen=authority(settings.host, settings.port),
-        # waitress waits on the network without threads.
-        threads=ANSWERING_THREADS,
-        connection_limit=CONNECTIONS,
-        # Otherwise waitress removes X-Forwarded-* before the app can read it.
-        clear_untrusted_proxy_headers=not settings.proxies,
-    )
-
-
 def _run_gunicorn(settings: Settings) -> None:
     from gunicorn.app.base import BaseApplication
 
     class Application(BaseApplication):
         def load_config(self) -> None:
-            for name, value in gunicorn_options(settings).items():
+            for name, value in gunicorn_options(settings, stop_on_hangup=True).items():
                 self.cfg.set(name, value)
 
         def load(self) -> Any:

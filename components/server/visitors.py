@@ -1,10 +1,7 @@
 """Telling browsers apart, by a signed cookie that holds only a random name."""
 
-import os
 import secrets
-from pathlib import Path
 
-from filelock import FileLock
 from flask import Response, request
 from itsdangerous import BadSignature, Signer
 
@@ -13,18 +10,6 @@ from engine.jobs.settings import Settings
 
 # The longest that browsers allow. Each page load starts it again.
 COOKIE_SECONDS = 400 * 24 * 3600
-
-
-def secret_key(folder: Path) -> str:
-    """Return the data folder's key, which the first process to ask generates."""
-    path = folder / "secret.key"
-    with FileLock(folder / "secret.lock"):
-        if not path.exists() or not path.stat().st_size:
-            with open(path, "w", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
-                file.write(secrets.token_hex(32))
-                file.flush()
-                os.fsync(file.fileno())
-        return path.read_text()
 
 
 class Visitors:

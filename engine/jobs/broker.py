@@ -5,6 +5,9 @@ each has a lease: a key that the coordinator creates and the worker keeps alive.
 lease is gone is sent again by the coordinator, and ignored by any worker that still finds it.
 """
 
+import ssl
+from typing import Any
+
 from celery import Celery
 from redis import Redis
 
@@ -28,9 +31,24 @@ def open_redis(url: str) -> Redis:
     return Redis.from_url(url, socket_timeout=SOCKET_SECONDS, socket_connect_timeout=SOCKET_SECONDS)
 
 
+class OwnCelery(Celery):
+    """Celery prefers CELERY_BROKER_URL to any setting, and that may be another program's."""
+
+    backend_cls = "disabled"
+
+    def connection_for_read(self, url: str | None = None, **options: Any) -> Any:
+        return super().connection_for_read(self.conf.regretlab_url, **options)
+
+    def connection_for_write(self, url: str | None = None, **options: Any) -> Any:
+        return super().connection_for_write(self.conf.regretlab_url, **options)
+
+
 def open_celery(url: str) -> Celery:
-    app = Celery("regretlab", broker=url, set_as_current=False)
+    app = OwnCelery("regretlab", loader="app", set_as_current=False)
     app.conf.update(
+        regretlab_url=url,
+        # Celery would accept any certificate. Options in the address replace this one.
+        broker_use_ssl=url.lower().startswith("rediss:") and {"ssl_cert_reqs": ssl.CERT_REQUIRED},
         task_default_queue=QUEUE,
         task_serializer="json",
         accept_content=["json"],

@@ -4,15 +4,12 @@ import logging
 import secrets
 import socket
 import sys
-from functools import cache
 from importlib.util import find_spec
-from typing import Any
 
 from ..inputs import InputError
 from ..runs.release import release
 from .logs import configure_logs
 from .settings import Settings
-from .tasks import Task
 
 log = logging.getLogger("regretlab.worker")
 
@@ -33,21 +30,13 @@ def run_worker(settings: Settings) -> None:
             "redis://localhost:6379/0."
         )
     require_celery()
-    from celery.signals import worker_process_init
-
     from . import broker
-    from .celery_slot import CelerySlot
 
     configure_logs(settings.log_level)
     app = broker.open_celery(url)
-    # Called first in each process of the pool, after the fork.
-    own_slot = cache(lambda: CelerySlot(url))
-    worker_process_init.connect(lambda **_: own_slot(), weak=False)
-
-    @app.task(name=broker.TASK, shared=False)
-    def compute_slice(ticket: str, replies: str, task: dict[str, Any]) -> None:
-        own_slot().work(ticket, replies, Task(**task))
-
+    app.conf.update(imports=[f"{__package__}.celery_tasks"], regretlab_log_level=settings.log_level)
+    app.set_current()
+    app.set_default()
     # Celery cannot fork on Windows, where each worker therefore computes on one core.
     pool, processes = ("solo", 1) if sys.platform == "win32" else ("prefork", settings.workers)
     log.info("Worker of release %s, with computing processes: %d", release(), processes)

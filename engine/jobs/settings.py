@@ -4,7 +4,7 @@ import os
 import re
 from pathlib import Path
 from typing import Annotated, Any, Literal
-from urllib.parse import urlsplit
+from urllib.parse import quote, unquote, urlsplit
 
 from platformdirs import user_data_path
 from pydantic import BeforeValidator, Field, ValidationError, ValidationInfo, field_validator
@@ -66,6 +66,12 @@ class Settings(BaseSettings):
             cause = str(fault.get("ctx", {}).get("error", f"{fault['msg']}."))
             raise InputError(f"{variable(name)}: {cause}", name) from None
 
+    @field_validator("port", mode="before")
+    @classmethod
+    def _not_a_service_link(cls, port: object) -> object:
+        # Kubernetes sets REGRETLAB_PORT=tcp://… in every pod beside a Service of that name.
+        return cls.model_fields["port"].default if str(port).startswith("tcp://") else port
+
     @field_validator("data_dir")
     @classmethod
     def _absolute(cls, folder: Path) -> Path:
@@ -90,9 +96,10 @@ class Settings(BaseSettings):
     @classmethod
     def _between_slashes(cls, prefix: str, known: ValidationInfo) -> str:
         path = (prefix or urlsplit(known.data.get("public_url") or "").path).strip("/")
-        if not re.fullmatch(r"[\w.~/-]*", path, re.ASCII):
+        if not re.fullmatch(r"([\w.~/@+=,:-]|%[0-9A-Fa-f]{2})*", path) or "//" in unquote(path):
             raise InputError(f"{quoted(prefix or path)} is not a path such as /lab.")
-        return f"/{path}/" if path else "/"
+        # Escapes stay as they were typed, since a cookie's path must match the browser's spelling.
+        return f"/{quote(path, safe='/@+=,:%')}/" if path else "/"
 
     def environment(self) -> dict[str, str]:
         """Return the variables from which another process builds the same settings."""

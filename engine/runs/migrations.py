@@ -69,7 +69,13 @@ CREATE TABLE keyed_by (release TEXT NOT NULL);
 INSERT INTO keyed_by VALUES ('');
 """
 
-STEPS = [RUNS, KEYED_BY]
+SECRET = """
+-- A copy of secret.key, so that a process which starts after its deletion agrees with the others.
+CREATE TABLE secret (key TEXT NOT NULL);
+INSERT INTO secret VALUES ('');
+"""
+
+STEPS = [RUNS, KEYED_BY, SECRET]
 
 
 def migrate(connection: Connection, version: int) -> None:

@@ -119,14 +119,14 @@ def test_four_web_workers_run_each_job_once(service, options):
     assert "Traceback" not in server.output()
 
 
-@pytest.mark.parametrize("sent", [signal.SIGTERM, signal.SIGINT, signal.SIGKILL])
+@pytest.mark.parametrize("sent", [signal.SIGTERM, signal.SIGINT, signal.SIGHUP, signal.SIGKILL])
 def test_a_signal_mid_run_leaves_no_process_behind(service, sent):
     with Server(service.settings.data_dir) as server:
         key = service.submit(play(rounds=ENDLESS), "a")
         wait_until(lambda: service.status(key).frames)
         family = server.family()
         server.process.send_signal(sent)
-        assert server.process.wait() == (-sent if sent == signal.SIGKILL else 0)
+        assert server.process.wait(60) == (-sent if sent == signal.SIGKILL else 0)
         wait_until(lambda: not any(map(is_running, family)))
     assert service.status(key).state == "running"
     assert "Traceback" not in server.output()

@@ -30,6 +30,10 @@ def test_defaults_are_private_and_allow_long_runs():
         ("log_level", "DEBUG", "debug"),
         ("path_prefix", "lab", "/lab/"),
         ("path_prefix", "/maths/lab/", "/maths/lab/"),
+        ("path_prefix", "/user/ada@uni.example/proxy/8050", "/user/ada@uni.example/proxy/8050/"),
+        ("path_prefix", "/user/ada%40uni.example/", "/user/ada%40uni.example/"),
+        ("path_prefix", "/user/zoë", "/user/zo%C3%AB/"),
+        ("port", "tcp://10.96.0.12:80", 8050),
         ("data_dir", "~/lab", Path.home() / "lab"),
     ],
 )
@@ -46,6 +50,7 @@ def test_variables_as_people_type_them(monkeypatch, name, typed, meant):
         ("workers", "0"),
         ("broker_url", "localhost:6379"),
         ("public_url", "example.edu"),
+        ("path_prefix", "/100%"),
         ("path_prefix", '/"><b>'),
     ],
 )

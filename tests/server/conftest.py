@@ -1,3 +1,5 @@
+from dataclasses import asdict
+
 import pytest
 from flask import request
 
@@ -18,7 +20,7 @@ def open_server(tmp_path, monkeypatch):
         server = base.create_server(Settings(**{"data_dir": tmp_path / "data"} | settings))
         server.add_url_rule("/", "page", lambda: PAGE)
         server.add_url_rule("/who", "who", lambda: {"visitor": visitor()})
-        server.add_url_rule("/room", "room", lambda: [room_address()])
+        server.add_url_rule("/room", "room", lambda: asdict(room_address()))
         server.add_url_rule("/act", "act", lambda: [len(request.get_data())], methods=["POST"])
         server.add_url_rule("/api/poll", "poll", lambda: {})
         return server

@@ -55,7 +55,7 @@ def test_figures_do_not_outlive_the_code_that_painted_them(open_cache, tmp_path,
     monkeypatch.setattr(caching, "COMPONENTS", components)
     open_cache().set("frame", "old")
     assert open_cache().get("frame") == "old"
-    with (components / "figures" / "theme.py").open("a") as source:
+    with (components / "charts" / "theme.py").open("a") as source:
         source.write("CHANGED = True")
     assert open_cache().get("frame") is None
 

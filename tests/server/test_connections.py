@@ -3,6 +3,7 @@
 import socket
 from contextlib import ExitStack
 from urllib.error import HTTPError
+from urllib.request import Request
 
 import pytest
 
@@ -39,3 +40,8 @@ def test_the_longest_link_opens_and_an_endless_address_is_refused(server):
         open_url(f"{server.url}/?custom={'a' * 10_000}")
     with refused.value as reply:
         assert reply.status in (400, 414)
+
+
+def test_without_a_proxy_a_forwarded_scheme_is_ignored(server):
+    with open_url(Request(server.url, headers={"X-Forwarded-Proto": "https"})) as reply:
+        assert "Secure" not in reply.headers["Set-Cookie"]

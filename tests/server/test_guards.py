@@ -116,3 +116,23 @@ def test_health_names_the_part_that_fails(open_server, tmp_path):
     (tmp_path / "data" / "store.sqlite3").unlink()
     reply = client.get("/healthz")
     assert (reply.status_code, reply.json["store"]) == (503, False)
+
+
+def test_web_processes_agree_after_the_key_is_deleted(open_server, tmp_path):
+    first, path = open_server().test_client(), tmp_path / "data" / "secret.key"
+    cookie, key = first.get("/").headers["Set-Cookie"].partition(";")[0], path.read_text()
+    path.unlink()
+    later = open_server().test_client(use_cookies=False)
+    assert who(later, headers={"Cookie": cookie}) == who(first)
+    path.unlink()
+    assert first.get("/healthz").json["key"]
+    assert path.read_text() == key
+
+
+def test_health_fails_until_a_restart_once_the_key_is_replaced(open_server, tmp_path):
+    first = open_server().test_client()
+    (tmp_path / "data" / "coordinator.heartbeat").touch()
+    (tmp_path / "data" / "secret.key").write_text("another")
+    reply = first.get("/healthz")
+    assert (reply.status_code, reply.json["key"]) == (503, False)
+    assert open_server().test_client().get("/healthz").status_code == 200

@@ -7,11 +7,11 @@ from tests.support.programs import find_redis
 
 
 class RedisServer(Program):
-    def __init__(self, folder):
+    def __init__(self, folder, *extra):
         self.port = free_port()
         self.url = f"redis://127.0.0.1:{self.port}/0"
         options = ["--bind", "127.0.0.1", "--port", self.port, "--save", "", "--dir", folder]
-        super().__init__([find_redis(), *options], folder / "redis.log")
+        super().__init__([find_redis(), *options, *extra], folder / "redis.log")
 
     def start(self):
         super().start()
