@@ -38,7 +38,8 @@ def run(spec: RunSpec, as_json: bool) -> None:
 def complaint(error: Exception) -> str:
     """Return the message for bad input or a failed read or write. Any other error is ours."""
     if isinstance(error, InputError):
-        place = f" (at character {error.span[0] + 1} of the formula)" if error.span else ""
+        key = error.field.removeprefix("game.") or "the formula"
+        place = f" (in {key}, at character {error.span[0] + 1})" if error.span else ""
         return f"Error{place}: {error}"
     if isinstance(error, OSError) and error.strerror:
         place = f"cannot use '{error.filename}': " if error.filename else ""

@@ -1,5 +1,6 @@
 """Finite sets of actions."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
@@ -25,7 +26,8 @@ def read_labels(typed: object) -> tuple[str, ...]:
     names = list(typed)
     if len(names) > MOST_ACTIONS:
         raise InputError(f"A player may have at most {MOST_ACTIONS:,} actions.")
-    labels = tuple(" ".join(read_text(name, "A label", LONGEST_LABEL).split()) for name in names)
+    texts = (read_text(name, "A label", LONGEST_LABEL) for name in names)
+    labels = tuple(re.sub(r"[\s\x00-\x1f\x7f-\x9f]+", " ", text).strip() for text in texts)
     if "" in labels:
         raise InputError(f"Label {labels.index('') + 1} is empty. Name every action, or none.")
     for label, count in Counter(labels).most_common(1):

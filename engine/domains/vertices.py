@@ -1,10 +1,11 @@
-"""Polygons as people paste them: columns, lists in brackets, or WKT."""
+"""Polygons as people paste them: columns, lists in brackets, WKT or GeoJSON."""
 
 import re
 import unicodedata
 from collections.abc import Iterator
 
 from ..inputs import InputError, quoted, read_number, validated
+from .geometries import read_geometry
 from .polygon import Polygon, check_vertex_count
 
 LONGEST_TEXT = 100_000
@@ -12,13 +13,18 @@ LONGEST_TEXT = 100_000
 Vertex = tuple[float, float]
 
 # A digit that starts a number, unlike the one in a name such as x1.
-_NUMBER = re.compile(r"(?<![\w.])\.?\d")
-_WKT = re.compile(r"\s*(?:srid=\d+;\s*)?(multi)?polygon\b", re.IGNORECASE)
+_NUMBER = re.compile(r"(?<![\w.])\.?\d|\bpi\b|[π¼-¾⅐-⅞]")
 # A spreadsheet's #REF! or #N/A is a missing number, and no comment.
 _COMMENT = re.compile(r"\s*(```|#(?![A-Z/0]+[!?]|N/A))")
 _GROUP = re.compile(r"[(\[{]([^()\[\]{}]*)[)\]}]")
 _RING_BREAK = re.compile(r"[)\]}]|\n[^\S\n]*\n|\bhole", re.IGNORECASE)
 _HEADING = re.compile(r"\W*(holes?|exterior|outline|ring)\b( \d+)?\W*", re.IGNORECASE)
+# The brackets inside a number such as sqrt(3)/2 are set apart from those around a vertex.
+_WIDE_BRACKETS, _PLAIN_BRACKETS = (
+    str.maketrans("(){}", "（）｛｝"),
+    str.maketrans("（）｛｝", "(){}"),
+)
+_IN_NUMBER = re.compile(r"\([^\s(),;]*\)|\{[^\s{},;]*\}")
 
 
 def read_polygon(text: str) -> Polygon:
@@ -29,12 +35,15 @@ def read_polygon(text: str) -> Polygon:
     """
     if len(text) > LONGEST_TEXT:
         raise InputError(f"A list of vertices may have at most {LONGEST_TEXT:,} characters.")
-    text = unicodedata.normalize("NFKC", text).replace("\ufeff", "").replace('"', " ")
+    # Raised digits and fractions such as ½ are left for the reader of numbers.
+    plain = (
+        c if unicodedata.category(c) == "No" else unicodedata.normalize("NFKC", c) for c in text
+    )
+    text = "".join(plain).replace("\ufeff", "")
     text = "\n".join(line for line in text.splitlines() if not _COMMENT.match(line))
-    if wkt := _WKT.match(text):
-        if wkt[1] and re.search(r"\)\s*\)\s*,", text):
-            raise InputError("This MULTIPOLYGON has several parts. Paste one polygon.")
-        text = text[wkt.end() :].replace("\n", " ")
+    if shape := read_geometry(text):
+        return validated(Polygon, {"exterior": shape[0], "holes": shape[1:]})
+    text = _with_whole_numbers(text.replace('"', " "))
     groups = [group for group in _GROUP.finditer(text) if _NUMBER.search(group[1])]
     check_vertex_count(len(groups))
     rings = [ring for ring in (_bracketed(text, groups) if groups else _columns(text)) if ring]
@@ -49,6 +58,14 @@ def read_polygon(text: str) -> Polygon:
     if any(len(hole) < 3 for hole in rings[1:]):
         raise InputError("A blank line starts a hole, and a hole needs at least 3 vertices.")
     return validated(Polygon, {"exterior": rings[0], "holes": rings[1:]})
+
+
+def _with_whole_numbers(text: str) -> str:
+    """Close up the spaces in numbers such as 1 / 2 or (1 + sqrt(5))/2, and mark their brackets."""
+    text = re.sub(r"(?<=[\w)])(?: ?([*/^]) ?| ([-+]) )(?=[\w(√])", r"\1\2", text)
+    for _ in range(4):
+        text = _IN_NUMBER.sub(lambda found: found[0].translate(_WIDE_BRACKETS), text)
+    return text
 
 
 def _bracketed(text: str, groups: list[re.Match[str]]) -> list[list[Vertex]]:
@@ -108,7 +125,7 @@ def _vertices(fields: list[str], row: str, alone: bool) -> list[Vertex]:
     if len(fields) != 2:
         fields = _ring_on_one_line(row, alone)
     check_vertex_count(len(fields) // 2)
-    numbers = [read_number(field) for field in fields]
+    numbers = [read_number(field.translate(_PLAIN_BRACKETS)) for field in fields]
     return list(zip(numbers[::2], numbers[1::2], strict=True))
 
 
@@ -123,5 +140,6 @@ def _ring_on_one_line(row: str, alone: bool) -> list[str]:
         plain = not any(re.search(r"[\s,;]", part) for part in flat)
         if alone and plain and len(flat) >= 6 and len(flat) % 2 == 0:
             return flat
+    typed = row.translate(_PLAIN_BRACKETS)
     hint = ", with decimal points rather than commas" if re.search(r"\d,\d", row) else ""
-    raise InputError(f"{quoted(row)} is not a vertex. Write two numbers, x and y{hint}.")
+    raise InputError(f"{quoted(typed)} is not a vertex. Write two numbers, x and y{hint}.")

@@ -5,23 +5,22 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
 from ..inputs import quoted
-from .tokens import Token, foreign
+from .phrases import with_cases_chained, with_terms_bracketed
+from .tokens import CLOSING, ENDS_A_VALUE, OPENING, Token, foreign
 from .tree import DEEPEST_NESTING, fault, too_deep
 
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
-_OPENING = ("OPEN", "LEFT", "BEGIN")
-_CLOSING = ("CLOSE", "RIGHT", "END")
-_ENDS_A_VALUE = ("NUMBER", "NAME", *_CLOSING)
 _STARTS_A_VALUE = (
     "NUMBER",
     "NAME",
     "FUNCTION",
     "FRACTION",
     "ROOT",
+    "SERIES",
     "SIGN",
     "BAR",
     "NOT",
-    *_OPENING,
+    *OPENING,
 )
 
 
@@ -29,6 +28,7 @@ _STARTS_A_VALUE = (
 class _Level:
     opener: Token
     bars: list[int] = field(default_factory=list)
+    row: list[int] = field(default_factory=list)
 
 
 def paired(stream: Iterable[Token], typed: str) -> list[Token]:
@@ -38,16 +38,16 @@ def paired(stream: Iterable[Token], typed: str) -> list[Token]:
     for token in stream:
         shown, opener = typed[slice(*token.span)], levels[-1].opener
         if opener.kind == "BEGIN":
-            token = _in_cases(token, shown, tokens)
+            token = _in_cases(token, shown, tokens, levels[-1].row)
         elif shown == "=" and len(levels) == 1 and not any(seen.kind == "IF" for seen in tokens):
             raise fault("A payoff is a value, not an equation. To compare, write ==.", token.span)
         tokens.append(token)
         _refuse_raised_sign(tokens)
         if token.kind == "BAR":
             levels[-1].bars.append(len(tokens) - 1)
-        elif token.kind in _OPENING:
+        elif token.kind in OPENING:
             levels.append(_Level(token))
-        elif token.kind in _CLOSING:
+        elif token.kind in CLOSING:
             if len(levels) == 1:
                 raise fault(f"This {quoted(shown)} closes nothing.", token.span)
             if _CLOSERS.get(opener.text, opener.text) != token.text:
@@ -59,20 +59,33 @@ def paired(stream: Iterable[Token], typed: str) -> list[Token]:
         span = levels[-1].opener.span
         raise fault(f"This {quoted(typed[slice(*span)])} is never closed.", span)
     _face_bars(tokens, levels[0].bars)
+    tokens = with_terms_bracketed([token for token in tokens if token.kind != "FILLER"])
     depth = 0
     for token in tokens:
-        depth += (token.kind in _OPENING) - (token.kind in _CLOSING)
+        depth += (token.kind in OPENING) - (token.kind in CLOSING)
         if depth > DEEPEST_NESTING:
             raise too_deep(token.span)
-    return [token for token in tokens if token.kind != "FILLER"]
+    return with_cases_chained(tokens)
 
 
-def _in_cases(token: Token, shown: str, before: list[Token]) -> Token:
-    """Read a token of a `cases` block, where `&` parts columns and commas and "if" are prose."""
+def _in_cases(token: Token, shown: str, before: list[Token], row: list[int]) -> Token:
+    """Read a token of a `cases` block, where `&` parts columns and commas and "if" are prose.
+
+    `row` holds the places of the row's tokens so far, without those in brackets.
+    """
+    kinds = [before[place].kind for place in row if before[place].kind != "FILLER"]
+    if token.kind in ("ROW", "END"):
+        conditions = [place for place in row if before[place].text == "if"]
+        if conditions and "COLUMN" not in kinds:
+            before[conditions[0]] = replace(before[conditions[0]], kind="COLUMN")
+        row.clear()
+    else:
+        row.append(len(before))
     if token.kind == "END" and before[-1].kind == "ROW":
         before.pop()
     if shown == "&":
-        return replace(token, kind="COLUMN")
+        # "if" may have a column of its own.
+        return replace(token, kind="FILLER" if kinds[-1:] == ["COLUMN"] else "COLUMN")
     kind = {"COMMA": "FILLER", "IF": "FILLER", "ELSE": "OTHERWISE"}.get(token.kind, token.kind)
     return replace(token, kind=kind)
 
@@ -109,7 +122,7 @@ def _face_bars(tokens: list[Token], bars: list[int]) -> None:
         lone_number = before == "NUMBER" and count > 0 and bars[count - 1] == place - 2
         options = []
         for (depth, opened), (strain, bits) in readings.items():
-            after_value = not opened if before == "BAR" else before in _ENDS_A_VALUE
+            after_value = not opened if before == "BAR" else before in ENDS_A_VALUE
             if depth and after_value:
                 options.append((strain + 2 * (lone_number and opened), bits, depth - 1, False))
             if after[0] in _STARTS_A_VALUE:

@@ -130,7 +130,20 @@ class Builder:
         return Node("call", (inner,), opening.text, span=_across(opening, closing))
 
     def fraction(self, parts: list[Any]) -> Node:
-        return _group(_chain("product", parts[1:], ["/"]), _across(parts[0], parts[2]))
+        span = _across(parts[0], parts[2])
+        if parts[0].text == "/":
+            return _group(_chain("product", parts[1:], ["/"]), span)
+        counts = *parts[1:], _chain("sum", parts[1:], ["-"])
+        factorials = [Node("factorial", (count,), span=span) for count in counts]
+        return _group(_chain("product", factorials, ["/", "/"]), span)
+
+    def factorial(self, parts: list[Any]) -> Node:
+        return Node("factorial", (parts[0],), span=_across(*parts))
+
+    def series(self, parts: list[Any]) -> Node:
+        sign, index, first, _, last, term = parts
+        operator = "+" if sign.text == "sum" else "*"
+        return Node("series", (first, last, term), index.text, (operator,), _across(sign, term))
 
     def head(self, parts: list[Any]) -> Head:
         return Head(parts[0].text, _across(parts[0], parts[-1]), parts[2] if parts[1:] else None)
@@ -227,7 +240,7 @@ class Builder:
         return Node("call", (condition, value, other), "where", span=_across(value, other))
 
     def case(self, parts: list[Any]) -> list[Any]:
-        return parts[::2]
+        return [parts[0], parts[-1]]
 
     def cases(self, parts: list[Any]) -> Node:
         span = _across(parts[0], parts[-1])

@@ -18,6 +18,7 @@ _PLAIN = {
     **{letter: f"\\{name} " for letter, name in GREEK.items()},
     "≠": "!=", "ˆ": "^", "≔": ":=", "∧": " and ", "∨": " or ", "¬": " not ",
     "√": r"\sqrt ", "∛": r"\cbrt ", "⌊": r"\lfloor ", "⌋": r"\rfloor ",
+    **dict.fromkeys("∑Σ", r"\sum "), **dict.fromkeys("∏Π", r"\prod "),
     "⌈": r"\lceil ", "⌉": r"\rceil ",
     # A single backslash in JSON turns \frac and \begin into these control characters.
     "\f": r"\f", "\b": r"\b",
@@ -41,6 +42,28 @@ class Source:
     def span(self, start: int, end: int) -> Span:
         """Turn a stretch of the plain text into one of the typed text."""
         return self.origins[start][0], self.origins[end - 1][1]
+
+    def part(self, start: int, end: int) -> "Source":
+        return Source(self.typed, self.plain[start:end], self.origins[start:end])
+
+    def rewritten(self, pattern: re.Pattern[str], template: str) -> "Source":
+        r"""Replace each match. What \1 and the like carry over keeps its own place."""
+        origins: list[Span] = []
+        plain, done = "", 0
+        for found in pattern.finditer(self.plain):
+            plain += self.plain[done : found.start()]
+            origins += self.origins[done : found.start()]
+            for piece in re.split(r"(\\\d)", template):
+                text = found.expand(piece)
+                plain += text
+                if re.fullmatch(r"\\\d", piece):
+                    origins += self.origins[slice(*found.span(int(piece[1])))]
+                else:
+                    origins += [self.span(*found.span())] * len(text)
+            done = found.end()
+        if not done:
+            return self
+        return Source(self.typed, plain + self.plain[done:], (*origins, *self.origins[done:]))
 
 
 def simplify(typed: str) -> Source:

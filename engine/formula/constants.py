@@ -7,7 +7,7 @@ from .lowering import lower
 from .parser import parse
 from .tree import walk
 
-_OF_NUMBERS = ("number", "call", "power", "negate", "product", "sum")
+_OF_NUMBERS = ("number", "call", "power", "negate", "product", "sum", "factorial")
 
 
 def constant_value(text: str) -> float | None:

@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from .characters import simplify
-from .parser import DECIMAL_COMMA, parameter_names, parse
+from .parser import DECIMAL_COMMA, bare, parameter_names, parse
 from .printing import to_latex
 from .tokens import left_side
 from .tree import Node, Span, walk
@@ -46,7 +45,7 @@ def read_formula(text: str) -> Reading:
 
 
 def _on_heading(text: str) -> Iterator[Hint]:
-    source = simplify(text)
+    source = bare(text)
     heading = left_side(source)
     if heading and heading["players"] and "x" not in heading["players"].lower():
         message = f"{_PLAYERS}, whatever the left-hand side calls them."
@@ -55,7 +54,9 @@ def _on_heading(text: str) -> Iterator[Hint]:
 
 def _on_names(tree: Node, text: str) -> Iterator[Hint]:
     names = [node for node in walk(tree) if node.kind == "name"]
-    has_players = any(COORDINATES.fullmatch(node.word) for node in names)
+    has_players = any(COORDINATES.fullmatch(node.word) for node in names) or any(
+        node.kind == "index" and "_" in node.word for node in walk(tree)
+    )
     for node in (node for node in names if is_parameter(node.word)):
         word, after = node.word, text[node.span[1] :]
         if re.fullmatch(r"s_?[12]?", word) and (word != "s" or re.match(r"\^\{?[12]|[¹²]", after)):
@@ -65,7 +66,7 @@ def _on_names(tree: Node, text: str) -> Iterator[Hint]:
             yield Hint(message, node.span)
         elif re.fullmatch("[xy]0", word, re.IGNORECASE):
             yield Hint(f"{word} is a parameter. Coordinates count from 1.", node.span)
-        elif meant := _run_together(word):
+        elif meant := run_together(word):
             yield Hint(f"{word} is one parameter. Did you mean {meant}?", node.span)
         elif after.startswith("(") and len(word) > 2 and word not in GREEK.values():
             yield Hint(f"{word} is not a function, so it multiplies the brackets.", node.span)
@@ -73,7 +74,7 @@ def _on_names(tree: Node, text: str) -> Iterator[Hint]:
             yield Hint(f"{_PLAYERS}. This payoff uses neither, so it is constant.", node.span)
 
 
-def _run_together(word: str) -> str | None:
+def run_together(word: str) -> str | None:
     """Split a word such as sinx, pix or xa into the two things that it may stand for."""
     for cut in range(1, len(word)):
         left, right = word[:cut], word[cut:]

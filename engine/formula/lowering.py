@@ -1,5 +1,6 @@
 """Give a tree its meaning in a game: names get values, and points become their coordinates."""
 
+import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial, reduce
@@ -8,14 +9,20 @@ from itertools import pairwise
 import numpy as np
 
 from ..inputs import InputError, quoted, suggest
+from .doubts import ONE_PAYOFF
+from .hints import run_together
 from .operations import Metric, Operation, geodesic
 from .parser import blame_comma, parse
 from .program import Program
-from .tree import MiscountError, Node, fault, fold
+from .tree import MiscountError, Node, fault, fold, walk
 from .vocabulary import CONSTANTS, COORDINATE
 
 # The steps that hold a point's coordinates. A number is a point with one.
 Value = tuple[int, ...]
+
+# Sums are written out term by term. These keep that to about the work of the longest formula.
+MOST_STEPS, MOST_TERMS = 4000, 5000
+LARGEST_FACTORIAL = 170
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,10 +43,16 @@ def lower(
     tree = parse(text)
     lowering = _Lowering(Program(text, sizes), parameters, paths)
     try:
-        lowering.program.result = lowering.single(tree, fold(tree, lowering.value))
+        if tree.kind == "point" and all(map(_has_players, tree.parts)):
+            raise MiscountError(ONE_PAYOFF, tree.span)
+        lowering.program.result = lowering.single(tree, lowering.lowered(tree))
     except MiscountError as error:
         raise blame_comma(error, text) from None
     return lowering.program
+
+
+def _has_players(tree: Node) -> bool:
+    return any(COORDINATE.fullmatch(node.word) for node in walk(tree))
 
 
 class _Lowering:
@@ -52,6 +65,11 @@ class _Lowering:
         self.program, self.parameters, self.paths = program, parameters, paths
         self.step, self.number = program.step, program.number
         self.geodesics: dict[bool, Operation] = {}
+        self.indices: dict[str, int] = {}
+        self.terms = 0.0
+
+    def lowered(self, tree: Node) -> Value:
+        return fold(tree, self.value, whole="series")
 
     def shown(self, node: Node) -> str:
         return quoted(self.program.text[slice(*node.span)])
@@ -79,6 +97,10 @@ class _Lowering:
                 return (self.number(float(node.word)),)
             case "name":
                 return self.name(node)
+            case "index":
+                return self.indexed(node)
+            case "series":
+                return self.series(node)
             case "negate":
                 return tuple(self.step("negate", part) for part in parts[0])
             case "sum" | "product":
@@ -90,7 +112,9 @@ class _Lowering:
             case "point":
                 return tuple(numbers)
             case "power":
-                return (self.program.power(*numbers),)
+                return (self.power(*numbers),)
+            case "factorial":
+                return (self.factorial(node, *numbers),)
             case "not":
                 return (self.step("==", numbers[0], self.number(0.0)),)
             case "compare":
@@ -99,6 +123,64 @@ class _Lowering:
             case "and" | "or":
                 return (self.chain(node.kind, [self.truth(number) for number in numbers]),)
         return (self.function(node.word, *numbers),)
+
+    def power(self, base: int, exponent: int) -> int:
+        # The first term of a series often has x^0, which is 1 even where x is negative.
+        zeroth = self.program.steps[exponent].value == 0
+        return self.number(1.0) if zeroth else self.program.power(base, exponent)
+
+    def whole(self, node: Node, number: int, noun: str) -> int:
+        value = self.program.steps[number].value
+        if value is None or not (np.isfinite(value) and value == round(value)):
+            found = "depends on the players" if value is None else f"is {value:.10g}"
+            raise fault(
+                f"{noun} must be a whole number, but {self.shown(node)} {found}.", node.span
+            )
+        return int(value)
+
+    def factorial(self, node: Node, number: int) -> int:
+        count = self.whole(node.parts[0], number, "The number before !")
+        if not 0 <= count <= LARGEST_FACTORIAL:
+            message = f"Factorials go from 0! to {LARGEST_FACTORIAL}!, and this is {count:.10g}!."
+            raise fault(message, node.span)
+        return self.number(float(math.factorial(count)))
+
+    def indexed(self, node: Node) -> Value:
+        player, _, index = node.word.rpartition("_")
+        value = self.indices[index]
+        if not player:
+            return (self.number(float(value)),)
+        if not 1 <= value <= (size := self.program.sizes[player == "y"]):
+            message = (
+                f"There is no {player}_{value}: that player's coordinates go from 1 to {size}."
+            )
+            raise fault(message, node.span)
+        return self.name(Node("name", word=f"{player}{value}"))
+
+    def series(self, node: Node) -> Value:
+        *limits, term = node.parts
+        first, last = (
+            self.whole(each, self.single(each, self.lowered(each)), "A limit") for each in limits
+        )
+        if last < first - 1 and not self.indices:
+            raise fault(
+                f"The limits {first} and {last} are reversed: put the lower first.", node.span
+            )
+        # A long term counts as several, since even a constant one takes time to work out.
+        self.terms += max(min(last - first + 1, 1e9), 0) * max(1, len(list(walk(term))) / 20)
+        outer, terms = self.indices, []
+        for index in range(first, last + 1):
+            if self.terms > MOST_TERMS or len(self.program.steps) > MOST_STEPS:
+                raise fault(
+                    f"This is too long when written out: a formula may have {MOST_TERMS:,} terms "
+                    f"and {MOST_STEPS:,} steps. Use fewer terms.",
+                    node.span,
+                )
+            self.indices = outer | {node.word: index}
+            terms.append(self.single(term, self.lowered(term)))
+        self.indices, self.program.span = outer, node.span
+        (operator,) = node.operators
+        return (self.chain(operator, terms) if terms else self.number(float(operator == "*")),)
 
     def chain(self, operation: str, numbers: list[int]) -> int:
         return reduce(partial(self.step, operation), numbers)
@@ -123,7 +205,9 @@ class _Lowering:
         value = CONSTANTS.get(node.word, self.parameters.get(node.word))
         if value is None:
             advice = suggest(node.word, self.parameters)
-            if not advice.startswith("Did"):
+            if meant := run_together(node.word):
+                advice = f"Did you mean {meant}?"
+            elif not advice.startswith("Did"):
                 advice = 'Give it one under "parameters". The players are x and y.'
             raise fault(f"The parameter {quoted(node.word)} has no value. {advice}", node.span)
         return (self.number(value),)
@@ -185,7 +269,7 @@ class _Lowering:
             case "hypot":
                 return self.length([a, *rest])
             case "pow":
-                return self.program.power(a, *rest)
+                return self.power(a, *rest)
             case "where":
                 return step("where", self.truth(a), *rest)
             case "clip":

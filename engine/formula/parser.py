@@ -10,8 +10,11 @@ from typing import TYPE_CHECKING, Any
 from ..inputs import InputError, quoted
 from .brackets import paired
 from .builder import Builder
-from .characters import simplify
-from .tokens import Token, foreign, tokenize
+from .characters import Source, simplify
+from .doubts import ONE_PAYOFF, after_the_payoff, doubtful_arguments, doubtful_names
+from .layout import without_layout
+from .series import with_indices
+from .tokens import CLOSING, ENDS_A_VALUE, OPENING, Token, foreign, left_side, tokenize
 from .tree import DEEPEST_NESTING, LONGEST_FORMULA, MiscountError, Node, fault, fold, too_deep, walk
 from .vocabulary import is_parameter
 
@@ -50,10 +53,31 @@ def parse(text: str) -> Node:
     >>> parse("2x²") == parse(r"2 \\cdot X^{2}")
     True
     """
+    source = bare(text)
+    heading = left_side(source)
+    for doubt in after_the_payoff(source, heading.end() if heading else 0):
+        raise doubt
+    tree = parse_literally(text)
+    for _, doubt in doubtful_names(tree, text):
+        raise doubt
+    for doubt in doubtful_arguments(tree, text):
+        raise doubt
+    return tree
+
+
+@lru_cache(maxsize=8)
+def bare(text: str) -> Source:
+    """Return a formula in plain characters, without its layout."""
     if len(text) > LONGEST_FORMULA:
         message = f"The formula has {len(text):,} characters. The limit is {LONGEST_FORMULA:,}."
         raise fault(message, (LONGEST_FORMULA, len(text)))
-    tokens = paired(tokenize(simplify(text)), text)
+    return without_layout(simplify(text))
+
+
+@lru_cache(maxsize=256)
+def parse_literally(text: str) -> Node:
+    """Return the grammar's reading, even where another was likely meant."""
+    tokens = paired(tokenize(bare(text)), text)
     if not tokens:
         raise fault("The formula is empty. Enter a payoff in x and y, such as (x-y)^2.", (0, 0))
     try:
@@ -62,7 +86,7 @@ def parse(text: str) -> Node:
         raise blame_comma(error, text) from None
     for kinds in (("power",), ("negate", "not"), ("call",)):
         _refuse_deep(tree, kinds)
-    return fold(tree, _ungrouped)
+    return with_indices(fold(tree, _ungrouped))
 
 
 def parameter_names(text: str) -> list[str]:
@@ -103,11 +127,16 @@ def _unexpected(token: Token, before: list[Token], text: str) -> InputError:
     shown = quoted(text[slice(*token.span)])
     if before and before[-1].text == token.text == "/":
         return foreign("//", (before[-1].span[0], token.span[1]), "Write floor(a/b).")
+    if token.kind == "FACTORIAL" and (not before or before[-1].kind not in ENDS_A_VALUE):
+        return foreign("!", token.span, "Write 'not' for negation.")
     if token.kind in ("IF", "ELSE", "OTHERWISE", "ROW"):
         return fault(f"{shown} is out of place. Write where(condition, a, b).", token.span)
-    if not before or before[-1].kind not in ("NUMBER", "NAME", "CLOSE", "RIGHT", "END"):
+    if not before or before[-1].kind not in ENDS_A_VALUE:
         return fault(f"A value is missing before {shown}.", token.span)
     if token.kind == "COMMA":
+        depth = sum((seen.kind in OPENING) - (seen.kind in CLOSING) for seen in before)
+        if not depth and re.search("[xyXY]", text[token.span[1] :]):
+            return MiscountError(ONE_PAYOFF, token.span)
         return MiscountError(
             "A comma belongs between a function's arguments or in a point.", token.span
         )

@@ -49,8 +49,12 @@ def to_text(tree: Node, tight: bool = False) -> str:
 
 def _text(node: Node, parts: list[_Printed]) -> _Printed:
     match node.kind:
-        case "number" | "name":
+        case "number" | "name" | "index":
             return _Printed(node.word, _ATOM)
+        case "factorial":
+            return _Printed(f"({parts[0].text})!", _POWER)
+        case "series":
+            return _Printed(f"({_limits(node, node.word, parts)} ({parts[2].text}))", _ATOM)
         case "group":
             return parts[0]
         case "call" | "point":
@@ -71,6 +75,11 @@ def _text(node: Node, parts: list[_Printed]) -> _Printed:
     return _Printed(text, binding)
 
 
+def _limits(series: Node, index: str, parts: list[_Printed]) -> str:
+    sign = r"\sum" if series.operators == ("+",) else r"\prod"
+    return f"{sign}_{{{index}={parts[0].text}}}^{{{parts[1].text}}}"
+
+
 def to_latex(tree: Node) -> str:
     """Typeset a formula, without dollar signs. Only checked names and digits reach the output."""
     return fold(tree, _latex).text
@@ -86,8 +95,13 @@ def _latex(node: Node, parts: list[_Printed]) -> _Printed:
             if digits == "1":
                 return _Printed(power, _POWER)
             return _Printed(rf"{digits} \cdot {power}", _PRODUCT)
-        case "name":
+        case "name" | "index":
             return _Printed(name_to_latex(node.word), _ATOM)
+        case "factorial":
+            return _Printed(f"{parts[0].typeset(_ATOM)}!", _POWER)
+        case "series":
+            limits = _limits(node, name_to_latex(node.word), parts)
+            return _Printed(f"{limits} {parts[2].typeset(_PRODUCT)}", _SUM)
         case "call" | "point":
             return _call(node.word, parts)
         case "power":

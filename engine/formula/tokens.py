@@ -14,6 +14,7 @@ from .vocabulary import (
     FUNCTIONS,
     GREEK,
     KEYWORDS,
+    LOOKALIKES,
     function_named,
     is_parameter,
     nearly_a_function,
@@ -27,6 +28,11 @@ class Token:
     kind: str
     text: str
     span: Span
+
+
+OPENING = ("OPEN", "LEFT", "BEGIN")
+CLOSING = ("CLOSE", "RIGHT", "END")
+ENDS_A_VALUE = ("NUMBER", "NAME", "FACTORIAL", *CLOSING)
 
 
 def _spelt(kind: str, text: str, spellings: str) -> dict[str, tuple[str, str]]:
@@ -61,6 +67,8 @@ _SYMBOLS = {
     **{f"\\l{name}": ("LEFT", name) for name in ("floor", "ceil")},
     **{f"\\r{name}": ("RIGHT", name) for name in ("floor", "ceil")},
     **_spelt("FRACTION", "/", r"\frac \dfrac \tfrac \cfrac"),
+    **_spelt("FRACTION", "binomial", r"\binom \dbinom \tbinom"),
+    **_spelt("FACTORIAL", "!", "!"),
     **_spelt("BEGIN", "cases", r"\begin{cases} \begin{dcases}"),
     **_spelt("END", "cases", r"\end{cases} \end{dcases}"),
     **_spelt("ROW", "row", r"\\"),
@@ -74,6 +82,7 @@ _SYMBOL = "|".join(
 )
 _TOKEN = re.compile(
     rf"""(?P<symbol>{_SYMBOL})
+    |\\?(?P<series>sum|prod)[ ]*_[ ]*(?P<opening>[{{(])[ ]*\\?(?P<bound>[A-Za-z]+)[ ]*=
     |(?P<blank>[ ]+|{_DECOR}|\\math(?:bb|bf)\{{1\}}_?|{_STYLE}(?=[ ]*\{{[^{{}}]*[^\w{{}} ]))
     |(?P<number>(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?)
     |{_STYLE}[ ]*\{{(?P<styled>[\w ]*)\}}
@@ -91,10 +100,12 @@ _BEFORE_BRACKET = re.compile(r" *(?:\\left *)?\(")
 _PYTHON = {"import", "def", "return", "for", "in", "is", "while", "class", "None", "True", "False"}
 _ADVICE = {
     "%": "Write mod(a, b) for a remainder, or 0.5 for 50%.",
-    "!": "There are no factorials; write 'not' for negation.",
     "?": "Write where(condition, a, b) for a branch.",
     **dict.fromkeys("@⟨", "Write dot(a, b) for an inner product."),
-    "∞": "A payoff must be finite.",
+    **dict.fromkeys(("∞", r"\infty"), "A payoff must be finite, and so must the limits of a sum."),
+    **dict.fromkeys((r"\sum", r"\prod"), r"Give it an index and limits, as in \sum_{n=0}^{20}."),
+    **dict.fromkeys(("∈", r"\in"), "Bounds go under Domains. For a condition, write 0 <= x <= 1."),
+    r"\begin": "Of LaTeX's tables, a formula takes cases. A matrix is a game of its own.",
 }
 
 
@@ -111,11 +122,9 @@ def foreign(text: str, span: Span, advice: str = "") -> InputError:
 def tokenize(source: Source) -> Iterator[Token]:
     heading = left_side(source)
     place = heading.end() if heading else 0
-    # A formula pasted from a sentence or a program ends in that one's punctuation.
-    end = len(re.sub(r"(?<!\\)[.,;](?:[ $]|\\[])])*$", "", source.plain))
-    digits_apart = 0
-    while place < end:
-        found = _TOKEN.match(source.plain, place, end)
+    digits_apart, indices = 0, []
+    while place < len(source.plain):
+        found = _TOKEN.match(source.plain, place)
         if found is None:
             raise _stray(source, place)
         if digits_apart and found["number"] and found[0][0].isdigit():
@@ -123,7 +132,8 @@ def tokenize(source: Source) -> Iterator[Token]:
             yield Token("NUMBER", found[0][0], source.span(place, place + 1))
             place, digits_apart = place + 1, digits_apart - 1
             continue
-        for token in _tokens_of(found, source):
+        indices += [found["bound"]] if found["series"] else []
+        for token in _with_index(found, source, indices) or _tokens_of(found, source):
             digits_apart = 2 if token.kind == "FRACTION" else 0
             yield token
         place = found.end()
@@ -138,10 +148,34 @@ def _stray(source: Source, place: int) -> InputError:
     return foreign(typed, span, _ADVICE.get(typed, ""))
 
 
+def _with_index(found: re.Match[str], source: Source, indices: list[str]) -> list[Token]:
+    """Split a word such as nx or x_iy_i into its factors, given the indices of sums so far."""
+    if not indices or not found["word"]:
+        return []
+    index = "|".join(indices)
+    factor = rf"[xy]_(?:\{{ *(?:{index}) *\}}|{index})|{index}|[xy](?:_?\d|_\{{\d\}})?"
+    parts = list(re.finditer(factor, found[0]))
+    if "".join(part[0] for part in parts) != found[0] or not is_parameter(
+        re.sub("[{} ]", "", found[0])
+    ):
+        return []
+    names = [re.sub(r"[{} ]|_(?=\{?\d)", "", part[0]) for part in parts]
+    spans = [
+        source.span(found.start() + part.start(), found.start() + part.end()) for part in parts
+    ]
+    return [Token("NAME", name, span) for name, span in zip(names, spans, strict=True)]
+
+
 def _tokens_of(found: re.Match[str], source: Source) -> Iterator[Token]:
     span = source.span(*found.span())
     if found["symbol"]:
         yield Token(*_SYMBOLS[found[0]], span)
+    elif found["series"]:
+        if not is_parameter(found["bound"]):
+            raise fault(f"{quoted(found['bound'])} cannot be an index. Use n or k.", span)
+        yield Token("SERIES", found["series"], span)
+        yield Token("NAME", found["bound"], span)
+        yield Token("OPEN", found["opening"], source.span(*found.span("opening")))
     elif found["number"]:
         yield Token("NUMBER", found[0].lower(), span)
     elif found["command"] == "sqrt" and source.plain.startswith("[", found.end()):
@@ -174,9 +208,10 @@ def _command(name: str, index: str, span: Span) -> Iterator[Token]:
     elif function_named(name):
         yield from _word(name + index, span)
     else:
-        known = [*FUNCTIONS, *GREEK.values(), "frac", "cdot", "times", "left", "right"]
-        advice = suggest(name, known)
-        raise foreign(f"\\{name}", span, advice if advice.startswith("Did") else "")
+        known = [*FUNCTIONS, *GREEK.values(), "frac", "cdot", "times", "left", "right", "sum"]
+        advice = f"Did you mean {LOOKALIKES[name]}?" if name in LOOKALIKES else suggest(name, known)
+        advice = _ADVICE.get(f"\\{name}", advice if advice.startswith("Did") else "")
+        raise foreign(f"\\{name}", span, advice)
 
 
 def _word(word: str, span: Span) -> Iterator[Token]:

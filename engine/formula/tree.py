@@ -12,7 +12,7 @@ DEEPEST_NESTING = 50
 Span = tuple[int, int]
 Kind = Literal[
     "number", "name", "call", "point", "power", "negate", "not",
-    "product", "sum", "compare", "and", "or", "group",
+    "product", "sum", "compare", "and", "or", "group", "series", "index", "factorial",
 ]  # fmt: skip
 Result = TypeVar("Result")
 
@@ -23,7 +23,8 @@ class Node:
 
     `word` is a number's digits, or the name of a value or a function. Sums, products, comparisons,
     `and` and `or` are flat, with one of `operators` between each pair of `parts`. A `group` is a
-    pair of brackets, and exists only while parsing.
+    pair of brackets, and exists only while parsing. A `series` has its index as `word`, its limits
+    and its term as `parts`, and + or * as its operator.
     """
 
     kind: Kind
@@ -49,19 +50,24 @@ def too_deep(span: Span) -> InputError:
     return fault(f"The formula is nested more than {DEEPEST_NESTING} levels deep.", span)
 
 
-def walk(tree: Node) -> Iterator[Node]:
-    """Visit every node from left to right, parts before wholes, without recursion."""
+def walk(tree: Node, whole: Kind | None = None) -> Iterator[Node]:
+    """Visit every node from left to right, parts before wholes, without recursion.
+
+    Nodes of the kind `whole` are visited without their parts.
+    """
     pending, visited = [tree], []
     while pending:
         visited.append(pending.pop())
-        pending.extend(visited[-1].parts)
+        pending.extend(visited[-1].parts if visited[-1].kind != whole else ())
     return reversed(visited)
 
 
-def fold(tree: Node, combine: Callable[[Node, list[Result]], Result]) -> Result:
+def fold(
+    tree: Node, combine: Callable[[Node, list[Result]], Result], whole: Kind | None = None
+) -> Result:
     """Compute a result for each node from the results of its parts."""
     results: list[Result] = []
-    for node in walk(tree):
-        first = len(results) - len(node.parts)
+    for node in walk(tree, whole):
+        first = len(results) - len(node.parts) * (node.kind != whole)
         results[first:] = [combine(node, results[first:])]
     return results[0]

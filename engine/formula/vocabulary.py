@@ -31,6 +31,12 @@ SYNONYMS = {
     "power": "pow",
     "sgn": "sign",
 }
+# Misreadings, and the names that functions have in other countries or with unclear bases.
+LOOKALIKES = {
+    "In": "'ln'", "lg": "'log10' or 'log2'", "ld": "'log2'", "lb": "'log2'",
+    "tg": "'tan'", "ctg": "'cot'", "cotg": "'cot'", "cotan": "'cot'", "cosec": "'csc'",
+    "arctg": "'atan'", "sh": "'sinh'", "ch": "'cosh'", "th": "'tanh'", "sq": "'sqrt'",
+}  # fmt: skip
 CONSTANTS = {"pi": math.pi, "e": math.e, "undefined": math.nan}
 KEYWORDS = ("and", "or", "not", "if", "else", "otherwise")
 

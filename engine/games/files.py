@@ -24,6 +24,7 @@ from ..inputs import Input, InputError, Number, quoted, read_text, suggest, vali
 from .json_files import check_kind_and_size, not_utf8, read_json
 from .matrices.matrix import BY_DIGEST, AnyMatrix, read_matrix
 from .matrices.reading import read_table
+from .migrations import upgraded_game
 
 # Version 2 added matrices and finite domains. A game without either is still written as version 1.
 FILE_VERSION = 2
@@ -227,7 +228,7 @@ def game_in_file(data: object, size: int) -> GameFile:
     if size > LARGEST_FILE and "matrix" not in data:
         raise InputError(f"The file has {size:,} bytes. Without a matrix it may have 1 MB.")
     try:
-        return validated(GameFile, data)
+        return validated(GameFile, upgraded_game(data))
     except InputError as error:
         raise placed(error) from None
 

@@ -7,6 +7,7 @@ from pydantic import BeforeValidator, Field, field_validator, model_validator
 
 from ..games.files import GameFile
 from ..games.matrices.matrix import BY_DIGEST
+from ..games.migrations import upgraded_game
 from ..inputs import Input, InputError, count_between, quoted, suggest, validated
 from ..learners.registry import find_learner
 from ..schedules import read_rate
@@ -114,4 +115,5 @@ def read_spec(data: object) -> RunSpec:
     kind = str(data.get("kind", "play"))
     if kind not in _KINDS:
         raise InputError(f"Unknown kind of run {quoted(kind)}. {suggest(kind, _KINDS)}", "kind")
-    return validated(_KINDS[kind], data)
+    game = {"game": upgraded_game(data["game"])} if "game" in data else {}
+    return validated(_KINDS[kind], data | game)

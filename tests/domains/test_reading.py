@@ -1,5 +1,7 @@
 """Domains as people write them."""
 
+import json
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -13,6 +15,17 @@ from engine.inputs import InputError
 SQUARE = [[0, 0], [4, 0], [4, 4], [0, 4]]
 HOLE = [[1, 1], [2.5, 1], [1, 2]]
 WITH_HOLE = Polygon(exterior=SQUARE, holes=[HOLE])
+GEOMETRY = {
+    "type": "Polygon",
+    "coordinates": [[[*vertex, 9] for vertex in [*ring, ring[0]]] for ring in (SQUARE, HOLE)],
+}
+FEATURE = {
+    "type": "Feature",
+    "id": 7,
+    "bbox": [0, 0, 4, 4],
+    "properties": {"name": "Room (2, 3)", "centre": [2, 2], "was": "CurvePolygon"},
+    "geometry": GEOMETRY,
+}
 
 
 def polygon(exterior, *holes):
@@ -118,6 +131,16 @@ def test_a_bad_domain_gets_a_message(data, cause):
         "POLYGON ((0 0, 4 0, 4 4, 0 4, 0 0), (1 1, 2.5 1, 1 2, 1 1))",
         "SRID=4326;multipolygon(((0 0,4 0,\n4 4,0 4),\n(1 1,2.5 1,1 2)))",
         WITH_HOLE.model_dump_json(indent=2),
+        "POLYGON Z ((0 0 7, 4 0 7, 4 4 8, 0 4 7, 0 0 7), (1 1 0, 2.5 1 0, 1 2 0, 1 1 0))",
+        "PolygonZM((0 0 7 1, 4 0 7 1, 4 4 8 1, 0 4 7 1), (1 1 0 1, 2.5 1 0 1, 1 2 0 1))",
+        'WKT,id\n"POLYGON ((0 0,4 0,4 4,0 4,0 0),(1 1,2.5 1,1 2,1 1))",17',
+        "GEOMETRYCOLLECTION (POLYGON ((0 0,4 0,4 4,0 4,0 0),(1 1,2.5 1,1 2,1 1)))",
+        "Polygon([(0, 0), (4, 0), (4, 4), (0, 4)], [[(1, 1), (2.5, 1), (1, 2)]])",
+        json.dumps(GEOMETRY),
+        json.dumps(FEATURE, indent=1),
+        json.dumps({"type": "FeatureCollection", "name": "plan 2", "features": [FEATURE]}),
+        "(0, 0), (2^2, 0), (sqrt(16), 8 / 2), (0, 2²)\n\n(1, 1), ((1 + 4)/2, 1), (1, \\frac{4}{2})",
+        "0 0\n√16 0\nsqrt(16) 4\n0 4\n\n1 pi/π\n5/2 1\n1 2",
     ],
 )
 def test_pasted_vertices_give_the_same_polygon(text):
@@ -146,7 +169,18 @@ def test_a_flat_list_or_one_with_stray_lines_is_one_ring(text):
         ("0 0\n1 0\nten ten\n0 1", "Line 3"),
         ("(0,0) (1,0) 1,1 (0,1)", "'1,1' is outside the brackets"),
         ("[[0,0], [1,0], [1,1]", "brackets do not match"),
-        ("POLYGON Z ((0 0 1, 1 0 1, 0 1 1))", "two numbers"),
+        ("0 0 1\n1 0 1\n0 1 1", "two numbers"),
+        ("CURVEPOLYGON(CIRCULARSTRING(0 0, 2 2, 4 0, 2 -2, 0 0))", "curved edges"),
+        ("COMPOUNDCURVE((0 0, 4 0), CIRCULARSTRING(4 0, 2 2, 0 0))", "curved edges"),
+        ("POLYGON ((0 0, 1 0, 0 1))\nPOLYGON ((5 5, 6 5, 5 6))", "several shapes"),
+        ("POLYGON ((0 0, 1 0, 0 1)", "brackets do not match"),
+        ("POLYGON ((0 0, 1 O, 0 1, 0 0))", "WKT cannot be read"),
+        ("POLYGON ((0 0, 1 nan, 0 1, 0 0))", "not a number"),
+        (json.dumps(GEOMETRY | {"coordinates": [SQUARE]}), "GeoJSON cannot be read.*closed"),
+        ("POLYGON EMPTY", "no area"),
+        ('{"type": "Point", "coordinates": [0, 0]}', "no area"),
+        ('{"type": "Polygon", "coordinates": [[[0, 0], [1, 0]', "GeoJSON cannot be read"),
+        pytest.param("GEOMETRYCOLLECTION(" * 4000, "nested", id="deep"),
         ("MULTIPOLYGON (((0 0, 1 0, 0 1)), ((5 5, 6 5, 5 6)))", "several parts"),
         ("0 0\n1 1\n1 0\n0 1", "crosses itself"),
         pytest.param("1 2\n" * 5000, "at most 200 vertices", id="many lines"),

@@ -23,7 +23,7 @@ _CORNER = re.compile(
     re.IGNORECASE,
 )
 _TOTAL = re.compile(r"(grand )?totals?|sum|(row|col(umn)?) ?(min|max)\w*", re.IGNORECASE)
-_WITH_COMMA = re.compile(r"[+-]?(\d+|\d{1,3}(\.\d{3})+),\d+([eE][+-]?\d+)?")
+_WITH_COMMA = re.compile(r"[+-]?(\d+|\d{1,3}([.\s'’]\d{3})+),\d+([eE][+-]?\d+)?")
 
 
 @dataclass(frozen=True, slots=True)
@@ -230,7 +230,7 @@ def _commas(body: list[str], margin: int, separator: str) -> Commas:
     if not all(map(_WITH_COMMA.fullmatch, pairs)):
         return "pairs"
     everywhere = len(rows) == len(body) and len(pairs) == len(cells)
-    if not everywhere or any(re.search(r",0\d|[.eE]|-0,", cell) for cell in pairs):
+    if not everywhere or any(re.search(r",0\d|[^-+\d,]|-0,", cell) for cell in pairs):
         return "decimal" if pairs else "plain"
     constant = len({sum(map(float, cell.split(","))) for cell in pairs}) == 1
     if constant and separator != ";" and len(set(pairs)) > 1:
