@@ -15,18 +15,18 @@ ROW_BYTES = 1000
 # A running total from the newest backwards marks the oldest, past the quota.
 OVER_QUOTA = """
 SELECT key, watched FROM (
-    SELECT key, watched, sum(bytes + length(spec) + coalesce(length(arrays), 0))
+    SELECT key, watched, sum(bytes + spec_bytes + coalesce(length(arrays), 0))
         OVER (ORDER BY watched DESC, key) AS total
-    FROM results JOIN specs USING (key) LEFT JOIN checkpoints USING (key)
+    FROM results LEFT JOIN checkpoints USING (key)
     WHERE state IN ('finished', 'stopped', 'failed') AND key NOT IN saved
 ) WHERE total > ? ORDER BY watched
 """
 
 FORGOTTEN = f"""
 SELECT key FROM (
-    SELECT key, sum(length(spec) + {ROW_BYTES})
+    SELECT key, sum(spec_bytes + {ROW_BYTES})
         OVER (ORDER BY key IN (SELECT key FROM entries) DESC, watched DESC, key) AS total
-    FROM results JOIN specs USING (key) WHERE state = 'dropped'
+    FROM results WHERE state = 'dropped'
 ) WHERE total > ?
 """
 

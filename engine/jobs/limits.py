@@ -4,7 +4,7 @@ from sqlite3 import Connection
 
 from ..inputs import InputError
 from ..runs.database import Database, DiskFullError
-from ..runs.spec import RunSpec, SolveSpec
+from ..runs.spec import CompareSpec, PlaySpec, RunSpec, SolveSpec
 from .queue import ACTIVE
 from .settings import MEGABYTE, Settings
 
@@ -23,9 +23,18 @@ def check_size(spec: RunSpec, settings: Settings) -> None:
     if spec.rounds > settings.max_rounds:
         limit = f"{settings.max_rounds:,} rounds"
         raise InputError(f"This server runs at most {limit}. {elsewhere}", "rounds")
-    if (spec.mesh or 0) > settings.max_mesh:
+    if _most_nodes(spec) > settings.max_mesh:
         limit = f"{settings.max_mesh:,} nodes"
         raise InputError(f"This server allows a mesh of at most {limit}. {elsewhere}", "mesh")
+
+
+def _most_nodes(spec: PlaySpec | CompareSpec) -> int:
+    """A finite domain is its own mesh, whatever size is asked for."""
+    asked = spec.mesh or 0
+    if isinstance(spec, CompareSpec):
+        return asked
+    domains = spec.game.domain_x, spec.game.domain_y
+    return max(asked if domain.actions is None else len(domain.actions) for domain in domains)
 
 
 def check_disk(database: Database, settings: Settings) -> None:
@@ -56,8 +65,7 @@ def check_saved(store: Connection, visitor: str, settings: Settings) -> None:
             f"You can keep {settings.max_saved_runs:,} saved runs here. To save another, export "
             "one and delete it on the Runs page."
         )
-    query = """SELECT total(bytes + length(spec)) FROM results JOIN specs USING (key)
-               WHERE key IN saved"""
+    query = "SELECT total(bytes + spec_bytes) FROM results WHERE key IN saved"
     if store.execute(query).fetchone()[0] > settings.max_saved_mb * MEGABYTE:
         raise InputError(
             f"This server's {settings.max_saved_mb:g} MB for saved runs is used up. Export and "

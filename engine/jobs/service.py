@@ -7,6 +7,7 @@ import threading
 import time
 from contextlib import suppress
 
+from ..games.matrices.matrix import BY_DIGEST
 from ..inputs import InputError
 from ..runs import lists
 from ..runs.database import Database, DiskFullError
@@ -103,15 +104,18 @@ class Service(Store):
         limits.check_size(spec, self.settings)
         limits.check_disk(self.database, self.settings)
         limits.check_queue(store, visitor, self.settings)
+        text = spec.model_dump_json()
         store.execute(
-            """INSERT INTO results (key, release, state, owner, watched)
-               VALUES (?, ?, 'queued', ?, ?) ON CONFLICT (key) DO UPDATE SET state = 'queued',
+            """INSERT INTO results (key, release, state, owner, watched, spec_bytes)
+               VALUES (?, ?, 'queued', ?, ?, ?) ON CONFLICT (key) DO UPDATE SET state = 'queued',
                owner = excluded.owner, watched = excluded.watched, error = '', crashes = 0""",
-            (key, release(), visitor, now),
+            (key, release(), visitor, now, len(text)),
         )
-        table = spec.model_dump_json(include={"game", "scenario", "dimension", "mesh"})
+        table = spec.model_dump_json(
+            include={"game", "scenario", "dimension", "mesh"}, context=BY_DIGEST
+        )
         game = hashlib.sha256(table.encode()).hexdigest()[:16]
-        store.execute("REPLACE INTO specs VALUES (?, ?, ?)", (key, game, spec.model_dump_json()))
+        store.execute("REPLACE INTO specs VALUES (?, ?, ?)", (key, game, text))
         log.info("Run %s (%s) queued", key, spec.kind)
 
     def _wake(self) -> None:

@@ -12,6 +12,7 @@ import signal
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from functools import lru_cache
 from queue import SimpleQueue
 from typing import BinaryIO
 
@@ -20,17 +21,23 @@ from numba.core import event
 from ..inputs import InputError
 from ..runs.frames import pack, unpack
 from ..runs.slices import advance, warm_up
-from ..runs.spec import read_spec
+from ..runs.spec import RunSpec, read_spec
 from .logs import configure_logs
 from .tasks import Outcome, Task
 
 log = logging.getLogger("regretlab.worker")
 
 
+@lru_cache(maxsize=2)
+def _spec_of(text: str) -> RunSpec:
+    """A large matrix takes about as long to read as a slice does to compute."""
+    return read_spec(json.loads(text))
+
+
 def compute(task: Task) -> Outcome:
     try:
         start = None if task.checkpoint is None else unpack(task.checkpoint)
-        piece = advance(read_spec(json.loads(task.spec)), start, task.seconds)
+        piece = advance(_spec_of(task.spec), start, task.seconds)
         return Outcome(
             "done",
             frames=[(json.dumps(frame.numbers), pack(frame.arrays)) for frame in piece.frames],

@@ -10,7 +10,7 @@ from ..inputs import InputError
 from .database import Database
 from .release import release
 from .spec import RunSpec
-from .store import Status, stored_spec
+from .store import SPEC_COLUMNS, Status, stored_spec
 
 LONGEST_NAME = 120
 
@@ -45,12 +45,13 @@ def read_name(typed: object) -> str:
 
 
 def entries(database: Database, visitor: str) -> list[Entry]:
-    query = """SELECT * FROM entries JOIN results USING (key) JOIN specs USING (key)
+    query = f"""SELECT {SPEC_COLUMNS}, results.*, name, opened
+               FROM entries JOIN results USING (key) JOIN specs USING (key)
                WHERE visitor = ? ORDER BY opened DESC"""
     return [
         Entry(
             row["key"],
-            *stored_spec(row["spec"]),
+            *stored_spec(database, row),
             row["name"],
             row["opened"],
             Status.of(row),
@@ -89,12 +90,12 @@ def rekey_entries(database: Database) -> None:
     """
     if database.row("SELECT release FROM keyed_by")[0] == release():
         return
+    query = f"""SELECT {SPEC_COLUMNS} FROM results JOIN specs USING (key)
+                WHERE key IN (SELECT key FROM entries)"""
     moves = [
-        {"key": key, "spec_key": spec.key}
-        for key, text in database.rows(
-            "SELECT key, spec FROM specs WHERE key IN (SELECT key FROM entries)"
-        )
-        if (spec := stored_spec(text)[0])
+        {"key": row["key"], "spec_key": spec.key}
+        for row in database.rows(query)
+        if (spec := stored_spec(database, row)[0])
     ]
     with database.transaction() as store:
         # Specs that differed may now be equal. An unsaved entry then gives way to a saved one,

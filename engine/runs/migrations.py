@@ -75,7 +75,14 @@ CREATE TABLE secret (key TEXT NOT NULL);
 INSERT INTO secret VALUES ('');
 """
 
-STEPS = [RUNS, KEYED_BY, SECRET]
+SPEC_BYTES = """
+-- A matrix's spec may have tens of megabytes, and SQLite reads all of a text to find its length.
+ALTER TABLE results ADD COLUMN spec_bytes INTEGER NOT NULL DEFAULT 0;
+UPDATE results SET spec_bytes =
+    coalesce((SELECT length(spec) FROM specs WHERE key = results.key), 0);
+"""
+
+STEPS = [RUNS, KEYED_BY, SECRET, SPEC_BYTES]
 
 
 def migrate(connection: Connection, version: int) -> None:

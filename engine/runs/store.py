@@ -14,7 +14,8 @@ from .release import release
 from .spec import RunSpec, read_spec
 
 State = Literal["queued", "running", "finished", "stopped", "failed"]
-LONGEST_REMEMBERED = 10_000
+LONGEST_SHORT, LONGEST_LONG = 10_000, 1_000_000
+SPEC_COLUMNS = f"key, spec_bytes, iif(spec_bytes <= {LONGEST_SHORT}, spec, NULL) AS spec"
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,10 +41,17 @@ def result_key(spec: RunSpec) -> str:
     return spec.key + release()
 
 
-def stored_spec(text: str) -> tuple[RunSpec | None, str]:
-    """Return a stored spec, or None and the reason why this release rejects it."""
-    # Lists and frames are polled, so short specs are checked only once.
-    return _remembered_spec(text) if len(text) <= LONGEST_REMEMBERED else _checked_spec(text)
+def stored_spec(database: Database, row: sqlite3.Row) -> tuple[RunSpec | None, str]:
+    """Return the spec of a row with `SPEC_COLUMNS`, or None and why this release rejects it."""
+    # Lists and frames are polled, so a spec is checked only once, and a long one fetched once.
+    if row["spec"] is not None:
+        return _short_spec(row["spec"])
+    recent = _long_spec if row["spec_bytes"] <= LONGEST_LONG else _huge_spec
+    return recent(database, row["key"])
+
+
+def _fetched_spec(database: Database, key: str) -> tuple[RunSpec | None, str]:
+    return _checked_spec(database.row("SELECT spec FROM specs WHERE key = ?", key)[0])
 
 
 def _checked_spec(text: str) -> tuple[RunSpec | None, str]:
@@ -53,7 +61,9 @@ def _checked_spec(text: str) -> tuple[RunSpec | None, str]:
         return None, f"This release cannot open it. {error}"
 
 
-_remembered_spec = lru_cache(maxsize=512)(_checked_spec)
+_short_spec = lru_cache(maxsize=512)(_checked_spec)
+_long_spec = lru_cache(maxsize=64)(_fetched_spec)
+_huge_spec = lru_cache(maxsize=4)(_fetched_spec)
 
 
 class Store:
@@ -64,8 +74,9 @@ class Store:
 
     def spec(self, key: str) -> RunSpec | None:
         """Return a run's spec, or None if the key is unknown or this release rejects the spec."""
-        row = self.database.row("SELECT spec FROM specs WHERE key = ?", key)
-        return row and stored_spec(row["spec"])[0]
+        query = f"SELECT {SPEC_COLUMNS} FROM results JOIN specs USING (key) WHERE key = ?"
+        row = self.database.row(query, key)
+        return row and stored_spec(self.database, row)[0]
 
     def status(self, key: str) -> Status | None:
         row = self.database.row("SELECT * FROM results WHERE key = ?", key)

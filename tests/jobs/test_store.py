@@ -1,14 +1,17 @@
 import sqlite3
 from contextlib import closing
 
+import numpy as np
 import pytest
 
-from engine.inputs import InputError
+from engine.games.files import GameFile
+from engine.inputs import InputError, validated
 from engine.jobs import queue
 from engine.jobs import service as service_module
 from engine.jobs.housekeeping import drop_frames, tidy
 from engine.jobs.tasks import Outcome
 from engine.runs import database, store
+from engine.runs.spec import PlaySpec
 from tests.support.jobs import ended, play, stored, undisturbed
 
 
@@ -136,3 +139,15 @@ def test_a_disk_that_fills_mid_run_leaves_the_store_whole(open_service, monkeypa
     service.submit(spec, "a")
     service.drain()
     assert stored(service, key) == undisturbed(spec)
+
+
+def test_a_large_matrix_is_read_once_and_counts_by_its_size(open_service):
+    service = open_service(max_mesh=400, max_saved_mb=1)
+    game = validated(GameFile, {"matrix": np.random.default_rng(0).random((400, 400))})
+    key = service.submit(PlaySpec(game=game, mesh=5000), "a")
+    assert service.runs("a")[0].spec is service.spec(key) is service.spec(key)
+    assert service.spec(key).game == game
+    with pytest.raises(InputError, match="saved runs is used up"):
+        service.save("a", key, "Large")
+    with pytest.raises(InputError, match="at most 399 nodes"):
+        open_service(max_mesh=399).submit(PlaySpec(game=game), "a")
