@@ -5,10 +5,10 @@ ENV PIP_NO_CACHE_DIR=1 PIP_DISABLE_PIP_VERSION_CHECK=1
 RUN python3 -m venv /opt/regretlab
 WORKDIR /source
 # The libraries come first, so that a change to the code does not fetch them again.
-COPY requirements.txt .
-RUN /opt/regretlab/bin/pip install -r requirements.txt
+COPY requirements.txt requirements.lock ./
+RUN /opt/regretlab/bin/pip install -c requirements.lock -r requirements.txt
 COPY . .
-RUN /opt/regretlab/bin/pip install ".[celery]"
+RUN /opt/regretlab/bin/pip install -c requirements.lock ".[celery]"
 
 FROM ${BASE}
 COPY --from=build /opt/regretlab /opt/regretlab

@@ -3,8 +3,8 @@
 
 PYTHON ?= python3
 
-.PHONY: run test lint benchmark
+.PHONY: run test lint benchmark lock
 .NOTPARALLEL:
 
-run test lint benchmark:
+run test lint benchmark lock:
 	@$(PYTHON) scripts/tasks.py $@ $(ARGS)

@@ -1,4 +1,4 @@
-"""What `make` does, for any system: `python scripts/tasks.py run|test|lint|benchmark [ARG]...`.
+"""What `make` does, for any system: `python scripts/tasks.py TASK [ARG]...`.
 
 It needs only the standard library, and keeps everything that it installs in .venv.
 """
@@ -15,6 +15,8 @@ ROOT = Path(__file__).absolute().parents[1]
 VENV = ROOT / ".venv"
 BIN = VENV / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = BIN / "python"
+LOCK = ROOT / "requirements.lock"
+PIP_INSTALL = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
 
 # How each package manager installs, and its names for what we need where they are not ours.
 MANAGERS = {
@@ -79,20 +81,20 @@ def create_environment() -> None:
 
 def install(tools: bool) -> None:
     create_environment()
-    sources = [ROOT / "pyproject.toml", ROOT / "requirements.txt"]
+    sources = [ROOT / "pyproject.toml", ROOT / "requirements.txt", LOCK]
     stamps = [Stamp("app", sources), *([Stamp("tools", sources)] if tools else [])]
     if all(stamp.fresh for stamp in stamps):
         return
     print("Installing into .venv. This takes a minute or two, once.", flush=True)
     project = ".[test]" if tools else "."
-    run(PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "-e", project)
+    run(*PIP_INSTALL, "--constraint", LOCK.name, "--editable", project)
     for stamp in stamps:
         stamp.mark()
 
 
 def compile_kernels() -> None:
     """Compile ahead, so that the first visitor does not wait for it."""
-    stamp = Stamp("kernels", [ROOT / "requirements.txt", *(ROOT / "engine").rglob("*.py")])
+    stamp = Stamp("kernels", [LOCK, *(ROOT / "engine").rglob("*.py")])
     if stamp.fresh:
         return
     print("Compiling the kernels, once.", flush=True)
@@ -153,7 +155,16 @@ def benchmark(arguments: list[str]) -> None:
     become(PYTHON, "-m", "benchmarks", *arguments)
 
 
-TASKS = {"run": serve, "test": test, "lint": lint, "benchmark": benchmark}
+def lock(arguments: list[str]) -> None:
+    """Pin every library, for all systems at once. Pins that still fit stay, unless --upgrade."""
+    create_environment()
+    run(*PIP_INSTALL, "uv")
+    scope = ["--all-extras", "--universal", "--python-version=3.11", "--fork-strategy=fewest"]
+    form = ["--quiet", "--no-annotate", "--custom-compile-command=make lock", "-o", LOCK.name]
+    become(BIN / "uv", "pip", "compile", "pyproject.toml", *scope, *form, *arguments)
+
+
+TASKS = {"run": serve, "test": test, "lint": lint, "benchmark": benchmark, "lock": lock}
 
 if __name__ == "__main__":
     if sys.version_info < (3, 11):  # noqa: UP036

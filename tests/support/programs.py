@@ -7,6 +7,11 @@ import sys
 from pathlib import Path
 
 CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
+COMMANDS = {
+    "redis": ["redis-server", "valkey-server"],
+    "firefox": ["firefox-esr", "firefox"],
+    "webkit": ["WebKitWebDriver"],
+}
 
 
 def system_chromium():
@@ -26,7 +31,7 @@ def find_chromium(playwright):
 
 
 def find_redis():
-    return shutil.which("redis-server") or shutil.which("valkey-server")
+    return find("redis")
 
 
 def find(name):
@@ -35,7 +40,7 @@ def find(name):
 
         with sync_playwright() as playwright:
             return find_chromium(playwright)
-    return find_redis() if name == "redis" else shutil.which(name)
+    return next(filter(None, map(shutil.which, COMMANDS.get(name, [name]))), None)
 
 
 if __name__ == "__main__":
