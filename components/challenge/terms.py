@@ -19,7 +19,8 @@ MOST_ROUNDS = 200
 
 
 def can_be_tapped(game: GameFile) -> bool:
-    return max(game.domain_x.freedom, game.domain_y.freedom) <= 2
+    domains = game.domain_x, game.domain_y
+    return all(domain.actions is None and domain.freedom <= 2 for domain in domains)
 
 
 class Terms(Input):

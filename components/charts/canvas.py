@@ -7,11 +7,18 @@ from typing import Any
 import numpy as np
 
 from engine.domains.base import Domain
+from engine.domains.points import Points
 from engine.pictures import Pictures
 from engine.types import Floats
 
+from . import words
 from .maps import Atlas, coordinate
-from .theme import PLAYER_COLOURS, PLAYER_RAMPS, Figure, Trace, axis, faded
+from .theme import PLAYER_COLOURS, PLAYER_RAMPS, Figure, Trace, axis, faded, plain
+
+# Up to this many actions each have a bar and a label of their own.
+MOST_NAMED = 32
+# Labels that total more characters than a phone's plot holds are turned.
+ROOM_FOR_LABELS, LONGEST_TICK = 42, 16
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,8 +42,23 @@ class Canvas:
         return PLAYER_RAMPS[self.player]
 
     @property
+    def listed(self) -> Points | None:
+        """Return the domain if it is finite. Its actions are drawn on a line, at 0, 1, 2, …"""
+        return self.domain if isinstance(self.domain, Points) else None
+
+    @property
     def is_line(self) -> bool:
-        return self.domain.freedom == 1
+        return self.listed is not None or self.domain.freedom == 1
+
+    def position(self, point: Floats) -> float:
+        """Return where a point is drawn along a line."""
+        return float(self.listed.index(point) if self.listed else point[0])
+
+    def name(self, point: Floats) -> str:
+        """Write an action. A label is the user's own text, so a figure needs it made `plain`."""
+        if self.listed:
+            return self.listed.names[int(self.listed.index(point))]
+        return words.place(point, self.domain.diameter)
 
     @property
     def pictures(self) -> Pictures:
@@ -48,9 +70,12 @@ class Canvas:
     @property
     def line_name(self) -> str:
         """Two shares lie on a line too, and are drawn by the first."""
-        return self.letter if self.domain.coordinates == 1 else coordinate(self.letter, 0)
+        whole = self.listed or self.domain.coordinates == 1
+        return self.letter if whole else coordinate(self.letter, 0)
 
-    def line_axis(self) -> Figure:
+    def line_axis(self, upright: bool = False) -> Figure:
+        if self.listed:
+            return _action_axis(self.listed, self.letter, upright)
         low, high = self.domain.extent[:, 0].tolist()
         room = 0.015 * (high - low)
         return axis(self.line_name, range=[low - room, high + room], showgrid=False)
@@ -61,8 +86,22 @@ class Canvas:
         along = {"x0": start + step / 2, "dx": step, "y": _rounded(heights)}
         return {"name": name, "mode": "lines", "line": {"width": 2} | line, **along}
 
+    def levels(self, name: str, heights: Floats, **line: Any) -> Trace:
+        """Return a short level line at each action's height, or a curve if there is no room."""
+        if not self.listed or len(heights) > MOST_NAMED:
+            return self.curve(name, heights, **({"width": 1.5} | line))
+        x = [end for at in range(len(heights)) for end in (at - 0.44, at + 0.44, None)]
+        y = [end for height in _rounded(heights) for end in (height, height, None)]
+        return {"name": name, "mode": "lines", "line": {"width": 2} | line, "x": x, "y": y}
+
     def bars(self, name: str, heights: Floats, opacity: float) -> Trace:
         """Return a histogram as one filled outline, which draws far faster than 200 bars."""
+        if self.listed and len(heights) <= MOST_NAMED:
+            corners = np.outer(_rounded(heights), [0, 1, 1, 0]).ravel().tolist()
+            sides = np.add.outer(np.arange(len(heights)), [-0.36, -0.36, 0.36, 0.36]).ravel()
+            outline = {"name": name, "mode": "lines", "line": {"width": 0}, "hoverinfo": "skip"}
+            outline |= {"x": sides.round(2).tolist(), "y": corners}
+            return outline | {"fill": "tozeroy", "fillcolor": faded(self.colour, opacity)}
         start, _ = self._bins()
         trace = self.curve(name, np.append(heights, heights[-1]), width=0, shape="hv")
         return trace | {"x0": start, "fill": "tozeroy", "fillcolor": faded(self.colour, opacity)}
@@ -70,6 +109,24 @@ class Canvas:
     def _bins(self) -> tuple[float, float]:
         (edges,) = self.pictures.panels[0].edges
         return float(edges[0]), float(edges[-1] - edges[0]) / (len(edges) - 1)
+
+
+def _action_axis(domain: Points, letter: str, upright: bool) -> Figure:
+    count = len(domain.names)
+    stride = 1 if count <= MOST_NAMED else int(float(f"{count / 5:.1g}"))
+    ticks = list(range(0, count, stride))
+    names = [
+        name if len(name) <= LONGEST_TICK else f"{name[: LONGEST_TICK - 1]}…"
+        for name in domain.names[::stride]
+    ]
+    scale = axis("" if domain.labels else letter, range=[-0.5, count - 0.5], showgrid=False)
+    scale |= {"tickvals": ticks, "ticktext": [plain(name) for name in names]}
+    widest = max(map(len, names))
+    if upright:
+        return scale | {"automargin": True, "range": scale["range"][::-1]}
+    if (widest + 1) * len(names) > ROOM_FOR_LABELS:
+        scale |= {"tickangle": -40 if len(names) <= 10 else -90, "automargin": True}
+    return scale | ({"tickfont": {"size": 10}} if len(names) > 16 else {})
 
 
 def _rounded(heights: Floats) -> list[float]:

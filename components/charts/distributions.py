@@ -5,6 +5,7 @@ import numpy as np
 from engine.types import Floats, Mixture
 
 from . import words
+from .actions import mixed_strategy, shares_in_words
 from .canvas import Canvas
 from .modes import HEAVY, SPOTS_NOTE, crowds, spot_marks
 from .theme import PLAYER_NAMES, Chart, Figure, axis, steady
@@ -24,9 +25,12 @@ def density_shares(densities: list[Floats]) -> list[Floats]:
 def distribution_chart(
     canvas: Canvas, mixture: Mixture, rounds: int, known: Floats | None = None
 ) -> Chart:
-    """`known` is the equilibrium's density at the middle of each bin of a line."""
+    """`known` is the equilibrium's density at the middle of each bin, or its probabilities."""
     histogram, kde = canvas.pictures.histogram(mixture), canvas.pictures.kde(mixture, rounds)
     name, title = f"play-{canvas.letter}", f"{PLAYER_NAMES[canvas.player]}: play so far"
+    if canvas.listed:
+        figure = mixed_strategy(canvas, histogram[0], known)
+        return Chart(name, title, figure, shares_in_words(canvas, histogram[0], rounds))
     if canvas.is_line:
         figure = _on_line(canvas, histogram[0], kde[0], known)
         remarks = (_tallest_bar(canvas, histogram[0]), *_missing_mass(canvas, known))

@@ -5,7 +5,6 @@ import numpy as np
 from engine.self_play.snapshot import PlayerSnapshot
 from engine.types import Floats, Mixture
 
-from . import words
 from .canvas import Canvas
 from .distributions import density_shares
 from .maps import stretched
@@ -41,7 +40,7 @@ def inside_chart(canvas: Canvas, player: PlayerSnapshot, rounds: int) -> Chart:
         traces += spot_marks(canvas, atlas, 1, strategy)
         traces += atlas.mark(0, player.best, BEST) + atlas.mark(1, player.drawn, DRAWN)
         figure, height = {"data": traces, "layout": atlas.layout}, atlas.height
-    best, drawn = (words.place(at, canvas.domain.diameter) for at in (player.best, player.drawn))
+    best, drawn = (canvas.name(at) for at in (player.best, player.drawn))
     reading = f"So far {best} would have earned the most. For the next round it draws {drawn}."
     title = f"{PLAYER_NAMES[canvas.player]}: rewards to strategy"
     return Chart(f"inside-{canvas.letter}", title, figure, reading, height=height)
@@ -53,14 +52,16 @@ def _on_line(
     """U_t stands above the strategy, so that the eye sees one take the shape of the other."""
     (centres,) = canvas.pictures.panels[0].centres
     (average,) = canvas.pictures.kde(player.mixture, rounds)
-    best, drawn = float(player.best[0]), float(player.drawn[0])
+    best, drawn = canvas.position(player.best), canvas.position(player.drawn)
     low, high = float(total.min()), float(total.max())
     room = 0.12 * ((high - low) or abs(high) or 1.0)
     above = {"yaxis": "y2"}
     traces = [
-        canvas.curve(REWARD, total, color=canvas.colour) | above | {"showlegend": False},
+        canvas.levels(REWARD, total, width=3 if canvas.listed else 2, color=canvas.colour)
+        | above
+        | {"showlegend": False},
         canvas.bars("Strategy now", density, 0.5),
-        canvas.curve("Average play", average, color=GUIDE, width=1.5),
+        canvas.levels("Average play", average, color=GUIDE, width=1.5),
         BEST | above | {"x": [best], "y": [high]},
         DRAWN | {"x": [drawn], "y": [float(density[np.abs(centres - drawn).argmin()])]},
     ]

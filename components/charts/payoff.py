@@ -11,12 +11,14 @@ from engine.games.game import Game
 from engine.types import Floats
 
 from . import words
-from .canvas import Canvas
+from .canvas import MOST_NAMED, Canvas
 from .maps import heat_map, stretched
 from .theme import PAYOFF_RAMP, Chart, Figure
 
 # Two different counts keep the samples off the diagonal, where a tie would show as speckles.
 CELLS = (128, 96)
+# A table of up to this many rows and columns has its entries written in it.
+MOST_WRITTEN = 7
 _COLOURS = "Blue is good for x, orange for y."
 
 
@@ -30,7 +32,11 @@ class Section(NamedTuple):
 
 
 def on_two_lines(game: Game) -> bool:
-    return game.domain_x.freedom == game.domain_y.freedom == 1
+    return all(Canvas(side.domain, side.player).is_line for side in game.sides)
+
+
+def is_finite(game: Game) -> bool:
+    return game.domain_x.actions is not None and game.domain_y.actions is not None
 
 
 def whole_payoff(game: Game, cells: tuple[int, int] = CELLS) -> Floats:
@@ -38,6 +44,9 @@ def whole_payoff(game: Game, cells: tuple[int, int] = CELLS) -> Floats:
     points = []
     for side, count in zip(game.sides, cells, strict=True):
         nodes = side.domain.mesh().points
+        if side.domain.actions is not None:
+            points.append(nodes[(2 * np.arange(count) + 1) * len(nodes) // (2 * count)])
+            continue
         first, last = nodes[nodes[:, 0].argmin()], nodes[nodes[:, 0].argmax()]
         points.append(first + (np.arange(count)[:, None] + 0.5) / count * (last - first))
     return 0.5 + (game.payoff(*points).T - game.middle) / game.spread
@@ -54,28 +63,76 @@ def section(game: Game) -> Section:
     return Section(shown, stretched(shown.pictures.field(nodes, payoffs)), held, point)
 
 
-@lru_cache(maxsize=64)
 def payoff_chart(file: GameFile) -> Chart:
-    game = build_game(file)
+    # A table is quick to draw, and too large to be kept alive by a cache.
+    return _drawn(build_game(file)) if file.finite else _remembered(file)
+
+
+@lru_cache(maxsize=64)
+def _remembered(file: GameFile) -> Chart:
+    return _drawn(build_game(file))
+
+
+def _drawn(game: Game) -> Chart:
     if on_two_lines(game):
         low, high = (words.payoff(end, game.spread) for end in (game.low, game.high))
         reading = f"The payoff runs from {low} (orange, good for y) to {high} (blue, good for x)."
         if game.low == game.high:
             reading = f"The payoff is {words.short(game.low, 6)} whatever is played."
-        return Chart("payoff", "Payoff", _whole(game), reading)
+        return Chart("payoff", "Payoff", _table(game) if is_finite(game) else _whole(game), reading)
     shown, shares, held, point = section(game)
     atlas = shown.atlas("")
-    where = words.place(point, held.domain.diameter)
+    where = held.name(point)
     reading = f"The payoff when {held.letter} = {where}. {_COLOURS}"
     figure = {"data": atlas.paint(0, shares, PAYOFF_RAMP), "layout": atlas.layout}
     return Chart("payoff", "Payoff", figure, reading, height=atlas.height)
 
 
-def _whole(game: Game) -> Figure:
-    edges, layout = [], {"margin": {"l": 48, "r": 14, "t": 6, "b": 38}}
+def _edges(game: Game) -> list[Floats]:
+    """Return the borders of the cells along each player's line."""
+    edges = []
     for side, cells in zip(game.sides, CELLS, strict=True):
+        if side.domain.actions is None:
+            low, high = side.domain.extent[:, 0]
+            edges.append(np.linspace(low, high, cells + 1))
+        else:
+            count = len(side.domain.actions)
+            edges.append(np.linspace(-0.5, count - 0.5, min(count, cells) + 1))
+    return edges
+
+
+def _whole(game: Game) -> Figure:
+    edges, layout = _edges(game), {"margin": {"l": 48, "r": 14, "t": 6, "b": 38}}
+    for side in game.sides:
         canvas = Canvas(side.domain, side.player)
-        low, high = side.domain.extent[:, 0]
-        edges.append(np.linspace(low, high, cells + 1))
-        layout[f"{canvas.letter}axis"] = canvas.line_axis() | {"showline": False}
-    return {"data": [heat_map(whole_payoff(game), edges, PAYOFF_RAMP)], "layout": layout}
+        layout[f"{canvas.letter}axis"] = canvas.line_axis(side.player == 1) | {"showline": False}
+    shares = whole_payoff(game, (len(edges[0]) - 1, len(edges[1]) - 1))
+    return {"data": [heat_map(shares, edges, PAYOFF_RAMP)], "layout": layout}
+
+
+def _table(game: Game) -> Figure:
+    """Draw a finite game as a matrix is written: x picks a row, and the first is at the top."""
+    down, across = _edges(game)
+    shares = whole_payoff(game, (len(down) - 1, len(across) - 1)).T
+    gap = 2 if max(shares.shape) <= MOST_NAMED else 0
+    traces = [heat_map(shares, (across, down), PAYOFF_RAMP) | {"xgap": gap, "ygap": gap}]
+    if max(shares.shape) <= MOST_WRITTEN:
+        entries = game.payoff(game.domain_x.mesh().points, game.domain_y.mesh().points)
+        rows, columns = np.indices(entries.shape).reshape(2, -1).tolist()
+        text = [_entry(entry, game.spread) for entry in entries.ravel().tolist()]
+        written = {"x": columns, "y": rows, "text": text, "mode": "text", "hoverinfo": "skip"}
+        traces.append(written | {"showlegend": False})
+    layout = {
+        "margin": {"l": 48, "r": 14, "t": 6, "b": 38},
+        "xaxis": Canvas(game.domain_y, 1).line_axis() | {"showline": False},
+        "yaxis": Canvas(game.domain_x, 0).line_axis(upright=True),
+    }
+    return {"data": traces, "layout": layout}
+
+
+def _entry(entry: float, spread: float) -> str:
+    return (
+        words.typeset(f"{entry:.0f}")
+        if entry % 1 == 0 and abs(entry) < 1e6
+        else words.payoff(entry, spread)
+    )

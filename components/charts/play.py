@@ -48,6 +48,10 @@ def _curves(spec: PlaySpec, stored: History) -> list[Chart]:
 
 
 def _known(spec: PlaySpec, canvas: Canvas) -> Floats | None:
+    if canvas.listed:
+        known = spec.game.known
+        strategy = known and (known.strategy_x, known.strategy_y)[canvas.player]
+        return np.array(strategy) if strategy else None
     if not canvas.is_line:
         return None
     density = known_density(spec.game, canvas.player, canvas.pictures.panels[0].centres[0])

@@ -53,7 +53,7 @@ def _entry(name: str, game: GameFile) -> Component:
         [
             html.Img(src=source, alt="", width=WIDTH, height=HEIGHT),
             html.H4(game.title),
-            html.Code(game.payoff),
+            html.Code(game.summary),
             html.P(game.story),
             *facts(game),
             html.Div(buttons, className="pair"),

@@ -10,16 +10,19 @@ from engine.games.game import Game
 from engine.pictures import Panel
 from engine.types import Floats
 
-from ..charts.payoff import on_two_lines, section, whole_payoff
+from ..charts.payoff import is_finite, on_two_lines, section, whole_payoff
 from ..charts.theme import GUIDE, PLAYER_COLOURS
 
 WIDTH, HEIGHT, MARGIN = 320, 140, 10
 # Shades come in steps, so that a smooth payoff shows its contours.
 SHADES = 7
+MOST_TILES = 21
 
 
 def thumbnail(game: Game) -> str:
-    if on_two_lines(game):
+    if is_finite(game):
+        body = _tiles(game)
+    elif on_two_lines(game):
         body = _image(whole_payoff(game, (2 * WIDTH, 2 * HEIGHT)), 0, 0, WIDTH, HEIGHT)
     else:
         shown, shares, *_ = section(game)
@@ -28,6 +31,23 @@ def thumbnail(game: Game) -> str:
             _panel(panel, shares[place], place, len(panels)) for place, panel in enumerate(panels)
         )
     return f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {HEIGHT}">{body}</svg>'
+
+
+def _tiles(game: Game) -> str:
+    """Draw a matrix as a tile for each entry."""
+    rows, columns = (min(len(side.domain.mesh()), MOST_TILES) for side in game.sides)
+    shares = whole_payoff(game, (rows, columns)).T
+    height = (HEIGHT - 2 * MARGIN) / rows
+    width = min((WIDTH - 2 * MARGIN) / columns, 1.7 * height)
+    gap, left = min(height / 10, 4), (WIDTH - width * columns) / 2
+    return "".join(
+        f'<rect x="{left + column * width + gap / 2:.1f}" '
+        f'y="{MARGIN + row * height + gap / 2:.1f}" '
+        f'width="{width - gap:.1f}" height="{height - gap:.1f}" rx="{gap:.1f}" '
+        f'fill="{GUIDE if share == 0.5 else PLAYER_COLOURS[int(share < 0.5)]}" '
+        f'fill-opacity="{0.12 + 1.6 * abs(share - 0.5):.2f}"/>'
+        for (row, column), share in np.ndenumerate(shares)
+    )
 
 
 def _panel(panel: Panel, shares: Floats, place: int, count: int) -> str:

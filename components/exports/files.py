@@ -50,7 +50,7 @@ _EVERY_RUN = {
     "distributions.csv": Format(
         "Distributions (CSV)",
         "Where the learners play, point by point",
-        lambda record, name: _csv(distribution_rows(record.first, record.last)),
+        lambda record, name: _csv(distribution_rows(record.first, record.last, record.spec)),
     ),
     "result.json": Format("Result (JSON)", "The whole run, which can be imported again", _result),
 }

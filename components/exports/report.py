@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from engine.digits import figure
 from engine.games.build import build_game
+from engine.games.files import GameFile
 from engine.learners.registry import find_learner
 from engine.runs.compare_frames import compare_history
 from engine.runs.exports import PlayedSpec, Record, command_line
@@ -18,6 +19,7 @@ from ..playback.scenes import Moment, Scene
 from ..report.page import Section, write_page
 from ..report.tables import Cell, Table
 from .files import DATA_FILES, file_stem
+from .matrices import finite_tables
 
 
 def extent(reached: int, rounds: int) -> str:
@@ -51,8 +53,8 @@ def last_charts(record: Record, scene: Scene) -> dict[str, list[Chart]]:
 def write_report(record: Record, name: str, scene: Scene) -> bytes:
     spec, at = record.spec, f"After {words.rounds(record.reached)}."
     if isinstance(spec, PlaySpec):
-        story = f"Player 1 picks x to maximise {spec.game.payoff}, and player 2 picks y to minimise"
-        numbers = Section("Numbers", f"{story} it. {spec.game.story}", (), _play(spec, record))
+        tables = [*_play(spec, record), *finite_tables(spec.game, record)]
+        numbers = Section("Numbers", f"{_rules(spec.game)} {spec.game.story}", (), tables)
     else:
         numbers = _slopes(record)
     plots = [Section(label, at, charts) for label, charts in last_charts(record, scene).items()]
@@ -63,6 +65,12 @@ def write_report(record: Record, name: str, scene: Scene) -> bytes:
     }
     lead = f"{summary_of(spec, name)}. {extent(record.reached, spec.rounds)}"
     return write_page(name, lead, sections, files).encode()
+
+
+def _rules(game: GameFile) -> str:
+    if game.matrix:
+        return f"In a {game.summary}, player 1 picks a row to maximise, and player 2 a column."
+    return f"Player 1 picks x to maximise {game.payoff}, and player 2 picks y to minimise it."
 
 
 def _slopes(record: Record) -> Section:
@@ -93,6 +101,7 @@ def _play(spec: PlaySpec, record: Record) -> list[Table]:
     domains = [
         f"Domain of {player}: {domain.model_dump_json()}"
         for player, domain in (("x", spec.game.domain_x), ("y", spec.game.domain_y))
+        if domain.actions is None
     ]
     return [
         Table("The game's value", ("Quantity", "Payoff"), value, number_format=".10g"),

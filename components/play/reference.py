@@ -8,7 +8,7 @@ from dash.development.base_component import Component
 from flask import Response, abort, jsonify, request
 
 from engine.games.build import build_game
-from engine.games.files import GameFile
+from engine.games.files import RULES, GameFile
 from engine.inputs import Input, InputError, validated
 from engine.runs.links import read_link
 from engine.runs.spec import PlaySpec, SolveSpec
@@ -39,7 +39,7 @@ def _solving(link: str) -> SolveSpec:
     spec = read_link(link)
     if not isinstance(spec, PlaySpec):
         raise InputError("Only a game has a reference solution.")
-    rules = spec.game.model_dump(include={"payoff", "parameters", "domain_x", "domain_y"})
+    rules = spec.game.model_dump(include=set(RULES))
     return SolveSpec(game=validated(GameFile, rules))
 
 

@@ -35,7 +35,7 @@ def details_of(spec: PlayedSpec) -> list[str]:
     else:
         rates = _of_both(spec.rate_x, spec.rate_y)
         # Games that people type mostly share one title, and only catalogue games have a story.
-        parts = [spec.game.payoff] * (not spec.game.story)
+        parts = [spec.game.summary] * (not spec.game.story)
         parts += [f"{name} = {value:.12g}" for name, value in spec.game.parameters.items()]
         parts += [f"rate {rates}"] * (rates != "default")
         parts += ["expected feedback"] * (spec.feedback == "expected")

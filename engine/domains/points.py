@@ -10,7 +10,7 @@ import numpy as np
 from pydantic import BeforeValidator, field_validator, model_validator
 
 from ..inputs import InputError, Number, quoted, read_text
-from ..types import Floats, Integers, Mesh
+from ..types import Floats, Integers, Mesh, Mixture
 from .base import LARGEST, Domain
 
 MOST_ACTIONS = 2000
@@ -138,6 +138,11 @@ class Points(Domain):
         for part in np.array_split(between, 1 + len(between) * len(self.points) // _PAIRS_AT_ONCE):
             found[part] = np.square(rows[part, None] - self.actions).sum(axis=2).argmin(axis=1)
         return found.reshape(points.shape[:-1])
+
+    def probabilities(self, mixture: Mixture) -> Floats:
+        """Return a mixture as a mixed strategy: one probability for each action."""
+        places = self.index(mixture.points)
+        return np.bincount(places, mixture.weights, len(self.points)).astype(float)
 
     @cached_property
     def _line(self) -> tuple[Integers, Floats]:

@@ -8,6 +8,7 @@ from typing import Annotated, Any
 
 from pydantic import (
     BeforeValidator,
+    Field,
     SerializerFunctionWrapHandler,
     field_validator,
     model_serializer,
@@ -43,6 +44,7 @@ def _text(noun: str, longest: int) -> BeforeValidator:
 
 
 Formula = Annotated[str, _text("The formula", LONGEST_FORMULA)]
+Strategy = Annotated[tuple[Number, ...], Field(exclude_if=lambda strategy: not strategy)]
 
 
 class Known(Input):
@@ -50,6 +52,7 @@ class Known(Input):
 
     `value_text` is the value as a formula. The densities are formulas in `x` and in `y`, for a
     player on an interval; where the strategy has atoms as well, they integrate to less than 1.
+    A player with finitely many actions has a `strategy` instead: a probability for each.
     """
 
     value: Number | None = None
@@ -59,6 +62,8 @@ class Known(Input):
     equilibrium: Annotated[str, _text("The equilibrium", LONGEST_STORY)] = ""
     density_x: Formula | None = None
     density_y: Formula | None = None
+    strategy_x: Strategy = ()
+    strategy_y: Strategy = ()
 
 
 class Gallery(Input):
@@ -132,6 +137,17 @@ class GameFile(Input):
         finite = any(domain.actions is not None for domain in (self.domain_x, self.domain_y))
         # The model is frozen, but nobody has seen it yet.
         self.__dict__["version"] = 2 if finite else 1
+        return self
+
+    @model_validator(mode="after")
+    def _strategies_fit(self) -> "GameFile":
+        for player in "xy":
+            strategy = getattr(self.known, f"strategy_{player}", ())
+            actions = getattr(self, f"domain_{player}").actions
+            fits = actions is not None and len(strategy) == len(actions)
+            if strategy and not (fits and min(strategy) >= 0 and abs(sum(strategy) - 1) < 0.01):
+                message = "A strategy has a probability for each action, and they add up to 1."
+                raise InputError(message, f"known.strategy_{player}")
         return self
 
     @model_serializer(mode="wrap")

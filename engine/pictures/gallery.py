@@ -4,6 +4,7 @@ from typing import Protocol
 
 from ..domains.base import Domain
 from ..types import Floats, Mixture
+from .actions import ActionPainter
 from .lines import LinePainter
 from .panels import panels_of
 
@@ -34,7 +35,9 @@ class Pictures:
     def __init__(self, domain: Domain, points: Floats, weights: Floats):
         self.panels = panels_of(domain)
         self._painter: Painter
-        if domain.freedom == 1:
+        if listed := self.panels[0].listed:
+            self._painter = ActionPainter(listed)
+        elif domain.freedom == 1:
             self._painter = LinePainter(self.panels[0], points)
         else:
             # Maps need SciPy and shapely, which a game on intervals should not wait for.

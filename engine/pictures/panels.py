@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Literal
 import numpy as np
 
 from ..domains.base import Domain
+from ..domains.points import Points
 from ..types import Floats
 
 if TYPE_CHECKING:
@@ -29,6 +30,7 @@ class Panel:
     `axes` are the indices of the coordinates shown, and `projection` (d, 1 or 2) takes a point to
     the plot. `edges` bound the cells along x and y. `outline` is the outer ring and then the holes,
     each (k, 2) and closed; a line has none. On a ternary plot, vertex i is where share i is 1.
+    The actions of a finite domain, `listed`, stand on a line at 0, 1, 2 and so on.
     """
 
     kind: Literal["line", "map", "ternary"]
@@ -36,6 +38,7 @@ class Panel:
     projection: Floats
     edges: tuple[Floats, ...]
     outline: tuple[Floats, ...]
+    listed: Points | None = None
 
     @property
     def centres(self) -> tuple[Floats, ...]:
@@ -54,12 +57,17 @@ class Panel:
         return Tiles(self.outline, self.edges)
 
     def place(self, points: Floats) -> Floats:
+        if self.listed:
+            return self.listed.index(points)[..., None].astype(float)
         return points @ self.projection
 
 
 def panels_of(domain: Domain) -> list[Panel]:
-    """Choose by the domain's dimension alone, so that a new kind of domain needs nothing here."""
+    """Choose by the domain's dimension, so that a new continuous kind needs nothing here."""
     units = np.eye(domain.coordinates)
+    if isinstance(domain, Points):
+        borders = np.linspace(-0.5, len(domain.points) - 0.5, len(domain.points) + 1)
+        return [Panel("line", (0,), units[:, :1], (borders,), (), domain)]
     if domain.freedom == 1:
         edges = np.linspace(domain.extent[0, 0], domain.extent[1, 0], LINE_BINS + 1)
         return [Panel("line", (0,), units[:, :1], (edges,), ())]

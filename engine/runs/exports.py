@@ -7,6 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from ..domains.base import Domain
+from ..domains.points import Points
 from .compare_frames import Strategies
 from .frames import Frame
 from .links import link_fields, write_link
@@ -63,17 +65,31 @@ def curve_rows(history: list[dict[str, Any]]) -> list[Row]:
     return rows
 
 
-def distribution_rows(first: Frame, last: Frame) -> list[Row]:
-    """Return each player's play so far, or in a comparison each learner's last strategy."""
+def distribution_rows(first: Frame, last: Frame, spec: PlayedSpec | None = None) -> list[Row]:
+    """Return each player's play so far, or in a comparison each learner's last strategy.
+
+    If the `spec` has a game with labelled actions, each row has its label under "action".
+    """
     if "learners" in last.numbers:
         return _strategy_rows(last)
     mixtures = [player.mixture for player in players(first, last)]
     width = max(mixture.points.shape[1] for mixture in mixtures)
     return [
         {"player": player, **_coordinates(point, width), "weight": weight}
+        | _label(spec, player, point)
         for player, mixture in zip("xy", mixtures, strict=True)
         for point, weight in zip(mixture.points.tolist(), mixture.weights.tolist(), strict=True)
     ]
+
+
+def _label(spec: PlayedSpec | None, player: str, point: list[float]) -> Row:
+    domains: tuple[Domain, ...] = (
+        (spec.game.domain_x, spec.game.domain_y) if isinstance(spec, PlaySpec) else ()
+    )
+    if not any(isinstance(domain, Points) and domain.labels for domain in domains):
+        return {}
+    own = domains[player == "y"]
+    return {"action": own.names[own.index(np.array(point))] if isinstance(own, Points) else None}
 
 
 def _strategy_rows(frame: Frame) -> list[Row]:

@@ -7,7 +7,7 @@ from scipy.optimize import linprog
 from engine.games.build import build_game, known_density
 from engine.games.catalogue import catalogue, find_game, groups
 from engine.games.files import read_game_file, write_game_file
-from engine.inputs import InputError
+from engine.inputs import InputError, read_number
 
 
 def grid_value(table):
@@ -29,7 +29,7 @@ def test_each_game_is_complete_and_has_its_stated_value(name):
     assert read_game_file(write_game_file(file).encode()) == file
     game, known = build_game(file), file.known
     if known.value_text:
-        exact = build_game(file.edited(payoff=known.value_text)).low
+        exact = read_number(known.value_text)
         assert exact == pytest.approx(known.value, rel=1e-14)
     if known.value is None:
         assert game.low < known.lower < known.upper < game.high
