@@ -60,6 +60,20 @@ def read_polygon(text: str) -> Polygon:
     return validated(Polygon, {"exterior": rings[0], "holes": rings[1:]})
 
 
+def read_point(text: str) -> list[float]:
+    """Read the coordinates of one point, with or without brackets around them.
+
+    >>> read_point("(sqrt(4); 1 / 2)"), read_point("(1 + 2)/4"), read_point("0.2,0.9")
+    ([2.0, 0.5], [0.75], [0.2, 0.9])
+    """
+    if len(text) > 1000:
+        raise InputError("A point may have at most 1,000 characters.")
+    bare = _with_whole_numbers(text.strip())
+    if bare[:1] + bare[-1:] in ("()", "[]"):
+        bare = bare[1:-1]
+    return [read_number(field.translate(_PLAIN_BRACKETS)) for field in _fields(bare) or [""]]
+
+
 def _with_whole_numbers(text: str) -> str:
     """Close up the spaces in numbers such as 1 / 2 or (1 + sqrt(5))/2, and mark their brackets."""
     text = re.sub(r"(?<=[\w)])(?: ?([*/^]) ?| ([-+]) )(?=[\w(√])", r"\1\2", text)
