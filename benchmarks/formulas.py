@@ -58,7 +58,7 @@ def measure() -> Iterator[Row]:
             yield Row(f"Table of {name}, {rows} × {columns}", ours, baseline=baseline)
     g2 = find_game("g2")
     yield Row("Read and typeset G2", seconds(lambda: read_formula(_uncached(g2).payoff), 21))
-    builds = sorted(_build_seconds(file) for file in catalogue().values())
+    builds = sorted(_build_seconds(file) for file in catalogue().values() if file.payoff)
     yield Row("Check and measure a catalogue game, median", builds[len(builds) // 2])
     yield Row("Check and measure a catalogue game, slowest", builds[-1], at_most=0.03)
     long = g2.edited(payoff="+".join(f"|x-.{k}y|" for k in range(100, 290)))

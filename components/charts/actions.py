@@ -5,7 +5,7 @@ import numpy as np
 from engine.types import Floats
 
 from . import words
-from .canvas import MOST_NAMED, Canvas
+from .canvas import LONGEST_TICK, MOST_NAMED, Canvas
 from .theme import Figure, Trace, axis, plain
 
 # Up to this many bars have their heights written on them.
@@ -28,8 +28,7 @@ def mixed_strategy(canvas: Canvas, shares: Floats, known: Floats | None = None) 
     highest = shares if known is None else np.maximum(shares, known)
     if known is not None:
         traces.append(canvas.levels("An equilibrium", known, dash="dot"))
-    if len(shares) <= MOST_NAMED:
-        traces.append(_captions(canvas, shares, highest))
+    traces.append(_captions(canvas, shares))
     layout = {
         "xaxis": canvas.line_axis(),
         "yaxis": probability_axis("Share of play", highest.max()),
@@ -37,16 +36,23 @@ def mixed_strategy(canvas: Canvas, shares: Floats, known: Floats | None = None) 
     return {"data": traces, "layout": layout}
 
 
-def _captions(canvas: Canvas, shares: Floats, heights: Floats) -> Trace:
-    """Write each share above its bar or, where there is no room, show it to the pointer."""
+def _captions(canvas: Canvas, shares: Floats) -> Trace:
+    """Write each share at the foot of its bar or, where there is no room, name the tallest bars."""
     assert canvas.listed
-    trace: Trace = {"x0": 0, "dx": 1, "y": heights.round(4).tolist(), "showlegend": False}
-    trace |= {"text": [f"{share:.0%}" for share in shares], "textposition": "top center"}
-    trace |= {"hovertext": [plain(name) for name in canvas.listed.names]}
-    trace |= {"hovertemplate": "%{hovertext}: %{text}<extra></extra>", "cliponaxis": False}
+    trace: Trace = {"mode": "text", "textposition": "top center", "showlegend": False}
+    trace |= {"cliponaxis": False, "hoverinfo": "skip"}
     if len(shares) <= MOST_CAPTIONED:
-        return trace | {"mode": "text"}
-    return trace | {"mode": "markers", "marker": {"opacity": 0}}
+        text = [f"{share:.0%}" for share in shares]
+        return trace | {"x0": 0, "dx": 1, "y": [0] * len(shares), "text": text}
+    tallest: list[int] = []
+    for at in np.argsort(-shares)[: MOST_LISTED * (len(shares) > MOST_NAMED)].tolist():
+        room = all(
+            abs(at - other) > len(shares) / 8 or shares[other] - shares[at] > shares.max() / 7
+            for other in tallest
+        )
+        tallest += [at] * bool(room and shares[at] > shares.max() / 10)
+    text = [plain(canvas.listed.names[at][:LONGEST_TICK]) for at in tallest]
+    return trace | {"x": tallest, "y": shares[tallest].round(4).tolist(), "text": text}
 
 
 def shares_in_words(canvas: Canvas, shares: Floats, rounds: int) -> str:
@@ -54,7 +60,8 @@ def shares_in_words(canvas: Canvas, shares: Floats, rounds: int) -> str:
     names, start = canvas.listed.names, f"After {words.rounds(rounds)}"
     notable = np.flatnonzero(shares >= NOTABLE)
     if 0 < len(notable) <= MOST_LISTED and shares[notable].sum() > 0.95:
-        return f"{start}: {', '.join(f'{names[at]} {shares[at]:.0%}' for at in notable)}."
+        played = ", ".join(f"{names[at]} ({shares[at]:.0%})" for at in notable)
+        return f"{start}: {played}."
     top, used = int(shares.argmax()), np.count_nonzero(shares)
     most = f"{names[top]} most often ({words.short(100 * shares[top])}%)"
     return f"{start}, it has played {used:,} of its {len(shares):,} actions, and {most}."

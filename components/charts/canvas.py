@@ -1,5 +1,6 @@
 """One player's domain, ready to be drawn on."""
 
+import textwrap
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -17,6 +18,7 @@ from .theme import PLAYER_COLOURS, PLAYER_RAMPS, Figure, Trace, axis, faded, pla
 
 # Up to this many actions each have a bar and a label of their own.
 MOST_NAMED = 32
+MOST_STACKED = 12
 # Labels that total more characters than a phone's plot holds are turned.
 ROOM_FOR_LABELS, LONGEST_TICK = 42, 16
 
@@ -113,7 +115,9 @@ class Canvas:
 
 def _action_axis(domain: Points, letter: str, upright: bool) -> Figure:
     count = len(domain.names)
-    stride = 1 if count <= MOST_NAMED else int(float(f"{count / 5:.1g}"))
+    stride = (
+        1 if count <= (MOST_STACKED if upright else MOST_NAMED) else int(float(f"{count / 6:.1g}"))
+    )
     ticks = list(range(0, count, stride))
     names = [
         name if len(name) <= LONGEST_TICK else f"{name[: LONGEST_TICK - 1]}…"
@@ -121,11 +125,13 @@ def _action_axis(domain: Points, letter: str, upright: bool) -> Figure:
     ]
     scale = axis("" if domain.labels else letter, range=[-0.5, count - 0.5], showgrid=False)
     scale |= {"tickvals": ticks, "ticktext": [plain(name) for name in names]}
-    widest = max(map(len, names))
     if upright:
         return scale | {"automargin": True, "range": scale["range"][::-1]}
-    if (widest + 1) * len(names) > ROOM_FOR_LABELS:
-        scale |= {"tickangle": -40 if len(names) <= 10 else -90, "automargin": True}
+    room = max(1, ROOM_FOR_LABELS // len(names) - 1)
+    wrapped = [textwrap.wrap(name, room, break_long_words=False) for name in names]
+    if all(len(lines) <= 2 and max(map(len, lines)) <= room for lines in wrapped):
+        return scale | {"ticktext": ["<br>".join(map(plain, lines)) for lines in wrapped]}
+    scale |= {"tickangle": -40 if len(names) <= 10 else -90, "automargin": True}
     return scale | ({"tickfont": {"size": 10}} if len(names) > 16 else {})
 
 

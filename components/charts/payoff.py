@@ -75,7 +75,8 @@ def _remembered(file: GameFile) -> Chart:
 
 def _drawn(game: Game) -> Chart:
     if on_two_lines(game):
-        low, high = (words.payoff(end, game.spread) for end in (game.low, game.high))
+        write = _entry if is_finite(game) else words.payoff
+        low, high = (write(end, game.spread) for end in (game.low, game.high))
         reading = f"The payoff runs from {low} (orange, good for y) to {high} (blue, good for x)."
         if game.low == game.high:
             reading = f"The payoff is {words.short(game.low, 6)} whatever is played."
@@ -115,8 +116,11 @@ def _table(game: Game) -> Figure:
     down, across = _edges(game)
     shares = whole_payoff(game, (len(down) - 1, len(across) - 1)).T
     gap = 2 if max(shares.shape) <= MOST_NAMED else 0
+    is_written = max(shares.shape) <= MOST_WRITTEN
+    # Figures must read on the cells, so these stay away from the ends of the ramp.
+    shares = 0.5 + (shares - 0.5) * (0.66 if is_written else 1.0)
     traces = [heat_map(shares, (across, down), PAYOFF_RAMP) | {"xgap": gap, "ygap": gap}]
-    if max(shares.shape) <= MOST_WRITTEN:
+    if is_written:
         entries = game.payoff(game.domain_x.mesh().points, game.domain_y.mesh().points)
         rows, columns = np.indices(entries.shape).reshape(2, -1).tolist()
         text = [_entry(entry, game.spread) for entry in entries.ravel().tolist()]

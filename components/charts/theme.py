@@ -116,7 +116,7 @@ def template(theme: Theme) -> Figure:
     # A line or marker with no colour of its own is drawn in ink, and such a fill erases.
     ink = {"color": palette["ink"]}
     rim = {"line": {"color": palette["card"]}}
-    scatter = {"line": ink, "marker": ink | rim, "fillcolor": palette["card"]}
+    scatter = {"line": ink, "marker": ink | rim, "fillcolor": palette["card"], "textfont": ink}
     return {"layout": layout, "data": {"scatter": [scatter]}}
 
 

@@ -47,7 +47,7 @@ def test_each_action_has_a_bar_as_tall_as_its_share():
     bars = chart.figure["data"][0]
     assert np.interp([0, 1, 2], bars["x"], bars["y"]).tolist() == [0.25, 0, 0.75]
     assert chart.figure["layout"]["xaxis"]["ticktext"] == ["a", "b", "c"]
-    assert chart.reading == "After 4 rounds: a 25%, c 75%."
+    assert chart.reading == "After 4 rounds: a (25%), c (75%)."
 
 
 def test_the_payoff_is_drawn_as_it_is_written():
