@@ -12,13 +12,16 @@ from ..games.game import Side
 from ..inputs import InputError
 from ..learners.base import compiled
 from ..learners.dual_averaging import ENTROPY
+from ..proof.bracket import FINEST
 from ..proof.objective import Objective
-from ..proof.search import Effort, Peaks, best_responses
+from ..proof.response import BestResponse, best_response
 from ..regret.constants import estimate_setting
 from ..types import Floats, Mixture
 
 # Totals are remembered every so many rounds, so a late move costs no more than an early one.
 REMEMBERED_EVERY = 8
+# For each player's proof after a move, which someone is waiting for.
+MOVE_WORK = 3e7
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -81,10 +84,9 @@ class Match:
         reply = self.committed()
         moves, replies = np.vstack([past.moves, move]), np.vstack([past.replies, reply])
         payoffs = np.append(past.payoffs, side.sign * side.rewards(move[None], reply[None]))
-        effort = Effort.FINAL if len(moves) == self.rounds else Effort.FRAME
-        own, other = _hindsight(side, replies, effort), _hindsight(learner, moves, effort)
+        own, other = _hindsight(side, replies), _hindsight(learner, moves)
         earned = side.sign * payoffs.mean()
-        regrets = np.vstack([past.regrets, [own.values[0] - earned, other.values[0] + earned]])
+        regrets = np.vstack([past.regrets, [own.bound - earned, other.bound + earned]])
         history = History(moves, replies, payoffs, regrets, own.points[0], other.points[0])
         return replace(self, history=history)
 
@@ -111,7 +113,6 @@ def _evenly(points: Floats) -> Mixture:
     return Mixture.of(points, np.ones(len(points)))
 
 
-def _hindsight(side: Side, opposing: Floats, effort: Effort) -> Peaks:
-    ranking = total_rewards(side, opposing) / (len(opposing) * side.game.spread)
-    extra = np.empty((0, side.domain.coordinates))
-    return best_responses(side, _evenly(opposing), side.domain.mesh(), extra, ranking, effort)
+def _hindsight(side: Side, opposing: Floats) -> BestResponse:
+    tolerance = FINEST * side.game.spread
+    return best_response(side, _evenly(opposing), tolerance=tolerance, work=MOVE_WORK, replies=1)

@@ -35,11 +35,11 @@ class Paths:
     """The `Metric` of a connected region. The distance to a point outside it is NaN."""
 
     def __init__(self, region: Region):
-        self._region = region
-        self._walls = _inner_walls(region)
+        self.region = region
+        self.walls = _inner_walls(region)
         pivots, self._arms = _pivots(region)
-        self._pivots = pivots.T.copy()
-        self._between = _pivot_distances(pivots, self._walls)
+        self.pivots = pivots.T.copy()
+        self.between = _pivot_distances(pivots, self.walls)
         self._remembered = lru_cache(maxsize=16)(self._prepare)
 
     def __call__(self, a: Floats, b: Floats) -> Floats:
@@ -50,26 +50,26 @@ class Paths:
     def gradient(self, a: Floats, b: Floats) -> Floats:
         distances, turns = self._measure(b, a, tracing=True)
         # The index −1 of a straight path picks the spare row, which `where` then passes over.
-        pivots = np.vstack([self._pivots.T, [0, 0]])
-        a, b = self._region.local(a), self._region.local(b)
+        pivots = np.vstack([self.pivots.T, [0, 0]])
+        a, b = self.region.local(a), self.region.local(b)
         away = a - np.where(turns[..., None] < 0, b, pivots[turns])
         lengths = np.sqrt(away[..., 0] ** 2 + away[..., 1] ** 2) + 0 * distances
         return away / np.where(lengths == 0, 1.0, lengths)[..., None]
 
     def contains(self, points: Floats) -> Flags:
-        moves = np.abs(self._region.project(points) - points).max(axis=-1)
-        return moves <= self._region.rounding * self._region.scale
+        moves = np.abs(self.region.project(points) - points).max(axis=-1)
+        return moves <= self.region.rounding * self.region.scale
 
     def sees(self, a: Floats, b: Floats) -> Flags:
-        return clear_pairs(self._region.local(a), self._region.local(b), self._walls)
+        return clear_pairs(self.region.local(a), self.region.local(b), self.walls)
 
     def _prepare(self, packed: bytes) -> _Ends:
         given = np.frombuffer(packed).reshape(-1, 2)
-        inside = self._region.project(given)
-        inside[np.abs(inside - given).max(axis=1) > FORGIVEN * self._region.scale] = np.nan
-        points = self._region.local(inside).T.copy()
-        slack = 8 * self._region.rounding
-        return _Ends(points, first_legs(points, self._walls, self._pivots, self._arms, slack))
+        inside = self.region.project(given)
+        inside[np.abs(inside - given).max(axis=1) > FORGIVEN * self.region.scale] = np.nan
+        points = self.region.local(inside).T.copy()
+        slack = 8 * self.region.rounding
+        return _Ends(points, first_legs(points, self.walls, self.pivots, self._arms, slack))
 
     def _measure(self, sources: Floats, targets: Floats, tracing: bool) -> tuple[Floats, Integers]:
         """Return the distances and, if tracing, the pivot next to the target on each path."""
@@ -86,7 +86,7 @@ class Paths:
         start, end = self._remembered(sources.tobytes()), self._remembered(targets.tobytes())
         distances = np.empty(size)
         turns: Integers = np.full(size, -1) if tracing else NO_TURNS
-        geometry = self._walls, self._between, self._region.scale
+        geometry = self.walls, self.between, self.region.scale
         shortest_paths(start.points, start.legs, end.points, end.legs, *geometry, distances, turns)
         lengths, back = [shape[axis] for axis in order], np.argsort(order)
         if tracing:

@@ -62,7 +62,11 @@ class Simplex(Domain):
         weights = np.array([1, 1 / 2, 1 / 6, 1 / 24])[(shares == 0).sum(axis=1)]
         units = np.eye(self.dimension, self.freedom, dtype=np.int64)
         transfers = np.array([gain - loss for gain, loss in permutations(units, 2)])
-        return Mesh(shares / parts, weights / weights.sum(), lattice_neighbours(sites, transfers))
+        return Mesh(
+            _adding_to_one(shares / parts),
+            weights / weights.sum(),
+            lattice_neighbours(sites, transfers),
+        )
 
     def project(self, points: Floats) -> Floats:
         # The amount to take off every share is the greatest mean excess of the k largest.
@@ -70,9 +74,15 @@ class Simplex(Domain):
         level = (excess / np.arange(1, self.dimension + 1)).max(axis=-1, keepdims=True)
         # A point that is inside but for rounding stays put, so that equal shares remain equal.
         shares = points - np.where(np.abs(level) < 1e-15, 0.0, level)
-        # A corner must be exact: a share of 1 plus rounding would win a tie that no action wins.
         shares[shares < 4e-15] = 0.0
-        return np.where(shares == shares.sum(axis=-1, keepdims=True), 1.0, shares)
+        return _adding_to_one(shares)
 
     def sample(self, rng: np.random.Generator, count: int) -> Floats:
-        return rng.dirichlet(np.ones(self.dimension), count)
+        return _adding_to_one(rng.dirichlet(np.ones(self.dimension), count))
+
+
+def _adding_to_one(shares: Floats) -> Floats:
+    """Round shares so that their sum is exactly 1. Any less, and a rival could top all of them."""
+    grains = np.rint(shares * 2.0**53).astype(np.int64)
+    greatest = grains.argmax(axis=-1)[..., None] == np.arange(shares.shape[-1])
+    return (grains + greatest * (2**53 - grains.sum(axis=-1, keepdims=True))) / 2.0**53

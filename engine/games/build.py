@@ -91,4 +91,6 @@ def _game(text: str, parameters: Parameters, domain_x: Domain, domain_y: Domain)
         high=found.high,
         can_jump=found.can_jump,
         entry_cost=payoff.entry_cost,
+        proved=found.prover is not None,
+        prover=found.prover,
     )

@@ -2,9 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from ..domains.base import Domain
-from ..types import Floats
+from ..types import Floats, Mesh
+
+if TYPE_CHECKING:
+    from ..enclosure.prover import Prover
 
 Pairwise = Callable[[Floats, Floats], Floats]
 
@@ -27,6 +31,8 @@ class Game:
     high: float
     can_jump: bool
     entry_cost: float = 10.0  # the work of one payoff, in additions
+    proved: bool = False  # whether brackets are, as they are for a formula and a matrix
+    prover: "Prover | None" = None  # a formula's
 
     @property
     def spread(self) -> float:
@@ -61,6 +67,10 @@ class Side:
     @property
     def opponent(self) -> "Side":
         return Side(self.game, 1 - self.player)
+
+    def mesh(self, size: int | None = None) -> Mesh:
+        """Return the nodes that a learner plays on."""
+        return self.domain.mesh(size)
 
     def rewards(self, own: Floats, other: Floats) -> Floats:
         """Return the reward of each own point (rows) against each opposing point (columns)."""

@@ -1,67 +1,101 @@
-"""Examine a formula over its domains: is it finite everywhere, can it jump, what is its range?"""
+"""Examine a formula over its domains: is it finite everywhere, can it jump, what is its range?
+
+Each question is a maximum over all pairs of actions, which branch and bound answers.
+"""
 
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 
+from ..enclosure import opcodes as op
+from ..enclosure.code import Code
+from ..enclosure.maximiser import BOTH, Maximiser, Maximum
+from ..enclosure.prover import Prover
 from ..formula.evaluation import values_at
 from ..formula.faults import name_point, unbounded
 from ..formula.payoff import Payoff
 from ..formula.tree import fault
-from ..formula.watches import Watch, find_watches
 from ..types import Floats
-from .extremes import climb, table_extremes
-from .landmarks import Landmarks, find_landmarks
+from .extremes import table_extremes
 from .space import Space
 
 LARGEST_PAYOFF = 1e290
-CROSSED_LANDMARKS = 160
-# A change of this share of the range, over a step of a few roundings, is a jump.
+# A change of this share of the range, between neighbouring numbers, is a jump.
 LEAST_JUMP = 1e-5
+# Each later pair of a tolerance and its work is tried only if the one before was missed by more.
+RANGE_EFFORTS = ((1e-7, 4e6), (1e-2, 6e7))
+WORK_ON_FAULTS, WORK_ON_INFINITY = 1e7, 1e9
+_POLES = ("/", "pow", "log", "log2", "log10", "log1p", "atanh")
 
 
 @dataclass(frozen=True, slots=True)
 class Survey:
+    """`low` and `high` are attained. There is no `prover` if no finite bounds could be proved."""
+
     low: float
     high: float
     can_jump: bool
+    prover: Prover | None
 
 
 def survey(payoff: Payoff, space: Space) -> Survey:
     """Measure a payoff, or raise `InputError` where it is undefined or unbounded."""
     pairs = table_extremes(payoff.table, *space.grids)
-    coarse = payoff.at(pairs)
+    program, domains, coarse = payoff.program, space.domains, payoff.at(pairs)
     _refuse_huge(pairs, coarse, space)
-    watches = find_watches(payoff.program)
-    marks = find_landmarks(payoff.program, watches, space)
-    can_jump = any(operation.rough == "jump" for _, operation, _ in payoff.plan)
-    if watches:
-        rough = np.array([watch.rough != "peak" for watch in watches])[marks.watch] & marks.reached
-        sharp = Landmarks(marks.pairs[rough], marks.watch[rough], marks.reached[rough])
-        rays = _rays(sharp.pairs, space)
-        if rough.any():
-            can_jump |= _approach(payoff, watches, sharp, rays, coarse)
-        can_jump = can_jump or _switches_jump(payoff, watches, sharp, rays, space)
-        # One player's spike may need the other's, or any of the other's actions, to be tallest.
-        crossed = table_extremes(payoff.table, *_crossed(marks.pairs, space))
-        pairs = np.vstack([pairs, marks.pairs, crossed, *(rays[0] if can_jump else ())])
-    ends, values = climb(partial(_beside, payoff, space) if can_jump else payoff.at, space, pairs)
-    _refuse_huge(ends, values, space)
-    low, high = float(min(values[0], coarse.min())), float(max(values[1], coarse.max()))
+    doubt = Maximiser(program, domains, BOTH, quantity=_undefined)
+    if (found := doubt.maximise(1, tolerance=0.5, work=WORK_ON_FAULTS)).bound > 0.5:
+        payoff.at(_flat(_rays(found.hope, space, np.geomspace(1e-2, 1e-17, 31))))
+    for mending in (False, True):
+        maximiser = Maximiser(program, domains, BOTH, mending)
+        ends = [_extreme(maximiser, sign, pairs, coarse, mending) for sign in (-1, 1)]
+        endless = [end for end in ends if end.bound == np.inf]
+        for end in endless:
+            _refuse_pole(payoff, space, end.hope, coarse)
+        pairs = np.vstack([pairs, *(space.project(_candidates(end)) for end in ends)])
+        if not endless:
+            break
+    values = payoff.at(pairs)
+    _refuse_huge(pairs, values, space)
+    low, high = float(values.min()), float(values.max())
+    jumps = Maximiser(program, domains, BOTH, mending, lambda code, at: code.step(op.JUMP, at))
+    least = LEAST_JUMP * (high - low) + 1e-13 * max(-low, high)
+    can_jump = jumps.maximise(1, tolerance=least, work=WORK_ON_FAULTS).stuck is not None
     # The range of sin(x)^2 + cos(x)^2 is rounding, which nobody should be set to learn.
-    if not can_jump and high - low <= np.min(payoff.rounding(ends)):
+    rounding = payoff.rounding(pairs[[values.argmin(), values.argmax()]])
+    if not can_jump and high - low <= np.min(rounding):
         low = high = (low + high) / 2
-    return Survey(low, high, can_jump)
+    prover = Prover(program, domains, mending, -ends[0].bound, ends[1].bound)
+    return Survey(low, high, can_jump, None if endless else prover)
 
 
-def _beside(payoff: Payoff, space: Space, pairs: Floats) -> Floats:
-    """Return the payoff just beside each pair, where rounding cannot be what breaks a tie.
+def _undefined(code: Code, result: int) -> int:
+    """Return 1 where a result has no value: any comparison with it is then false."""
+    size = code.operation("abs", result)
+    return code.operation("-", code.number(1.0), code.step(op.NOT_NEGATIVE, size))
 
-    On a simplex, two shares can both be a rounding error larger than the opponent's.
-    """
-    nudges = np.random.default_rng(0).standard_normal((len(pairs), len(space.axes)))
-    return payoff.at(space.project(pairs + 1e-11 * nudges @ space.axes))
+
+def _extreme(maximiser: Maximiser, sign: int, pairs: Floats, coarse: Floats, last: bool) -> Maximum:
+    best, spread = (sign * coarse).argmax(), np.ptp(coarse)
+
+    def attempt(share: float, work: float) -> Maximum:
+        base = (sign * coarse).min()
+        return maximiser.maximise(
+            sign, tolerance=share * spread, share=share, base=base, work=work, starts=pairs[[best]]
+        )
+
+    found = attempt(*RANGE_EFFORTS[0])
+    share, work = RANGE_EFFORTS[1]
+    reached = found.values.max(initial=sign * coarse[best])
+    if found.bound - reached > share * (reached - (sign * coarse).min()) and found.stuck is None:
+        found = attempt(share, work)
+    if found.bound == np.inf and found.stuck is None and last:
+        found = attempt(share, WORK_ON_INFINITY)
+    return found
+
+
+def _candidates(found: Maximum) -> Floats:
+    return np.vstack([found.points[:4], *([found.hope] if abs(found.bound) < np.inf else [])])
 
 
 def _refuse_huge(pairs: Floats, values: Floats, space: Space) -> None:
@@ -71,76 +105,36 @@ def _refuse_huge(pairs: Floats, values: Floats, space: Space) -> None:
         raise fault(message, None)
 
 
-def _crossed(pairs: Floats, space: Space) -> list[Floats]:
-    crossed = []
-    for grid, part in zip(space.grids, np.hsplit(pairs, [space.split]), strict=True):
-        distinct = np.unique(part, axis=0)
-        thinned = distinct[:: 1 + len(distinct) // CROSSED_LANDMARKS]
-        crossed.append(np.vstack([thinned, grid[::4], grid[-1:]]))
-    return crossed
+def _rays(pair: Floats, space: Space, distances: Floats) -> Floats:
+    """Return points at some shares of the domains' width from a pair: (distances, sides, d + e)."""
+    slanted = np.random.default_rng(0).standard_normal((4, len(space.axes))) @ space.axes
+    directions = np.vstack([space.axes, slanted])
+    return space.project(pair + np.multiply.outer(distances, np.vstack([directions, -directions])))
 
 
-def _rays(pairs: Floats, space: Space) -> Floats:
-    """Return points that close in on each pair, shaped (3 distances, 4 sides, pairs, d + e)."""
-    finest = max(1e-13, 1e-13 * (space.reach / space.widths).max())
-    distances = np.geomspace(min(1e6 * finest, max(1e-3, 100 * finest)), finest, 3)
-    ahead = np.random.default_rng(0).standard_normal((len(pairs), len(space.axes))) @ space.axes
-    across = np.hstack([ahead[:, : space.split], -ahead[:, space.split :]])
-    rays = pairs + np.multiply.outer(distances, [ahead, -ahead, across, -across])
-    return space.project(rays) if len(pairs) else rays
-
-
-def _approach(
-    payoff: Payoff, watches: list[Watch], marks: Landmarks, rays: Floats, coarse: Floats
-) -> bool:
-    """Refuse a payoff that grows without end towards a landmark, and say if it jumps at one."""
-    centre = payoff.at(marks.pairs)
-    along = payoff.at(rays.reshape(-1, rays.shape[-1])).reshape(rays.shape[:-1])
-    spread, size = np.ptp(coarse), np.abs(coarse).max()
-    beyond = np.abs(along - np.clip(along, coarse.min(), coarse.max()))
-    # Even a logarithm gains as much from each step closer; a bounded payoff levels off.
-    first, second = np.diff(along, axis=0)
-    growing = (np.sign(first) == np.sign(second)) & (np.abs(second) > 0.8 * np.abs(first))
-    growing &= (np.abs(first) > 1e-6 * spread + 1e-13 * size) & (beyond[-1] > 0.01 * spread)
-    # Rounding blunts a double root such as that of 1 − cos, so there the height itself tells.
-    poles = np.array([watch.rough == "pole" for watch in watches])[marks.watch]
-    blunted = poles & (beyond[0].max(axis=0) > 1e6 * spread)
-    if blunted.any():
-        blunted &= payoff.rounding(marks.pairs) > np.abs(centre)
-    if (endless := growing.any(axis=0) | blunted).any():
-        row = np.argmax(endless * (1 + poles))
-        blamed = payoff.program.steps[watches[marks.watch[row]].place]
-        raise unbounded(payoff.program, marks.pairs[row], blamed.span)
-    return bool(_leaps(along[1:] - centre, LEAST_JUMP * spread + 1e-14 * size))
-
-
-def _leaps(changes: Floats, least: float) -> np.bool_:
-    """Say whether a change survives the last step closer, as none does at a cusp."""
-    wider, closest = np.abs(changes)
-    return (~(closest <= np.maximum(least, 0.9 * wider))).any()
+def _flat(rays: Floats) -> Floats:
+    return rays.reshape(-1, rays.shape[-1])
 
 
 @np.errstate(all="ignore")
-def _switches_jump(
-    payoff: Payoff, watches: list[Watch], marks: Landmarks, rays: Floats, space: Space
-) -> bool:
-    """Say whether any comparison or sign may break the step that uses it.
-
-    The step is judged and not the whole payoff, in which a jump may show in one corner alone.
-    """
-    program = payoff.program
-    switches = {place for place, operation, _ in payoff.plan if operation.rough == "switch"}
-    if not switches:
-        return False
-    owners = np.array([watch.place for watch in watches])[marks.watch]
-    if program.result in switches or not switches <= set(owners):
-        return True
-    near = values_at(program, payoff.plan, np.moveaxis(rays[1:], -1, 0))
-    centre = values_at(program, payoff.plan, marks.pairs.T)
-    apart = values_at(program, payoff.plan, space.scatter(np.random.default_rng(0), 256).T)
-    for place, _, step in payoff.plan:
-        if (own := np.isin(owners, step.arguments) & np.isin(owners, list(switches))).any():
-            spread = np.ptp(np.nan_to_num(apart[place], posinf=0, neginf=0))
-            if _leaps((near[place] - centre[place])[..., own], 1e-9 * spread):
-                return True
-    return False
+def _refuse_pole(payoff: Payoff, space: Space, pair: Floats, coarse: Floats) -> None:
+    """Refuse a payoff that grows towards a point with no finite bound, as it does not at a 0/0."""
+    finest = 1e-13 * max(1, (space.reach / space.widths).max())
+    rays = _rays(pair, space, np.geomspace(min(1e6 * finest, max(1e-3, 100 * finest)), finest, 3))
+    along = payoff.at(_flat(rays)).reshape(rays.shape[:-1])
+    spread, size = np.ptp(coarse), np.abs(coarse).max()
+    # Even a logarithm gains as much from each step closer; a bounded payoff levels off.
+    first, second = np.diff(along, axis=0)
+    growing = (np.sign(first) == np.sign(second)) & (np.abs(second) > 0.8 * np.abs(first))
+    growing &= np.abs(first) > 1e-6 * spread + 1e-13 * size
+    # Rounding blunts a double root such as that of 1 − cos, so there the height itself tells.
+    growing |= np.abs(along - np.median(coarse)).min(axis=0) > 1e4 * spread + 1e-13 * size
+    if growing.any():
+        near = values_at(payoff.program, payoff.plan, rays[:, growing.argmax()].T)
+        sizes = [(place, step, np.abs(near[place])) for place, _, step in payoff.plan]
+        swelling = [
+            step for _, step, size in sizes if size[-1] > 1.2 * size[0] and step.name in _POLES
+        ]
+        blamed = swelling[0] if swelling else payoff.program.steps[payoff.program.result]
+        named = space.project(np.where(np.abs(pair) < finest * space.widths, 0.0, pair))
+        raise unbounded(payoff.program, named, blamed.span)

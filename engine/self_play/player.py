@@ -6,8 +6,8 @@ import numpy as np
 
 from ..games.game import Side
 from ..learners.base import Learner, Seat
-from ..proof.probes import node_reach
-from ..proof.search import Peaks
+from ..proof.response import BestResponse
+from ..proof.search import node_reach
 from ..regret.bounds import Bound, on_nodes, regret_bound
 from ..regret.constants import estimate_setting
 from ..types import Arrays, Floats, Mixture
@@ -84,7 +84,7 @@ class Player:
         gradients = tables.gradients(player, wanted) if needed else NO_GRADIENTS
         return tables.rewards(player, wanted), gradients
 
-    def refine(self, opponent: Mixture, t: int, peaks: Peaks) -> None:
+    def refine(self, opponent: Mixture, t: int, peaks: BestResponse) -> None:
         """Add nodes at the peaks. Their U_t follows from the opponent's play so far."""
         seat, size = self.seat, len(self.counts)
         leader = seat.nodes[[seat.total.argmax()]]

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..games.game import Side
-from ..proof.search import Peaks
+from ..proof.response import BestResponse
 from ..types import Floats
 
 # Fixed in advance, so that a run is a prefix of any longer one.
@@ -21,7 +21,7 @@ LEAST_SEPARATION_AT_JUMPS = 1e-5
 
 
 def refine(
-    side: Side, nodes: Floats, weights: Floats, best_on_nodes: float, peaks: Peaks
+    side: Side, nodes: Floats, weights: Floats, best_on_nodes: float, peaks: BestResponse
 ) -> tuple[Floats, Floats]:
     """Add the peaks that beat every node. Each takes half the weight of its nearest node."""
     least, greatest = side.domain.extent

@@ -11,7 +11,8 @@ import numpy as np
 
 from ..games.game import Game, Side
 from ..proof.objective import Objective
-from ..proof.search import Effort, Peaks, best_responses
+from ..proof.response import BestResponse, best_response
+from ..proof.search import local_peaks
 from ..types import Floats, Integers, Mixture
 from .matrix import UNPLAYED, mirror_prox, solve_matrix
 
@@ -33,7 +34,6 @@ MOST_IDLE_STEPS = 6
 MOST_ADDED = 64
 # Of the domain's width. Actions packed closer against a jump would hide the gap from any search.
 SEPARATION_AT_JUMPS = 1e-5
-CHECKING_MESH = 4  # times the usual number of nodes
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -121,9 +121,9 @@ def improve(game: Game, solution: Solution) -> Solution:
         weights = finite.weights[side.player]
         mixture = Mixture.of(player.actions, np.where(weights > 1e-12, weights, 0))
         rival = side.opponent
-        mesh, known = rival.domain.mesh(), solution.players[rival.player].actions
-        peaks = best_responses(rival, mixture, mesh, known, None, Effort.ORACLE)
-        work += price * peaks.evaluations
+        known = solution.players[rival.player].actions
+        peaks = local_peaks(rival, mixture, known)
+        work += peaks.work
         replies.append(peaks)
         player = _keep_safest(side, player, mixture, peaks)
         players.append(_retire_idle(side, player, finite.basis[side.player]))
@@ -177,8 +177,7 @@ def _spread(game: Game, solution: Solution, price: float) -> Solution:
         if game.can_jump:
             offers.append(_cautious(side, meshes[other].points))
         for mixture in offers:
-            known = players[other].actions
-            peaks = best_responses(side.opponent, mixture, meshes[other], known, None, Effort.FINAL)
+            peaks = best_response(side.opponent, mixture, tolerance=1e-8 * game.spread)
             players[own] = _keep_safest(side, players[own], mixture, peaks)
     return _finish(game, Solution((players[0], players[1]), solution.step + 1, solution.work))
 
@@ -196,11 +195,11 @@ def _seeds(side: Side) -> Floats:
     return actions[:: 1 + len(actions) // (4 * SEEDS)]
 
 
-def _keep_safest(side: Side, player: Roster, mixture: Mixture, peaks: Peaks) -> Roster:
+def _keep_safest(side: Side, player: Roster, mixture: Mixture, peaks: BestResponse) -> Roster:
     """Keep whichever of the old and the new mixture concedes less to every reply now known."""
     held = Objective(side.opponent, player.mixture)
     conceded = max(player.conceded, held(peaks.points).max() + _margin(held))
-    offered = peaks.values[0] + _margin(held)
+    offered = peaks.bound + _margin(held)
     if offered < conceded:
         return replace(player, mixture=mixture, conceded=float(offered))
     return replace(player, conceded=float(conceded))
@@ -219,7 +218,7 @@ def _retire_idle(side: Side, player: Roster, basis: Integers) -> Roster:
     return replace(player, actions=player.actions[kept], basis=basis[kept], idle=idle[kept])
 
 
-def _recruit(side: Side, player: Roster, peaks: Peaks, reward: float) -> Roster:
+def _recruit(side: Side, player: Roster, peaks: BestResponse, reward: float) -> Roster:
     """Add the replies that earn more than `reward` and are not actions already."""
     points = peaks.points[peaks.values > reward + 0.02 * GOAL * side.game.spread]
     least, most = side.domain.extent
@@ -244,11 +243,10 @@ def _check(game: Game, solution: Solution, price: float) -> tuple[Solution, bool
     missed = False
     for side in game.sides:
         own, other = side.player, 1 - side.player
-        mesh = side.domain.mesh(CHECKING_MESH * len(side.domain.mesh()))
         mixture, conceded = players[other].mixture, players[other].conceded
-        peaks = best_responses(side, mixture, mesh, players[own].actions, None, Effort.FINAL)
-        work += price * peaks.evaluations
-        found = float(peaks.values[0] + _margin(Objective(side, mixture)))
+        peaks = best_response(side, mixture, tolerance=1e-8 * game.spread)
+        work += peaks.work
+        found = float(peaks.bound + _margin(Objective(side, mixture)))
         players[other] = replace(players[other], conceded=max(conceded, found))
         if found > conceded + 0.25 * CONVERGED * game.spread:
             missed = True

@@ -63,8 +63,9 @@ def test_the_gap_of_g2_follows_from_the_reported_points_by_plain_numpy():
         other = mixture.points.T
         return (1 + grid) * (1 + other) * (1 - grid * other) / (1 + grid * other) ** 2
 
-    assert result["value_upper"] == pytest.approx((against(y) @ y.weights).max(), abs=1e-8)
-    assert result["value_lower"] == pytest.approx((against(x) @ x.weights).min(), abs=1e-8)
+    lower, upper = (against(x) @ x.weights).min(), (against(y) @ y.weights).max()
+    assert result["value_lower"] <= lower < upper <= result["value_upper"]
+    assert result["gap"] <= 1.1 * (upper - lower)
 
 
 def test_no_frame_of_a_game_without_a_value_shows_one():

@@ -53,6 +53,7 @@ def _new_game(matrix: Matrix, domain_x: Points, domain_y: Points) -> Game:
         high=float(entries.max()),
         can_jump=False,
         entry_cost=2.0,
+        proved=True,
     )
 
 

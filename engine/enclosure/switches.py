@@ -1,0 +1,112 @@
+"""Steps that jump: comparisons, signs, floors, and the choice between two branches.
+
+A switch that a cell does not decide takes every value that it may. It also proposes a cut at its
+threshold, after which the cells to the left, on it and to the right each decide it.
+"""
+
+import numpy as np
+
+from ..types import Floats, Integers
+from . import opcodes as op
+from .forms import CURVED, ERROR, HIGH, LINEAR, LOW, SLOPES, blend, combine, set_interval
+from .marks import DOUBTFUL, FAULTS, OPEN_ABOVE, ROUGH, UNDEFINED, signs
+from .rounding import inline, kernel
+
+# The rows of `cuts`: each lane's proposed coordinate, or −1, and the value to cut it at.
+AXIS, AT = range(2)
+# The rows of `sides`, whose columns are a cell's coordinates. The last is ±1: the variables of
+# the last share are the other shares, so its slopes have the other sign.
+LEFT, RIGHT, ENDS, HANDEDNESS = range(4)
+
+
+@inline
+def _outcomes(opcode: int, a: Floats, marks: int, lane: int) -> tuple[float, float]:
+    if opcode == op.FLOOR:
+        low, high = np.floor(a[LOW, lane]), np.floor(a[HIGH, lane])
+        short = marks & OPEN_ABOVE and high == a[HIGH, lane] and low < high
+        return low, high - 1 if short and abs(high) < 2**52 else high
+    negative, zero, positive = signs(a, marks, lane)
+    if opcode == op.SIGN:
+        return (-1.0 if negative else 0.0 if zero else 1.0), (
+            1.0 if positive else 0.0 if zero else -1.0
+        )
+    if opcode == op.POSITIVE:
+        true, false = positive, negative or zero
+    elif opcode == op.NOT_NEGATIVE:
+        true, false = positive or zero, negative
+    else:
+        true, false = zero, negative or positive
+    # A comparison with an undefined side is false.
+    true, false = true and not marks & UNDEFINED, false or (marks & DOUBTFUL) > 0
+    return (0.0 if false else 1.0), (1.0 if true else 0.0)
+
+
+@inline
+def _crossing(
+    a: Floats, lane: int, level: float, sides: Floats, axis: int, variables: int
+) -> float:
+    """Return where a straight argument meets a level along one coordinate, or NaN."""
+    if not a[ERROR, lane] + a[CURVED, lane] <= 1e-3 * a[LINEAR, lane]:
+        return np.nan
+    slope = 0.0
+    for row in range(SLOPES, SLOPES + variables):
+        slope += a[row, lane] * sides[HANDEDNESS, axis]
+    left, right, ends = sides[LEFT, axis], sides[RIGHT, axis], int(sides[ENDS, axis])
+    below, above = level - a[LOW, lane], a[HIGH, lane] - level
+    before, after = (below, above) if slope > 0 else (above, below)
+    stride = (right - left) / (below + above)
+    at = left + before * stride if before <= after else right - after * stride
+    useful = left < at < right or (at == left and not ends & 1) or (at == right and not ends & 2)
+    return at if useful and left < right else np.nan
+
+
+@kernel
+def switch(
+    out: Floats, marks: Integers, a: Floats, of_a: Integers, opcode: int, n: int,
+    axis: int, variables: int, sides: Floats, cuts: Floats,
+) -> None:  # fmt: skip
+    for lane in range(n):
+        low, high = _outcomes(opcode, a, of_a[lane], lane)
+        set_interval(out, lane, low, high)
+        marks[lane] = of_a[lane] & FAULTS & ~ROUGH if opcode >= op.SIGN else 0
+        if low < high:
+            marks[lane] |= ROUGH
+            if axis >= 0 and cuts[AXIS, lane] < 0:
+                level = np.ceil(low / 2 + high / 2) if opcode == op.FLOOR else 0.0
+                at = _crossing(a, lane, level, sides, axis, variables)
+                if at == at:
+                    cuts[AXIS, lane], cuts[AT, lane] = axis, at
+
+
+@kernel
+def choose(
+    out: Floats, marks: Integers, test: Floats, a: Floats, of_a: Integers, b: Floats,
+    of_b: Integers, n: int,
+) -> None:  # fmt: skip
+    """Compute where(test, a, b). A branch with no value on the cell widens nothing."""
+    for lane in range(n):
+        takes_a, takes_b = test[HIGH, lane] > 0, test[LOW, lane] < 1
+        faults = (ROUGH | ((of_a[lane] | of_b[lane]) & DOUBTFUL)) if takes_a and takes_b else 0
+        if faults:
+            takes_a = not of_a[lane] & UNDEFINED
+            takes_b = not takes_a or not of_b[lane] & UNDEFINED
+        blend(out, a, b, lane, 1.0 if takes_a else 0.0, 0.0, 0.0)
+        if takes_a and takes_b:
+            low, high = min(a[LOW, lane], b[LOW, lane]), max(a[HIGH, lane], b[HIGH, lane])
+            set_interval(out, lane, low, high)
+            marks[lane] = faults
+        else:
+            taken = a if takes_a else b
+            out[LOW, lane], out[HIGH, lane] = taken[LOW, lane], taken[HIGH, lane]
+            marks[lane] = faults | (of_a[lane] if takes_a else of_b[lane])
+    combine(out, a, b, n)
+
+
+@kernel
+def meet(out: Floats, a: Floats, b: Floats, n: int) -> None:
+    """Narrow a's interval by that of b, which has the same value wherever a has one."""
+    for lane in range(n):
+        blend(out, a, a, lane, 1.0, 0.0, 0.0)
+        out[LOW, lane] = min(max(a[LOW, lane], b[LOW, lane]), b[HIGH, lane])
+        out[HIGH, lane] = max(min(a[HIGH, lane], b[HIGH, lane]), b[LOW, lane])
+    combine(out, a, a, n)
