@@ -1,14 +1,13 @@
-"""Self-play over time: each player's regret (Figure 2 of the paper), and the value bracket."""
+"""Self-play over time: each player's regret (Figure 2 of the paper), and the gap."""
 
 import math
 from typing import Any
 
-from engine.games.files import Known
 from engine.runs.compare_frames import CompareHistory
 from engine.runs.play_frames import PlayAbout, PlayHistory, play_about
 
-from .theme import GUIDE, PLAYER_COLOURS, Chart, Figure, Trace, axis, faded, log_axis, plain
-from .words import at_most, bracket, short
+from .theme import GUIDE, PLAYER_COLOURS, Chart, Figure, Trace, log_axis
+from .words import short
 
 # A regret this small, as a share of the payoff's range, is rounding around zero.
 NOTHING = 1e-12
@@ -34,7 +33,8 @@ def newest_dot(trace: Trace) -> Trace:
     return {
         **{key: [trace[key][i] for i in marked] for key in "xy"},
         "mode": "markers",
-        "marker": {"color": trace["line"]["color"], "size": 6},
+        "marker": {"size": 6}
+        | {key: trace["line"][key] for key in ["color"] if key in trace["line"]},
         "legendgroup": trace["name"],
         "showlegend": False,
         "hoverinfo": "skip",
@@ -54,7 +54,9 @@ def regret_chart(history: PlayHistory, rounds: int) -> Chart:
     guide = [spread / 4, spread / 4 / math.sqrt(end)]
     bounds = _bounds(history)
     positive = [regret for each in regrets for regret in each if regret > least]
-    bottom = 10 ** (math.floor(2 * math.log10(min([guide[1] / 3, *positive])) - 0.5) / 2)
+    gaps = [few_digits(each.gap) if each.gap > least else None for each in history]
+    lowest = min([guide[1] / 3, *positive, *filter(None, gaps)])
+    bottom = 10 ** (math.floor(2 * math.log10(lowest) - 0.5) / 2)
     top = min(2 * max([spread, *(trace["y"][0] for trace in bounds)]), 1e4 * spread)
 
     traces: list[Trace] = []
@@ -66,17 +68,24 @@ def regret_chart(history: PlayHistory, rounds: int) -> Chart:
         height = bottom * (top / bottom) ** (0.025 + 0.035 * player)
         if below:
             traces.append(floor_marks(line["name"], below, height, colour))
+    gap = history_line("Gap", history, gaps, width=2.5)
+    traces += [gap, newest_dot(gap)]
     guide_line = {"color": GUIDE, "width": 1.5, "dash": "dot"}
     traces += [
         *bounds,
         {"name": "1/√t guide", "x": [1, end], "y": guide, "mode": "lines", "line": guide_line},
     ]
-    layout = {"xaxis": round_axis(rounds), "yaxis": log_axis("Regret per round", bottom, top)}
+    layout = {
+        "xaxis": round_axis(rounds),
+        "yaxis": log_axis("Regret per round, and gap", bottom, top),
+    }
     reading = _standings(*(values[-1] if abs(values[-1]) > least else 0 for values in regrets))
     notes = _bound_notes(play_about(history))
     if len(positive) < 2 * len(history):
         notes.append("▼ marks regret of zero or less: no fixed action did better.")
-    return Chart("regret", "Regret", {"data": traces, "layout": layout}, reading, tuple(notes))
+    return Chart(
+        "regret", "Regret and gap", {"data": traces, "layout": layout}, reading, tuple(notes)
+    )
 
 
 def _standings(first: float, second: float) -> str:
@@ -144,48 +153,3 @@ def _bound_notes(about: PlayAbout) -> list[str]:
         constants.append(f"{name} = {next(iter(each.values())) if shared else told}")
     estimated = " (estimated)" * any(bound.estimated for bound in bounds.values())
     return [f"Bound on expected regret{estimated}: {', '.join(constants)}."]
-
-
-def bracket_chart(history: PlayHistory, rounds: int, known: Known | None) -> Chart:
-    """What each player's play so far guarantees. A game's value lies between the two."""
-    lower, upper = [each.value_lower for each in history], [each.value_upper for each in history]
-    secures = history_line("Player 1 secures", history, lower, color=PLAYER_COLOURS[0])
-    concedes = history_line("Player 2 concedes", history, upper, color=PLAYER_COLOURS[1])
-    concedes |= {"fill": "tonexty", "fillcolor": faded(GUIDE, 0.16)}
-    traces = [secures, concedes]
-    if len(history) == 1:
-        traces += [newest_dot(secures), newest_dot(concedes)]
-    levels = _known_levels(known)
-    for name, level in levels.items():
-        ends = {"x": [1, max(rounds, 10)], "y": [level, level]}
-        traces.append({"name": name, **ends, "mode": "lines", "line": {"width": 1, "dash": "dot"}})
-
-    spread = play_about(history).spread
-    low, high = min([*lower, *levels.values()]), max([*upper, *levels.values()])
-    margin = 0.06 * (high - low if high - low > NOTHING * spread else spread)
-    long_labels = not 0.01 < margin < 50 or abs(high) > 50
-    value_axis = axis("Payoff", range=[low - margin, high + margin], automargin=long_labels)
-    if 1e3 < abs(high) < 1e12:
-        value_axis |= {"exponentformat": "none", "separatethousands": True}
-    figure = {"data": traces, "layout": {"xaxis": round_axis(rounds), "yaxis": value_axis}}
-
-    gap = upper[-1] - lower[-1]
-    secured, conceded = bracket(lower[-1], upper[-1], spread)
-    reading = f"Player 1 secures {secured} and player 2 concedes {conceded}. Gap: {at_most(gap)}."
-    notes = ["Found by searching the whole domain: a measurement, not a proof."]
-    if known and known.value is not None:
-        digits = 10 if abs(known.value) > 1e3 * spread else 6
-        notes.append(f"The known value is {short(known.value, digits)}.")
-    elif play_about(history).can_jump:
-        notes.append("This payoff can jump, so the game may have no value to close on.")
-    return Chart("bracket", "Value bracket", figure, reading, tuple(notes))
-
-
-def _known_levels(known: Known | None) -> dict[str, float]:
-    if known is None:
-        return {}
-    if known.value is not None:
-        text = (known.value_text or "").replace("pi", "π")
-        return {f"Value {plain(text) if len(text) <= 8 else ''}".strip(): known.value}
-    ends = {"Lower value": known.lower, "Upper value": known.upper}
-    return {name: level for name, level in ends.items() if level is not None}

@@ -11,6 +11,7 @@ from .maps import stretched
 from .modes import spot_marks
 from .theme import GUIDE, PLAYER_NAMES, Chart, Figure, Trace, axis
 
+NODES_AT_BEST = 16
 REWARD = "Total reward U<sub>t</sub>"
 
 
@@ -53,16 +54,18 @@ def _on_line(
     (centres,) = canvas.pictures.panels[0].centres
     (average,) = canvas.pictures.kde(player.mixture, rounds)
     best, drawn = canvas.position(player.best), canvas.position(player.drawn)
-    low, high = float(total.min()), float(total.max())
+    curve = canvas.levels(REWARD, total, width=3 if canvas.listed else 2, color=canvas.colour)
+    peak = float(total.max())
+    if not canvas.listed:
+        curve, peak = _through_best(curve, centres, player, rounds)
+    low, high = float(total.min()), max(float(total.max()), peak)
     room = 0.12 * ((high - low) or abs(high) or 1.0)
     above = {"yaxis": "y2"}
     traces = [
-        canvas.levels(REWARD, total, width=3 if canvas.listed else 2, color=canvas.colour)
-        | above
-        | {"showlegend": False},
+        curve | above | {"showlegend": False},
         canvas.bars("Strategy now", density, 0.5),
         canvas.levels("Average play", average, color=GUIDE, width=1.5),
-        BEST | above | {"x": [best], "y": [high]},
+        BEST | above | {"x": [best], "y": [peak]},
         DRAWN | {"x": [drawn], "y": [float(density[np.abs(centres - drawn).argmin()])]},
     ]
     top = 1.15 * float(max(density.max(), average.max()))
@@ -74,3 +77,21 @@ def _on_line(
         "shapes": [plumb | {"layer": "below", "line": {"width": 1, "dash": "dot"}}],
     }
     return {"data": traces, "layout": layout}
+
+
+def _through_best(
+    curve: Trace, centres: Floats, player: PlayerSnapshot, rounds: int
+) -> tuple[Trace, float]:
+    """Draw the nodes around the best response too: its peak may be far narrower than a bin."""
+    places, best, width = player.points[:, 0], player.best[0], centres[1] - centres[0]
+    near = np.flatnonzero(np.abs(places - best) < width)
+    near = near[np.argsort(np.abs(places[near] - best), kind="stable")[:NODES_AT_BEST]]
+    totals = player.average_reward * rounds
+    peak = float(totals[np.abs(places - best).argmin()])
+    apart = np.abs(centres - best) > np.abs(places[near] - best).max(initial=0)
+    x = np.concatenate([centres[apart], places[near], [best]])
+    y = np.concatenate([np.array(curve["y"])[apart], totals[near], [peak]])
+    order = np.argsort(x, kind="stable")
+    digits = min(3 - int(np.log10(width)), 300)
+    drawn = {key: value for key, value in curve.items() if key not in ("x0", "dx")}
+    return drawn | {"x": x[order].round(digits).tolist(), "y": y[order].tolist()}, peak

@@ -11,8 +11,10 @@ from engine.runs.play_frames import play_history, players
 from engine.runs.spec import PlaySpec
 from engine.types import Floats
 
+from .bracket import bracket_chart
 from .canvas import Canvas
-from .curves import bracket_chart, regret_chart
+from .cumulative import cumulative_chart
+from .curves import regret_chart
 from .distributions import distribution_chart
 from .inside import inside_chart
 from .theme import Chart
@@ -22,6 +24,14 @@ def overview_charts(spec: PlaySpec, first: Frame, frame: Frame, history: History
     rounds = frame.numbers["round"]
     charts = [
         distribution_chart(canvas, player.mixture, rounds, _known(spec, canvas))
+        for canvas, player in zip(_canvases(spec), players(first, frame), strict=True)
+    ]
+    return charts + _curves(spec, history)
+
+
+def cumulative_charts(spec: PlaySpec, first: Frame, frame: Frame, history: History) -> list[Chart]:
+    charts = [
+        cumulative_chart(canvas, player.mixture, frame.numbers["round"])
         for canvas, player in zip(_canvases(spec), players(first, frame), strict=True)
     ]
     return charts + _curves(spec, history)

@@ -8,7 +8,7 @@ from dash.development.base_component import Component
 from engine.games.catalogue import find_game
 from engine.runs.spec import PlaySpec, RunSpec, read_spec
 
-from ..charts.play import inside_charts, overview_charts
+from ..charts.play import cumulative_charts, inside_charts, overview_charts
 from ..editor import about, domains, formula, gallery, game_files, picker
 from ..editor.draft import DRAFT, check_game, draft_parts, read_draft
 from ..playback.launch import LAUNCHED, launch, open_address
@@ -33,6 +33,7 @@ SCENE = Scene(
     "/",
     (
         View("overview", "Overview", lambda at: overview_charts(*at)),
+        View("cumulative", "Cumulative", lambda at: cumulative_charts(*at)),
         View("inside", "Inside the learner", lambda at: inside_charts(*at)),
     ),
     _prepare,

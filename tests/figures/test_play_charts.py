@@ -1,17 +1,20 @@
 import base64
 import gzip
 import json
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
 import plotly.graph_objects as go
 import pytest
 
+from components.charts.bracket import bracket_chart
 from components.charts.canvas import Canvas
-from components.charts.curves import bracket_chart, regret_chart
+from components.charts.cumulative import cumulative_chart
+from components.charts.curves import regret_chart
 from components.charts.distributions import distribution_chart
 from components.charts.payoff import payoff_chart
-from components.charts.play import inside_charts, overview_charts
+from components.charts.play import cumulative_charts, inside_charts, overview_charts
 from components.charts.theme import themed
 from components.playback.routes import encode
 from engine.games.catalogue import find_game
@@ -67,7 +70,7 @@ def history(regrets, can_jump=False):
 @pytest.mark.parametrize("name", GAMES)
 def test_every_kind_of_game_gives_small_valid_figures(name):
     charts = [payoff_chart(GAMES[name])]
-    for view in (overview_charts, inside_charts):
+    for view in (overview_charts, cumulative_charts, inside_charts):
         first, last = view(*moment(name, 0)), view(*moment(name))
         assert len(encode(last)) < 25_000
         assert json.loads(gzip.decompress(encode(first)))[0]["reading"] == first[0].reading
@@ -172,3 +175,44 @@ def test_the_bracket_claims_no_more_than_was_measured():
 def test_a_known_value_written_as_markup_stays_text():
     chart = bracket_chart(history([0.1]), 100, Known(value=0.3, value_text="<b>$1$"))
     assert named(chart, "Value &lt;b&gt;&#36;1&#36;")["y"] == [0.3, 0.3]
+
+
+def test_the_gap_is_drawn_beside_the_regrets():
+    spec, first, frame, numbers = moment("g2")
+    gap = named(overview_charts(spec, first, frame, numbers)[2], "Gap")
+    assert gap["y"] == pytest.approx([each["gap"] for each in numbers], rel=1e-4)
+
+
+@pytest.mark.parametrize("value", [0, 1.27, -1e9])
+def test_the_bracket_stays_readable_as_it_closes_and_seldom_moves_its_axis(value):
+    start = history([0.1])[0]
+    rounds = np.unique(np.geomspace(1, 1e6, 100).astype(int)).tolist()
+    frames = [
+        replace(start, round=t, value_lower=value - 0.3 / t**0.5, value_upper=value + 0.6 / t**0.5)
+        for t in rounds
+    ]
+    windows = set()
+    for count, frame in enumerate(frames, 1):
+        low, high = bracket_chart(frames[:count], 10**6, None).figure["layout"]["yaxis"]["range"]
+        assert low < frame.value_lower < frame.value_upper < high
+        assert frame.value_upper - frame.value_lower > (high - low) / 14
+        windows.add((low, high))
+    assert len(windows) < 10
+
+
+def test_the_cumulative_view_shows_an_atom_as_a_step_and_a_density_as_a_slope():
+    points = np.append(np.linspace(0.0005, 0.9995, 1000), 0.31234)[:, None]
+    mixture = Mixture(points, np.append(np.full(1000, 0.0006), 0.4))
+    chart = cumulative_chart(Canvas(game("x").domain_x, 0), mixture, 1000)
+    x, y = (np.array(chart.figure["data"][0][key]) for key in "xy")
+    assert y[x == 0.31234] == pytest.approx([0.187, 0.587], abs=1e-3)
+    assert y[x != 0.31234] == pytest.approx((0.6 * x + 0.4 * (x > 0.31234))[x != 0.31234], abs=1e-3)
+    assert chart.reading.endswith("the median of x is 0.31, and the largest step is 40% at 0.31.")
+
+
+@pytest.mark.parametrize("name", ["sion-wolfe", "g2"])
+def test_the_best_response_lies_on_its_own_curve(name):
+    for chart in inside_charts(*moment(name))[:2]:
+        curve, star = chart.figure["data"][0], named(chart, "Best response")
+        there = np.abs(np.array(curve["x"]) - star["x"][0]) < 1e-5
+        assert star["y"][0] in np.array(curve["y"])[there]
