@@ -8,10 +8,10 @@ from flask import Flask
 
 from components.challenge.page import PAGE as CHALLENGE
 from components.compare.page import PAGE as COMPARE
+from components.controls.questions import show_refusal
 from components.exports.routes import add_export_routes
 from components.learn.page import PAGE as LEARN
 from components.play.page import PAGE as PLAY
-from components.playback.routes import add_frame_routes
 from components.runs.page import PAGE as RUNS
 from components.runs.routes import add_run_routes
 from components.server.base import create_server
@@ -44,12 +44,12 @@ def create_app(settings: Settings) -> Dash:
         include_pages_meta=False,
         update_title=None,
         compress=True,
+        on_error=show_refusal,
         use_async=False,
         shared_storage=None,
     )
     add_document(app)
     add_shell(app, PAGES)
-    add_frame_routes(app.server, SCENES)
     add_run_routes(app.server, SCENES)
     add_export_routes(app.server, SCENES)
     add_room_routes(app.server, {kind: scene.path for kind, scene in SCENES.items()})

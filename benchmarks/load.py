@@ -20,17 +20,21 @@ import numpy as np
 
 from engine.games.catalogue import catalogue
 from engine.timeline import frame_rounds
+from tests.support.questions import ADDRESS, call, reply_in
 from tests.support.server import Server
 
 from .harness import Row
 
 CLASS = 100
+# As in assets/js/playback/player.js.
 FRAMES_A_SECOND = 5
+FRAMES_A_REPLY = 12
+FRAMES_IN_HAND = 6
 WATCHED_FRAMES = 75
 RUNS = 1000
 PATIENCE_SECONDS = 300
 # The callback that answers an address with its page, and starts the run that the address holds.
-OUTPUTS = [("page", "children"), ("navigation", "children"), ("page-title", "data")]
+OUTPUTS = [("page", "children"), ("navigation", "children"), ("arrival", "data")]
 
 Result = TypeVar("Result")
 
@@ -58,34 +62,36 @@ class Tab:
             reply = self._connection.getresponse()
         if reply.status >= 400:
             raise RuntimeError(f"{path} was answered with {reply.status}")
-        return reply, reply.read()
+        body = reply.read()
+        return reply, gzip.decompress(body) if reply.headers["Content-Encoding"] else body
 
     def open(self, game: str, rounds: int, seed: int) -> None:
         visit = {"address": f"{self._url}/?game={game}&rounds={rounds}&seed={seed}", "visit": "1"}
-        call = {
+        opening = {
             "output": f"..{'...'.join(map('.'.join, OUTPUTS))}..",
             "outputs": [{"id": name, "property": part} for name, part in OUTPUTS],
             "inputs": [{"id": "address", "property": "data", "value": visit}],
             "changedPropIds": ["address.data"],
         }
-        page = gzip.decompress(self._ask("/_dash-update-component", call)[1]).decode()
+        page = self._ask(ADDRESS, opening)[1].decode()
         if "could not be opened" in page or not (found := re.search(r'"key":"(\w{32,})"', page)):
             raise RuntimeError(f"{visit['address']} was refused")
         self._key = found[1]
 
-    def frame(self, index: int) -> None:
-        """Poll until a frame arrives, backing off as the page does."""
-        rest, deadline = 0.03, time.monotonic() + PATIENCE_SECONDS
+    def frame(self, first: int, count: int = 1) -> int:
+        """Poll until frames arrive, backing off as the page does. Return the index after them."""
+        rest, deadline = 0.02, time.monotonic() + PATIENCE_SECONDS
+        wish = {"key": self._key, "viewer": self._viewer, "view": "overview", "count": count}
         while time.monotonic() < deadline:
-            path = f"/api/frames/{self._key}/{index}?view=overview&viewer={self._viewer}"
-            reply, _ = self._ask(path)
-            if reply.status == 200:
-                return
-            if (status := json.loads(reply.headers["Run-Status"]))["state"] == "failed":
-                raise RuntimeError(status["error"])
+            body = self._ask(ADDRESS, call("frames", wish | {"first": first}))[1]
+            answer = reply_in(body)["answer"]
+            if answer["frames"]:
+                return int(min(first + count, answer["job"]["frames"]))
+            if answer["job"]["state"] == "failed":
+                raise RuntimeError(answer["job"]["error"])
             time.sleep(rest)
-            rest = min(0.5, rest * 1.4)
-        raise TimeoutError(f"Frame {index} did not come")
+            rest = min(0.5, rest * 1.3)
+        raise TimeoutError(f"Frame {first} did not come")
 
 
 def last_frame(rounds: int) -> int:
@@ -122,13 +128,16 @@ def first_frames(server: Server) -> Iterator[Row]:
 
 def one_run(server: Server, game: str) -> Iterator[Row]:
     def watch(tab: Tab, number: int) -> list[float]:
-        delays = []
-        for index in range(WATCHED_FRAMES):
-            due = start + (index + number / CLASS) / FRAMES_A_SECOND
-            time.sleep(max(0, due - time.perf_counter()))
-            tab.frame(index)
-            # From when it was due, so that a viewer who falls behind shows in the figure.
-            delays.append(time.perf_counter() - due)
+        def due(index: int) -> float:
+            return start + (index + number / CLASS) / FRAMES_A_SECOND
+
+        delays, first = [], 0
+        while first < WATCHED_FRAMES:
+            asked = due(max(0, first - FRAMES_IN_HAND))
+            time.sleep(max(0, asked - time.perf_counter()))
+            first = tab.frame(first, FRAMES_A_REPLY - first % FRAMES_A_REPLY if first else 1)
+            # From when the page would ask, so that a viewer who falls behind shows in the figure.
+            delays.append(time.perf_counter() - asked)
         return delays
 
     tabs = [Tab(server) for _ in range(CLASS)]
@@ -137,7 +146,9 @@ def one_run(server: Server, game: str) -> Iterator[Row]:
     name = f"{CLASS} viewers of one {game} run, {FRAMES_A_SECOND} frames a second each"
     start = time.perf_counter() + 0.5
     delays, errors = together(tabs, watch, name)
-    yield Row(f"{name}: p95", 1000 * float(np.percentile(delays, 95)), "ms", at_most=100)
+    yield Row(
+        f"{name}: p95", 1000 * float(np.percentile(np.concatenate(delays), 95)), "ms", at_most=100
+    )
     yield errors
 
 

@@ -1,5 +1,6 @@
 """The pages: what a frame costs the server, and what a person waits for in a browser."""
 
+import gzip
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,13 +13,14 @@ from playwright.sync_api import sync_playwright
 
 from app import create_app
 from components.play.page import SCENE
-from components.playback.routes import encode, moment_of
+from components.playback.frames import encode, moment_of
 from components.server.context import service
 from engine.games.catalogue import catalogue, find_game
 from engine.jobs.settings import Settings
 from engine.runs.spec import PlaySpec
 from tests.support.processes import wait_until
 from tests.support.programs import find_chromium
+from tests.support.questions import ADDRESS, call
 from tests.support.server import Server
 
 from .harness import Row, seconds
@@ -32,14 +34,13 @@ PATIENCE_MS = 240_000
 # Notes when every plot in sight shows a new run's first frame, on the page's own clock.
 _WATCH = """{
     const look = () => {
-        const player = window.Lab?.player;
+        const player = window.Lab?.state.player;
         if (!player?.shown) return;
-        const cards = [...player.board.cards.values()];
+        const cards = [...Lab.ChartGrid.in("run-board").cards.values()];
         if (cards.every((card) => card.visible === false || !card.stale))
             player.drawnAt ??= performance.now();
     };
-    document.addEventListener("lab:playback", look);
-    setInterval(look, 10);
+    setInterval(look, 5);
 }"""
 _RUN = """() => {
     document.querySelector("[data-action=run]").click();
@@ -54,7 +55,7 @@ _SCRUB = """async (indices) => {
     const times = [];
     for (const index of indices) {
         const start = performance.now();
-        Lab.player.seek(index);
+        Lab.state.player.seek(index);
         document.body.offsetHeight;  // counts the browser's layout too
         times.push(performance.now() - start);
         await new Promise((resolve) => setTimeout(resolve, 100));
@@ -82,7 +83,7 @@ def _server_rows(folder: Path) -> Iterator[Row]:
 
     def paint(key: str) -> bytes:
         moment = moment_of(key, FRAME)
-        return encode(SCENE.views[0].charts(moment)) if moment else b""
+        return gzip.compress(encode(SCENE.views[0].charts(moment)).encode(), 4) if moment else b""
 
     with server.app_context():
         for name in GAMES:
@@ -90,16 +91,20 @@ def _server_rows(folder: Path) -> Iterator[Row]:
             size = len(wait_until(partial(paint, key)))
             yield Row(f"Size of a frame, {name}", size / 1000, "kB", at_most=20)
             yield Row(f"Painting a frame, {name}", 1000 * seconds(partial(paint, key), 21), "ms")
-        address = f"/api/frames/{key}/{FRAME}?view=overview&viewer=benchmark"
-        poll = partial(client.get, address, headers={"Accept-Encoding": "gzip"})
-        yield Row("A poll for a painted frame", 1000 * seconds(poll, 201), "ms", at_most=1)
+        wish = {"key": key, "viewer": "benchmark", "view": "overview", "first": 72, "count": 12}
+        sent = {"json": call("frames", wish), "headers": {"Accept-Encoding": "gzip"}}
+        poll = partial(client.post, ADDRESS, **sent)
+        wait_until(partial(moment_of, key, 84))
+        poll()
+        each = 1000 * seconds(poll, 201) / 12
+        yield Row("Sending a painted frame, in a reply of 12", each, "ms", at_most=1)
         service().stop()
 
 
 def _drawn(page: Any, since: float = 0) -> float:
     """Return the seconds from a time on the page's clock to the next run's first frame."""
     found = page.wait_for_function(
-        "since => Lab.player?.drawnAt > since && Lab.player.drawnAt",
+        "since => Lab.state.player?.drawnAt > since && Lab.state.player.drawnAt",
         arg=since,
         polling=100,
         timeout=PATIENCE_MS,
@@ -147,7 +152,7 @@ def _scrubbing_rows(browser: Any, url: str) -> Iterator[Row]:
             _drawn(page)
             for words, indices in (("nearby", NEIGHBOURS), ("far away", FAR_APART)):
                 for index in indices:
-                    page.evaluate("index => Lab.player.seek(index)", index)
-                    page.wait_for_function("Lab.player.arrived", timeout=PATIENCE_MS)
+                    page.evaluate("index => Lab.state.player.seek(index)", index)
+                    page.wait_for_function("Lab.state.player.arrived", timeout=PATIENCE_MS)
                 scrub = median(page.evaluate(_SCRUB, list(indices)))
                 yield Row(f"Scrubbing to a seen frame {words}, {name}", scrub, "ms", at_most=50)

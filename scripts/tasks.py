@@ -141,10 +141,33 @@ def test(arguments: list[str]) -> None:
     become(PYTHON, "-m", "pytest", *parallel, *arguments)
 
 
+def install_script_tools() -> None:
+    stamp = Stamp("scripts", [ROOT / "package-lock.json"])
+    if stamp.fresh and (ROOT / "node_modules").exists():
+        return
+    if not shutil.which("npm") and not install_from_system("npm"):
+        sys.exit("Checking the page's scripts needs npm. Install Node.js, which brings it.")
+    run(shutil.which("npm"), "ci", "--no-audit", "--no-fund", "--loglevel=error")
+    stamp.mark()
+
+
+def check_scripts() -> list[bool]:
+    """The tools run on the Node.js that Playwright carries, since a system's may be too old."""
+    install_script_tools()
+    node = next(VENV.glob("**/site-packages/playwright/driver/node*"))
+    scripts = ("assets/js", "tests/scripts", "eslint.config.js")
+    checks = [
+        ("prettier/bin/prettier.cjs", "--check", *scripts),
+        ("eslint/bin/eslint.js", *scripts),
+        ("typescript/bin/tsc",),
+    ]
+    return [succeeds(node, ROOT / "node_modules" / tool, *options) for tool, *options in checks]
+
+
 def lint(arguments: list[str]) -> None:
     install(tools=True)
     checks = [("ruff", "check"), ("ruff", "format", "--check"), ("mypy",), ("lint-imports",)]
-    passed = [succeeds(BIN / tool, *options) for tool, *options in checks]
+    passed = [succeeds(BIN / tool, *options) for tool, *options in checks] + check_scripts()
     sys.exit(0 if all(passed) else 1)
 
 

@@ -1,4 +1,4 @@
-"""The stage of the Challenge page. assets/js/challenge.js and pad.js fill it in."""
+"""The stage of the Challenge page. assets/js/challenge/ fills it in."""
 
 from typing import Any
 
@@ -81,7 +81,7 @@ def _debrief() -> Component:
     return html.Section(words, id="debrief", className="card stack debrief", hidden=True)
 
 
-def stage(notice: Component) -> Component:
+def stage() -> Component:
     tiles = [
         html.Div([html.Dt(label), html.Dd("–"), html.Dd(className="hint")], id=f"tile-{name}")
         for name, label in _TILES.items()
@@ -92,7 +92,6 @@ def stage(notice: Component) -> Component:
         _blank("match-board", "board"),
     ]
     parts = [
-        notice,
         html.Div(html.H1("Challenge", id="match-title"), className="stage-head"),
         html.Dl(tiles, id="tiles", className="card tiles"),
         html.Div(columns, className="match"),

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Sequence
+from typing import Any
 
-from dash import dcc, html
+from dash import html
 from dash.development.base_component import Component
 
 from engine.inputs import InputError
@@ -18,34 +19,30 @@ LONGEST_TEXT = 400
 NAMED = {learner.name: learner.title for learner in LEARNERS if not learner.name.startswith(NORM)}
 
 
-def split_learners(names: Sequence[str]) -> tuple[list[str], str]:
-    """Return the values of the two controls.
+def write_learners(names: Sequence[str]) -> dict[str, Any]:
+    """Return the draft's fields for some learners.
 
-    >>> split_learners(["norm:2", "gp", "norm:1.5"])
-    (['gp'], '2, 1.5')
+    >>> write_learners(["norm:2", "gp", "norm:1.5"])
+    {'learners': ['gp'], 'rhos': '2, 1.5', 'order': ['norm:2', 'gp', 'norm:1.5']}
     """
     rhos = [name.removeprefix(NORM) for name in names if name.startswith(NORM)]
-    return [name for name in names if name in NAMED], ", ".join(rhos)
+    ticked = [name for name in NAMED if name in names]
+    return {"learners": ticked, "rhos": ", ".join(rhos), "order": list(names)}
 
 
-def _tick_box(name: str, ticked: bool) -> Component:
+def _tick_box(name: str) -> Component:
     """Dash's own checklist nests one control in another, which screen readers cannot work."""
-    state = marks(data_learner=name, aria_checked=str(ticked).lower())
+    state = marks(data_learner=name, aria_checked="false")
     return button(label(name), "tick", role="checkbox", title=NAMED[name], **state)
 
 
-def entrants(names: Sequence[str]) -> Component:
-    """Read the boxes with `State("entrants", "data")`, and ρ with `State("rhos", "value")`."""
-    ticked, rhos = split_learners(names)
-    ticks = html.Div([_tick_box(name, name in ticked) for name in NAMED], className="ticks")
+def learner_picker() -> Component:
+    """The draft's "learners" and "rhos"."""
+    ticks = html.Div([_tick_box(name) for name in NAMED], className="ticks")
     boxes = html.Div(
-        [ticks, message("entrants"), dcc.Store("entrants", data=ticked)],
-        className="field",
-        **marks(data_field="learners"),
+        [ticks, message("learners")], className="field", **marks(data_field="learners")
     )
-    norms = text_field(
-        "ρ-norm learners: values of ρ", "rhos", rhos, placeholder="such as 1.01, 1.5, 2"
-    )
+    norms = text_field("ρ-norm learners: values of ρ", "rhos", placeholder="such as 1.01, 1.5, 2")
     return html.Fieldset([html.Legend("Learners"), boxes, norms])
 
 
@@ -67,7 +64,7 @@ def read_rhos(typed: object) -> list[str]:
         raise InputError(str(error), "rhos") from None
 
 
-def read_entrants(ticked: object, rhos: object, shown: Sequence[str]) -> list[str]:
+def read_learners(ticked: object, rhos: object, shown: Sequence[str]) -> list[str]:
     """Return the learners chosen. Those `shown` keep their order, and with it their colours."""
     named = [name for name in NAMED if isinstance(ticked, list) and name in ticked]
     chosen = named + read_rhos(rhos)

@@ -1,15 +1,12 @@
 """The Compare page: several learners face the same rewards."""
 
-from typing import Any
-
-from dash import Dash, Input, Output, State, html
+from dash import html
 from dash.development.base_component import Component
-from dash.exceptions import PreventUpdate
 
 from engine.comparison.scenarios import SCENARIOS
+from engine.inputs import validated
 from engine.runs.compare import check, learner_names
 from engine.runs.compare_frames import Strategies, compare_history
-from engine.runs.links import read_link
 from engine.runs.paper import paper_figures
 from engine.runs.spec import CompareSpec, RunSpec, read_spec
 
@@ -17,17 +14,17 @@ from ..charts import compare
 from ..charts.slopes import regret_with_slopes
 from ..charts.strategies import maps_chart, profile_chart
 from ..charts.theme import Chart
-from ..controls.fields import choice_field, follow_store, text_field
-from ..playback.launch import LAUNCHED, launch, open_address
+from ..controls.fields import choice_field, text_field
+from ..controls.questions import Data
+from ..playback.launch import open_address
 from ..playback.scenes import Moment, Scene, View
-from ..playback.stage import register_longer, rounds_and_seed, run_button, stage
+from ..playback.stage import rounds_and_seed, stage
 from ..shell.page import Page
 from . import scenarios
-from .learner_picker import entrants, read_entrants, split_learners
+from .learner_picker import learner_picker, read_learners, write_learners
 
 FIRST_FIGURE = "4a"
 DIMENSIONS = {"1": "n = 1", "2": "n = 2", "3": "n = 3"}
-TYPED = ("rounds", "seed", "repetitions", "rate", "mesh")
 
 
 def _prepare(spec: CompareSpec) -> str:
@@ -50,30 +47,47 @@ def _strategies(at: Moment) -> list[Chart]:
     return _concentration(at) + maps
 
 
+def _write_draft(spec: CompareSpec) -> Data:
+    counts = {name: f"{getattr(spec, name):,}" for name in ("rounds", "repetitions")}
+    fields = spec.model_dump(mode="json", exclude={"kind", "version"})
+    return fields | counts | write_learners(learner_names(spec))
+
+
+def _read_draft(draft: Data) -> RunSpec:
+    fields = {name: value for name, value in draft.items() if name not in ("rhos", "order")}
+    for name in ("rate", "mesh"):
+        if not str(fields.get(name) or "").strip():
+            fields.pop(name, None)
+    order: list[str] = validated(list[str], draft.get("order", []))
+    learners = read_learners(draft.get("learners"), draft.get("rhos"), order)
+    return read_spec(fields | {"kind": "compare", "learners": learners})
+
+
 SCENE = Scene(
-    "compare",
-    "/compare",
-    (
+    kind="compare",
+    path="/compare",
+    views=(
         View("overview", "Overview", lambda at: _regret(at) + _concentration(at)),
         View("regret", "Regret", _regret),
         View("strategies", "Strategies", _strategies),
     ),
-    _prepare,
+    prepare=_prepare,
+    write_draft=_write_draft,
+    read_draft=_read_draft,
 )
 
 
 def _settings(spec: CompareSpec) -> list[Component]:
-    dimension = choice_field("Dimension", "dimension", DIMENSIONS, str(spec.dimension))
-    repetitions = text_field("Repetitions", "repetitions", f"{spec.repetitions:,}")
+    dimension = choice_field("Dimension", "dimension", DIMENSIONS, runs=True)
     advanced = [
         html.Summary("Advanced"),
-        text_field("Rate", "rate", spec.rate, hint="paper, default, or scale,exponent"),
-        text_field("Mesh nodes", "mesh", spec.mesh, placeholder="automatic"),
+        text_field("Rate", "rate", hint="paper, default, or scale,exponent"),
+        text_field("Mesh nodes", "mesh", placeholder="automatic"),
     ]
     return [
-        entrants(learner_names(spec)),
-        html.Div([dimension, repetitions], className="pair"),
-        rounds_and_seed(spec),
+        learner_picker(),
+        html.Div([dimension, text_field("Repetitions", "repetitions")], className="pair"),
+        rounds_and_seed(),
         html.Details(advanced, open=spec.rate != "paper" or spec.mesh is not None),
     ]
 
@@ -87,57 +101,9 @@ def layout(address: str) -> Component:
         html.Div(_settings(spec), className="card stack"),
         html.Div(scenarios.scenario_story(spec), className="card"),
     ]
-    return html.Div(
-        [html.Div(cards, className="setup"), stage(SCENE, opening)], className="workbench compare"
-    )
+    usual = {name: write_learners(scenario.learners) for name, scenario in SCENARIOS.items()}
+    parts = [html.Div(cards, className="setup"), stage(SCENE), opening.store(scenarios=usual)]
+    return html.Div(parts, className="workbench compare")
 
 
-def _read(typed: dict[str, Any], learners: Any) -> RunSpec:
-    empty = [name for name in ("rate", "mesh") if not str(typed[name] or "").strip()]
-    fields = {name: value for name, value in typed.items() if name not in empty}
-    return read_spec(fields | {"kind": "compare", "learners": learners})
-
-
-def _on_screen(run: object) -> tuple[str, ...]:
-    spec = read_link(str(run.get("link"))) if isinstance(run, dict) else None
-    return learner_names(spec) if isinstance(spec, CompareSpec) else ()
-
-
-def register(app: Dash) -> None:
-    scenarios.register(app)
-    register_longer(app, SCENE)
-    follow_store(app, "entrants", "compare", "tick")
-    fields = {name: State(name, "value") for name in TYPED}
-    fields |= {name: State(name, "data") for name in ("scenario", "dimension")}
-
-    @app.callback(
-        output=LAUNCHED,
-        inputs={"_presses": (run_button(SCENE), Input("dimension", "data"))},
-        state={
-            "typed": fields,
-            "ticked": State("entrants", "data"),
-            "rhos": State("rhos", "value"),
-            "run": State("run", "data"),
-        },
-        prevent_initial_call=True,
-    )
-    def run_comparison(
-        _presses: object, typed: dict[str, Any], ticked: object, rhos: object, run: object
-    ) -> tuple[Any, Any]:
-        return launch(SCENE, lambda: _read(typed, read_entrants(ticked, rhos, _on_screen(run))))
-
-    @app.callback(
-        output=(*LAUNCHED, Output("entrants", "data"), Output("rhos", "value")),
-        inputs={"name": Input("scenario", "data")},
-        state={"typed": fields},
-        prevent_initial_call=True,
-    )
-    def change_scenario(name: object, typed: dict[str, Any]) -> tuple[Any, ...]:
-        """Each scenario opens with the learners that it was made for."""
-        if (scenario := SCENARIOS.get(str(name))) is None:
-            raise PreventUpdate
-        started = launch(SCENE, lambda: _read(typed, scenario.learners))
-        return *started, *split_learners(scenario.learners)
-
-
-PAGE = Page(SCENE.path, "Compare", layout, register, SCENE)
+PAGE = Page(SCENE.path, "Compare", layout, scenarios.register, SCENE)

@@ -1,10 +1,6 @@
-"""The Compare page's choice of scenario, what is said about it, and the paper's figures.
+"""The Compare page's choice of scenario, what is said about it, and the paper's figures."""
 
-assets/js/compare.js writes the run's link to the store "compared" once the first frame is drawn, so
-that loading MathJax does not hold the plots up.
-"""
-
-from dash import Dash, Input, Output, dcc, html
+from dash import Dash, Input, Output, html
 from dash.development.base_component import Component
 from dash.exceptions import PreventUpdate
 
@@ -17,7 +13,7 @@ from engine.runs.spec import CompareSpec
 
 from ..controls.fields import choice_field, marks
 from ..controls.run_links import run_link
-from ..controls.typesetting import typeset, typeset_box
+from ..controls.typesetting import mathml, typeset_box
 
 # Each scenario's reward in LaTeX, and what its letters stand for.
 FORMULAS = {
@@ -52,9 +48,9 @@ def scenario_title(name: str) -> str:
 
 def scenario_picker(spec: CompareSpec) -> Component:
     titles = {name: scenario_title(name) for name in SCENARIOS}
-    formula = typeset_box("reward", "The reward, typeset")
-    picker = choice_field("Scenario", "scenario", titles, spec.scenario)
-    return html.Div([picker, formula, dcc.Store("compared")])
+    formula = typeset_box("reward", "The reward, typeset", FORMULAS[spec.scenario][0])
+    picker = choice_field("Scenario", "scenario", titles, runs=True)
+    return html.Div([picker, formula])
 
 
 def scenario_story(spec: CompareSpec) -> Component:
@@ -85,16 +81,16 @@ def figure_links() -> Component:
 
 def register(app: Dash) -> None:
     @app.callback(
-        Output("reward", "children"),
+        Output({"formula": "reward"}, "data"),
         Output("scenario-story", "children"),
-        Input("compared", "data"),
+        Input("run", "data"),
         prevent_initial_call=True,
     )
-    def describe_scenario(link: object) -> tuple[Component, list[Component]]:
+    def describe_scenario(run: dict[str, str]) -> tuple[str, list[Component]]:
         try:
-            spec = read_link(str(link))
+            spec = read_link(str(run["link"]))
         except InputError:
             raise PreventUpdate from None
         if not isinstance(spec, CompareSpec):
             raise PreventUpdate
-        return typeset(FORMULAS[spec.scenario][0]), _words(spec)
+        return mathml(FORMULAS[spec.scenario][0]), _words(spec)

@@ -4,11 +4,10 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
-from dash import MATCH, Dash, dcc, html
+from dash import dcc, html
 from dash.development.base_component import Component
 
 from ..charts.theme import Chart
-from .fields import follow_store
 
 
 def board(name: str, charts: Sequence[Chart] = (), style: str = "") -> Component:
@@ -19,7 +18,3 @@ def board(name: str, charts: Sequence[Chart] = (), style: str = "") -> Component
 
 def board_data(charts: Sequence[Chart]) -> list[dict[str, Any]]:
     return [asdict(chart) for chart in charts]
-
-
-def register(app: Dash) -> None:
-    follow_store(app, {"board": MATCH}, "board", "show")

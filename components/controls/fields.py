@@ -1,13 +1,14 @@
 """Labelled fields, buttons and links.
 
-A field's `path` is the dotted path that an `InputError` gives. When the store "problem" holds such
-an error, assets/js/fields.js shows its message beside the field, or else in the page's notice.
+A field's `name` is its dotted path in the page's draft, and assets/js/shell/form.js keeps the two
+equal. An `InputError` with that path, or with the field's own `path`, is shown beside it.
 """
 
+import json
 from collections.abc import Mapping
 from typing import Any
 
-from dash import ClientsideFunction, Dash, Input, Output, State, dcc, html
+from dash import html
 from dash.development.base_component import Component
 
 from ..server.context import settings
@@ -36,46 +37,32 @@ def message(name: str) -> Component:
     return html.P(id=f"{name}-message", className="message", **marks(aria_live="polite"))
 
 
-def text_box(control_id: str, value: object, placeholder: str = "") -> Component:
-    """Numbers are typed as text too: a number input would blank `1,000,000` and round to a step."""
-    text = "" if value is None else str(value)
-    return dcc.Input(
-        text, "text", id=control_id, placeholder=placeholder, autoComplete="off", spellCheck=False
-    )
-
-
 def text_field(
-    label: str, control_id: str, value: object, path: str | None = None, **extras: str
+    label: str, name: str, *, id: str = "", path: str = "", hint: str = "", placeholder: str = ""
 ) -> Component:
-    """Read it in a callback with `State(control_id, "value")`."""
-    box = text_box(control_id, value, extras.get("placeholder", ""))
-    return field(label, control_id, box, path, extras.get("hint", ""))
+    """Dash has no plain text box, so the script builds one from these attributes."""
+    box = {"id": id or name, "data-draft": name, "placeholder": placeholder}
+    place = html.Div(disable_n_clicks=True, **marks(data_text_box=json.dumps(box)))
+    return field(label, box["id"], place, path or name, hint)
 
 
 def choice_field(
-    label: str, name: str, options: Mapping[str, str], value: str, path: str | None = None
+    label: str, name: str, options: Mapping[str, str], *, id: str = "", runs: bool = False
 ) -> Component:
-    """A native drop-down, as phones expect. Read it with `State(name, "data")`."""
-    items = [html.Option(text, value=key, selected=key == value) for key, text in options.items()]
-    select = html.Select(
-        items, id=f"{name}-select", disable_n_clicks=True, **marks(data_store=name)
-    )
-    control = html.Div([select, dcc.Store(name, data=value)])
-    return field(label, f"{name}-select", control, path or name)
+    """A native drop-down, as phones expect. If it `runs`, a choice runs the draft at once."""
+    items = [html.Option(text, value=key) for key, text in options.items()]
+    bound = marks(data_draft=name) | (marks(data_runs="") if runs else {})
+    select = html.Select(items, id=id or name, disable_n_clicks=True, **bound)
+    return field(label, id or name, select, id or name)
 
 
 def button(label: str, action: str | None = None, icon: str = "", **properties: Any) -> Component:
-    """`action` names a function in `Lab.actions`. Give an `id` to use `n_clicks` instead."""
+    """`action` names what a script gave to `actions`. Give an `id` to use `n_clicks` instead."""
     if action:
         properties |= marks(data_action=action)
     if icon:
         properties = marks(data_icon=icon, title=label) | properties
     return html.Button(html.Span(label), type="button", **properties)
-
-
-def dialog_head(title: Component) -> Component:
-    close = button("Close", "close", icon="close", className="quiet icon")
-    return html.Div([title, close], className="dialog-head")
 
 
 def page_link(children: Any, address: str, **properties: Any) -> Component:
@@ -84,22 +71,6 @@ def page_link(children: Any, address: str, **properties: Any) -> Component:
     return html.A(children, href=href, **marks(data_page=""), **properties)
 
 
-def notice(problem: dict[str, Any] | None = None) -> Component:
-    """Every page with fields has one of these: the store "problem", and a place for the rest."""
-    line = html.P(id="notice", className="message notice", role="alert")
-    return html.Div([line, dcc.Store("problem", data=problem)], className="notices")
-
-
-def follow_store(app: Dash, store: Any, namespace: str, function: str) -> None:
-    """Call a script's function with a store's data and id, on arrival and after every change."""
-    app.clientside_callback(
-        ClientsideFunction(namespace, function),
-        # It is never written, but Dash skips a callback without outputs when a page arrives.
-        Output(store, "clear_data"),
-        Input(store, "data"),
-        State(store, "id"),
-    )
-
-
-def register(app: Dash) -> None:
-    follow_store(app, "problem", "fields", "complain")
+def notice() -> Component:
+    """Where a problem that belongs to no field is shown."""
+    return html.P(id="notice", className="message notice", role="alert")

@@ -1,4 +1,4 @@
-"""Links that open a run, and say how to show it. assets/js/cues.js does the showing."""
+"""Links that open a run, and say how to show it. assets/js/playback/launch.js reads them."""
 
 from typing import Any
 

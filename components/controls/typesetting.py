@@ -1,21 +1,23 @@
 """Typeset formulas. Their LaTeX is ours or printed from a parse, never a person's own markup."""
 
+from functools import lru_cache
+
 from dash import dcc, html
 from dash.development.base_component import Component
+from latex2mathml.converter import convert
 
 from .fields import marks
 
-# A formula up to this long as typed shrinks to fit its card. A longer one scrolls, to stay legible.
-LONGEST_FITTED = 50
+
+@lru_cache(maxsize=256)
+def mathml(latex: str) -> str:
+    return convert(latex, display="block")
 
 
-def typeset(latex: str, typed_length: int = 0) -> Component:
-    style = "fitted" if typed_length <= LONGEST_FITTED else ""
-    # Markdown typesets only when it is new, so a new formula gets a new key.
-    return html.Div(dcc.Markdown(f"$$\n{latex}\n$$", mathjax=True, className=style), key=latex)
-
-
-def typeset_box(name: str, label: str, formula: Component | None = None) -> Component:
-    """It takes the focus, so that the keyboard can scroll it."""
+def typeset_box(name: str, label: str, latex: str = "") -> Component:
+    """To change it, return `mathml(latex)` to `Output({"formula": name}, "data")`."""
+    # It takes the focus, so that the keyboard can scroll it.
     named = marks(role="group", tabIndex="0", aria_label=label)
-    return html.Div(formula, id=name, className="typeset", **named)
+    box = html.Div(id=name, className="typeset", disable_n_clicks=True, **named)
+    store = dcc.Store({"formula": name}, data=mathml(latex) if latex else None)
+    return html.Div([box, store], className="contents")

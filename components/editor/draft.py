@@ -1,93 +1,77 @@
-"""The game being edited, and how it becomes a game file.
-
-The store "game" holds the payoff, parameters and domains as typed, which may not be valid yet, and
-"game-loaded" the file that editing began from. Whatever writes "game" sees the fields follow.
-Writing anything new to "game-ready" then runs it.
-"""
+"""The game in a page's draft, and how it becomes a game file."""
 
 from typing import Any
 
-from dash import Output, State, dcc
-from dash.development.base_component import Component
-
 from engine.formula.parser import parameter_names
 from engine.games.build import build_game, known_density
-from engine.games.catalogue import catalogue, find_game
+from engine.games.catalogue import find_game
 from engine.games.files import GameFile
 from engine.inputs import Input, InputError, validated
 from engine.runs.links import catalogue_id
 
-from ..controls.fields import text_field
+from ..controls.questions import Data
 
 UNTITLED = GameFile.model_fields["title"].default
 FIRST_VALUE = 1  # of a parameter that has just been named
-# A callback's `State`s, in the form that `read_draft` takes.
-DRAFT = {
-    "game": State("game", "data"),
-    "loaded": State("game-loaded", "data"),
-    "title": State("game-title", "value"),
-}
-# The outputs of any callback that returns `loading(...)`.
-LOADING = (
-    Output("game", "data", allow_duplicate=True),
-    Output("game-loaded", "data", allow_duplicate=True),
-    Output("game-title", "value", allow_duplicate=True),
-)
 
 
-class Draft(Input):
-    game: dict[str, Any]
-    loaded: GameFile
-    title: str | None = None
+class GameDraft(Input):
+    """The fields as typed, which may not be valid yet."""
+
+    # What editing began from: a catalogue game's id, or a whole file.
+    source: Any
+    payoff: str
+    parameters: Data
+    domain_x: Any
+    domain_y: Any
+    title: str = ""
+    offered: str | None = None  # the domain editor's name for a game that it suggested
 
 
-def loading(game: GameFile) -> tuple[dict[str, Any], dict[str, Any], str]:
+def write_game_draft(game: GameFile) -> Data:
     """A catalogue game leaves the title empty, since its name must not pass to an edited one."""
     name = catalogue_id(game)
-    title = "" if name or game.title == UNTITLED else game.title
-    loaded = find_game(name) if name else game
-    return game.model_dump(mode="json"), loaded.model_dump(mode="json"), title
+    return _rules(game) | {
+        "source": name or game.model_dump(mode="json"),
+        "parameters": game.parameters,
+        "title": "" if name or game.title == UNTITLED else game.title,
+    }
 
 
-def draft_parts(game: GameFile) -> list[Component]:
-    typed, loaded, title = loading(game)
-    return [
-        text_field("Title", "game-title", title, "game.title", placeholder=UNTITLED),
-        dcc.Store("game", data=typed),
-        dcc.Store("game-loaded", data=loaded),
-        dcc.Store("game-ready"),
-    ]
+def _rules(game: GameFile) -> Data:
+    domains = {"domain_x": game.domain_x, "domain_y": game.domain_y}
+    return {"payoff": game.payoff} | {k: one.model_dump(mode="json") for k, one in domains.items()}
 
 
-def parameter_values(game: dict[str, Any]) -> dict[str, Any]:
-    """Return the value, as typed, of each parameter that the formula names."""
-    typed: dict[str, Any] = validated(dict[str, Any], game.get("parameters") or {})
-    names = parameter_names(str(game.get("payoff") or ""))
-    return {name: typed.get(name, FIRST_VALUE) for name in names}
+def parameter_values(payoff: str, typed: Data) -> Data:
+    """Return the value, as typed, of each parameter that a formula names."""
+    return {name: typed.get(name, FIRST_VALUE) for name in parameter_names(payoff)}
 
 
-def read_draft(typed: dict[str, Any]) -> GameFile:
+def read_game_draft(typed: object) -> GameFile:
     """Return the game that the fields describe. A fault's field begins with "game"."""
     try:
-        return _edited(validated(Draft, typed))
+        return _edited(validated(GameDraft, typed))
     except InputError as error:
         raise _in_game(error) from None
 
 
-def _edited(draft: Draft) -> GameFile:
-    loaded = draft.loaded
-    rules = {name: draft.game.get(name) for name in ("payoff", "domain_x", "domain_y")}
-    game = loaded.edited(**rules)
-    rewritten = any(getattr(game, name) != getattr(loaded, name) for name in rules)
-    # A file may hold parameters that only its known densities use.
-    kept = {} if rewritten else loaded.parameters
-    changes: dict[str, Any] = {"parameters": kept | parameter_values(draft.game)}
-    if rewritten and any(game.story == listed.story for listed in catalogue().values()):
+def _edited(draft: GameDraft) -> GameFile:
+    listed = isinstance(draft.source, str)
+    source: GameFile = find_game(draft.source) if listed else validated(GameFile, draft.source)
+    rules = _rules(source)
+    typed = {name: getattr(draft, name) for name in rules if getattr(draft, name) != rules[name]}
+    game = source.edited(**typed) if typed else source
+    rewritten = _rules(game) != rules
+    changes: Data = {}
+    if game.matrix is None:
+        # A file may hold parameters that only its known densities use.
+        kept = {} if rewritten else source.parameters
+        changes["parameters"] = kept | parameter_values(draft.payoff, draft.parameters)
+    if rewritten:
         changes["story"] = ""
-    # The domain editor names the games that it offers, unless the person has given a title.
-    offered = draft.game.get("title")
-    title = (draft.title or "").strip() or (offered != loaded.title and offered)
-    if title or rewritten or not catalogue_id(loaded):
+    title = draft.title.strip() or draft.offered
+    if title or rewritten or not listed:
         changes |= {"title": title or UNTITLED, "gallery": None}
     return game.edited(**changes)
 

@@ -1,27 +1,25 @@
 """The formula box, and all that follows typing: typesetting, hints, parameters and the preview.
 
-After a pause in typing, assets/js/formula.js writes a token to the store "draft". Replies carry
-it back so that stale ones are ignored, and none of them ever writes to the box.
+assets/js/editor/formula.js asks after a pause in typing. No answer ever writes to the box.
 """
 
 from contextlib import suppress
 from dataclasses import asdict
-from typing import Any
 
-from dash import ClientsideFunction, Dash, Input, Output, dcc, html, no_update
+from dash import Dash, html
 from dash.development.base_component import Component
 
 from engine.formula.hints import read_formula
 from engine.games.files import MOST_PARAMETERS, GameFile
-from engine.inputs import InputError, read_number, validated
-from engine.runs.links import catalogue_id
+from engine.inputs import Input, InputError, read_number
 
 from ..charts.payoff import payoff_chart
-from ..controls.boards import board, board_data
+from ..controls.boards import board_data
 from ..controls.fields import marks, message
-from ..controls.typesetting import typeset, typeset_box
-from ..playback.launch import problem_of
-from .draft import DRAFT, check_game, parameter_values, read_draft
+from ..controls.questions import Data, answer
+from ..controls.typesetting import mathml, typeset_box
+from ..server.context import cached
+from .draft import check_game, parameter_values, read_game_draft
 
 LANGUAGE = {
     "Players": ("x", "y", "x1", "x2", "y1", "y2"),
@@ -34,8 +32,14 @@ LANGUAGE = {
 }
 
 
-def formula_box(game: GameFile) -> Component:
-    text = dcc.Textarea(id="payoff", value=game.payoff, rows=1, spellCheck=False)
+class Formula(Input):
+    payoff: str
+    parameters: Data
+
+
+def formula_box() -> Component:
+    bound = marks(data_draft="game.payoff", spellCheck="false")
+    text = html.Textarea(id="payoff", rows=1, disable_n_clicks=True, **bound)
     underlines = html.Div(id="payoff-marks", **marks(aria_hidden="true"))
     label = html.Label("Payoff: x maximises, y minimises", htmlFor="payoff")
     parts = [
@@ -49,14 +53,16 @@ def formula_box(game: GameFile) -> Component:
             html.Div(parts, className="field", **marks(data_field="game")),
             typeset_box("typeset", "The payoff, typeset"),
             html.Div(id="parameters", className="parameters", disable_n_clicks=True),
-            *map(dcc.Store, ("draft", "draft-reading", "draft-verdict")),
         ],
         className="payoff",
     )
 
 
 def preview() -> Component:
-    parts = [board("payoff-picture", style="inset"), html.P(id="story", className="story")]
+    parts = [
+        html.Div(id="payoff-picture", className="board inset"),
+        html.P(id="story", className="story"),
+    ]
     return html.Div(parts, className="card preview")
 
 
@@ -86,56 +92,29 @@ def _number(typed: object) -> float | None:
     return None
 
 
-def register(app: Dash) -> None:
-    for name in ("reading", "verdict"):
-        app.clientside_callback(
-            ClientsideFunction("formula", name),
-            Input(f"draft-{name}", "data"),
-            prevent_initial_call=True,
-        )
+def _picture(game: GameFile) -> list[Data]:
+    check_game(game)
+    return board_data([payoff_chart(game)])
 
-    @app.callback(
-        Output("typeset", "children"),
-        Output("draft-reading", "data"),
-        Input("draft", "data"),
-        DRAFT["game"],
-        prevent_initial_call=True,
-    )
-    def read(token: str, game: dict[str, Any]) -> tuple[Any, Any]:
-        """This needs no domains, so it answers well before the preview does."""
+
+def register(app: Dash) -> None:
+    @answer(app, "formula", Formula)
+    def read(typed: Formula) -> Data | None:
+        """What is wrong with a formula is for the preview to say."""
         try:
-            game = validated(dict[str, Any], game)
-            text = str(game.get("payoff") or "")
-            reading, values = read_formula(text), parameter_values(game)
+            reading = read_formula(typed.payoff)
+            values = parameter_values(typed.payoff, typed.parameters)
         except InputError:
-            return no_update, no_update
+            return None
         parameters = [
-            {"name": name, "text": str(typed).removesuffix(".0"), "number": _number(typed)}
-            for name, typed in list(values.items())[:MOST_PARAMETERS]
+            {"name": name, "text": str(value).removesuffix(".0"), "number": _number(value)}
+            for name, value in list(values.items())[:MOST_PARAMETERS]
         ]
         hints = [asdict(hint) for hint in reading.hints]
-        about = {"token": token, "parameters": parameters, "hints": hints}
-        return typeset(f"u = {reading.latex}", len(text)), about
+        return {"mathml": mathml(f"u = {reading.latex}"), "parameters": parameters, "hints": hints}
 
-    @app.callback(
-        output=(
-            Output({"board": "payoff-picture"}, "data"),
-            Output("story", "children"),
-            Output("draft-verdict", "data"),
-        ),
-        inputs={"token": Input("draft", "data")},
-        state={"typed": DRAFT},
-        prevent_initial_call=True,
-    )
-    def check(token: str, typed: dict[str, Any]) -> tuple[Any, Any, dict[str, Any]]:
-        try:
-            game = read_draft(typed)
-            check_game(game)
-            picture = board_data([payoff_chart(game)])
-        except InputError as error:
-            return no_update, no_update, {"token": token, "problem": problem_of(error)}
-        return (
-            picture,
-            game.story,
-            {"token": token, "listed": catalogue_id(game), "title": game.title},
-        )
+    @answer(app, "preview")
+    def draw(typed: Data) -> Data:
+        game = read_game_draft(typed)
+        charts = cached(f"preview/{game.digest}", lambda: _picture(game))
+        return {"charts": charts, "story": game.story}

@@ -1,6 +1,6 @@
 """The gallery of the catalogue's games. It is built when it is first opened."""
 
-from dash import Dash, Input, Output, dcc, html
+from dash import Dash, Output, html
 from dash.development.base_component import Component
 from flask import Response, abort
 
@@ -8,7 +8,8 @@ from engine.games.build import build_game
 from engine.games.catalogue import catalogue, groups
 from engine.games.files import GameFile
 
-from ..controls.fields import button, dialog_head, marks
+from ..controls.dialogs import dialog, opened, opener
+from ..controls.fields import button, marks
 from ..server.context import cached, settings
 from .about import facts
 from .thumbnails import HEIGHT, WIDTH, thumbnail
@@ -18,21 +19,9 @@ KEPT_SECONDS = 24 * 3600
 
 def gallery_button() -> Component:
     key = "Each picture is the payoff: blue is good for x, orange for y."
-    title = html.Div(
-        [html.H2("Gallery of games", id="gallery-title"), html.P(key, className="hint")]
-    )
-    content = [
-        dialog_head(title),
-        html.Div(html.P("Loading…", className="hint"), id="gallery-games", disable_n_clicks=True),
-    ]
-    dialog = html.Dialog(
-        html.Div(content),
-        id="gallery",
-        disable_n_clicks=True,
-        **marks(aria_labelledby="gallery-title"),
-    )
-    opener = button("Gallery", "gallery", icon="gallery")
-    return html.Div([opener, dialog, dcc.Store("gallery-opened")])
+    games = html.Div(html.P("Loading…", className="hint"), id="gallery-games")
+    window = dialog("gallery", "Gallery of games", games, hint=key)
+    return html.Div([opener("Gallery", "gallery", icon="gallery"), window])
 
 
 def _entry(name: str, game: GameFile) -> Component:
@@ -42,7 +31,7 @@ def _entry(name: str, game: GameFile) -> Component:
             label,
             action,
             className=style,
-            **marks(data_game=name, aria_label=f"{label}: {game.title}"),
+            **marks(data_game=name, data_title=game.title, aria_label=f"{label}: {game.title}"),
         )
         for label, action, style in (
             ("Play", "playGame", "primary"),
@@ -55,7 +44,7 @@ def _entry(name: str, game: GameFile) -> Component:
             html.H4(game.title),
             html.Code(game.summary),
             html.P(game.story),
-            *facts(game),
+            *(html.P([html.Strong(f"{heading}: "), text]) for heading, text in facts(game)),
             html.Div(buttons, className="pair"),
         ],
         className="story",
@@ -65,7 +54,7 @@ def _entry(name: str, game: GameFile) -> Component:
 def register(app: Dash) -> None:
     @app.callback(
         Output("gallery-games", "children"),
-        Input("gallery-opened", "data"),
+        opened("gallery"),
         prevent_initial_call=True,
     )
     def fill(_: object) -> list[Component]:

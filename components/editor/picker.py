@@ -1,18 +1,17 @@
 """Choosing a game: from the list, from the gallery, or as a copy to edit."""
 
-from typing import Any
+from functools import cache
 
-from dash import ClientsideFunction, Dash, Input, Output, dcc, html
+from dash import html
 from dash.development.base_component import Component
-from dash.exceptions import PreventUpdate
 
-from engine.games.catalogue import find_game, groups
+from engine.games.catalogue import catalogue, groups
 from engine.games.files import GameFile
-from engine.inputs import InputError, validated
-from engine.runs.links import catalogue_id
+from engine.inputs import validated
 
-from ..controls.fields import field
-from .draft import LOADING, loading
+from ..controls.fields import field, text_field
+from ..controls.questions import Data
+from .draft import write_game_draft
 from .gallery import gallery_button
 
 OWN = "own"
@@ -23,50 +22,23 @@ STARTER = {
 }
 
 
-def picker(shown: GameFile) -> Component:
-    chosen = catalogue_id(shown) or OWN
-
-    def option(name: str, title: str) -> Component:
-        return html.Option(title, value=name, selected=name == chosen)
-
+def picker() -> Component:
+    """The page's opening must hold `games=game_drafts()`."""
     options = [
-        html.Optgroup([option(name, game.title) for name, game in games.items()], label=group)
-        for group, games in groups().items()
+        html.Optgroup([html.Option(game.title, value=id) for id, game in games.items()], label=name)
+        for name, games in groups().items()
     ]
-    own = html.Optgroup(option(OWN, "Your own game"), label="Write your own")
+    own = html.Optgroup(html.Option("Your own game", value=OWN), label="Write your own")
     select = html.Select([*options, own], id="picker", disable_n_clicks=True)
-    row = html.Div([select, gallery_button(), dcc.Store("picked")], className="picker-row")
-    return field("Game", "picker", row)
+    return field("Game", "picker", html.Div([select, gallery_button()], className="picker-row"))
 
 
-def _picked(name: str, copy: bool) -> GameFile:
-    if name == OWN:
-        return validated(GameFile, STARTER)
-    game = find_game(name)
-    return game.edited(title=f"Copy of {game.title}", gallery=None) if copy else game
+def title_field() -> Component:
+    return text_field("Title", "game.title", id="game-title")
 
 
-def register(app: Dash) -> None:
-    app.clientside_callback(
-        ClientsideFunction("game", "sync"),
-        Output("game", "data"),
-        Output("payoff", "value"),
-        Input("game", "data"),
-        Input("payoff", "value"),
-        Input("game-title", "value"),
-        prevent_initial_call=True,
-    )
-
-    @app.callback(
-        *LOADING,
-        Output("game-ready", "data", allow_duplicate=True),
-        Input("picked", "data"),
-        prevent_initial_call=True,
-    )
-    def load_game(picked: dict[str, Any]) -> tuple[Any, ...]:
-        try:
-            picked = validated(dict[str, Any], picked)
-            game = _picked(str(picked.get("id")), bool(picked.get("copy")))
-        except InputError:
-            raise PreventUpdate from None
-        return *loading(game), {"press": picked.get("press")}
+@cache
+def game_drafts() -> dict[str, Data]:
+    """The page holds every choice, so that its form follows one at once, even offline."""
+    games = {**catalogue(), OWN: validated(GameFile, STARTER)}
+    return {name: write_game_draft(game) for name, game in games.items()}

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from dash import State, html
+from dash import html
 from dash.development.base_component import Component
 
 from engine.inputs import InputError
@@ -16,41 +16,42 @@ FEEDBACK = {
     "sampled": "Sampled: the action drawn",
     "expected": "Expected: the whole strategy",
 }
-# A callback's `State`s, in the form that `read_advanced` takes.
-ADVANCED = {
-    **{name: State(name, "data") for name in ("learner_x", "learner_y", "feedback")},
-    **{name: State(name, "value") for name in ("rho_x", "rho_y", "rate_x", "rate_y", "mesh")},
-}
 
 
 def advanced(spec: PlaySpec) -> Component:
-    players = [_player(spec, name, player) for name, player in zip(PLAYER_NAMES, "xy", strict=True)]
     changed = spec != PlaySpec(game=spec.game, rounds=spec.rounds, seed=spec.seed)
     return html.Details(
         [
             html.Summary("Advanced"),
-            *players,
-            choice_field("Feedback", "feedback", FEEDBACK, spec.feedback),
-            text_field("Mesh nodes for each player", "mesh", spec.mesh, placeholder="automatic"),
+            *map(_player, PLAYER_NAMES, "xy"),
+            choice_field("Feedback", "feedback", FEEDBACK),
+            text_field("Mesh nodes for each player", "mesh", placeholder="automatic"),
         ],
         open=changed,
     )
 
 
-def _player(spec: PlaySpec, name: str, player: str) -> Component:
+def _player(name: str, player: str) -> Component:
     titles = {learner.name.partition(":")[0]: learner.title for learner in LEARNERS}
     titles["norm"] = "ρ-norm dual averaging"
-    family, _, rho = getattr(spec, f"learner_{player}").partition(":")
-    potential = text_field("Potential's ρ", f"rho_{player}", rho or "1.5", hint="Above 1, up to 2.")
-    rate = getattr(spec, f"rate_{player}")
+    potential = text_field("Potential's ρ", f"rho_{player}", hint="Above 1, up to 2.")
     return html.Fieldset(
         [
             html.Legend(name, className=f"player-{player}"),
-            choice_field("Learner", f"learner_{player}", titles, family),
+            choice_field("Learner", f"learner_{player}", titles),
             html.Div(potential, className="rho"),
-            text_field("Rate", f"rate_{player}", rate, hint="default, paper, or scale,exponent"),
+            text_field("Rate", f"rate_{player}", hint="default, paper, or scale,exponent"),
         ]
     )
+
+
+def write_advanced(spec: PlaySpec) -> dict[str, Any]:
+    """Return every field but the game, so that one with no control still outlasts a Run."""
+    fields = spec.model_dump(mode="json", exclude={"game", "kind", "version"})
+    for player in "xy":
+        family, _, rho = fields[f"learner_{player}"].partition(":")
+        fields |= {f"learner_{player}": family, f"rho_{player}": rho or "1.5"}
+    return fields
 
 
 def read_advanced(typed: dict[str, Any]) -> dict[str, Any]:

@@ -1,26 +1,24 @@
 """The Play page: two learners play a game against each other."""
 
-from typing import Any
-
-from dash import Dash, Input, State, ctx, html
+from dash import Dash, html
 from dash.development.base_component import Component
 
 from engine.games.catalogue import find_game
 from engine.runs.spec import PlaySpec, RunSpec, read_spec
 
 from ..charts.play import cumulative_charts, inside_charts, overview_charts
-from ..editor import about, domains, formula, gallery, game_files, picker
-from ..editor.draft import DRAFT, check_game, draft_parts, read_draft
-from ..playback.launch import LAUNCHED, launch, open_address
+from ..controls.questions import Data
+from ..editor import domains, formula, gallery, game_files, picker
+from ..editor.about import facts
+from ..editor.draft import check_game, read_game_draft, write_game_draft
+from ..playback.launch import open_address
 from ..playback.scenes import Scene, View
-from ..playback.stage import register_longer, rounds_and_seed, run_button, stage
+from ..playback.stage import rounds_and_seed, stage
 from ..shell.page import Page
 from . import reference
-from .learner_fields import ADVANCED, advanced, read_advanced
+from .learner_fields import advanced, read_advanced, write_advanced
 
 FIRST_GAME = "g2"
-# Moving a parameter shows the same round of the new run, unless that would be a long wait.
-LATEST_RESUMED = 100_000
 
 
 def _prepare(spec: PlaySpec) -> str:
@@ -28,58 +26,51 @@ def _prepare(spec: PlaySpec) -> str:
     return spec.game.title
 
 
+def _write_draft(spec: PlaySpec) -> Data:
+    return write_advanced(spec) | {
+        "game": write_game_draft(spec.game),
+        "rounds": f"{spec.rounds:,}",
+    }
+
+
+def _read_draft(draft: Data) -> RunSpec:
+    game = read_game_draft(draft.get("game"))
+    required = {name: draft.get(name) for name in ("rounds", "seed")}
+    return read_spec(read_advanced(draft) | required | {"kind": "play", "game": game})
+
+
 SCENE = Scene(
-    "play",
-    "/",
-    (
+    kind="play",
+    path="/",
+    views=(
         View("overview", "Overview", lambda at: overview_charts(*at)),
         View("cumulative", "Cumulative", lambda at: cumulative_charts(*at)),
         View("inside", "Inside the learner", lambda at: inside_charts(*at)),
     ),
-    _prepare,
+    prepare=_prepare,
+    write_draft=_write_draft,
+    read_draft=_read_draft,
+    facts=lambda spec: facts(spec.game),
 )
 
 
 def layout(address: str) -> Component:
     opening = open_address(SCENE, address, PlaySpec(game=find_game(FIRST_GAME)))
-    spec = opening.spec
-    lead = [picker.picker(spec.game), formula.formula_box(spec.game), *draft_parts(spec.game)]
-    settings = [rounds_and_seed(spec), advanced(spec), game_files.file_buttons()]
+    lead = [picker.picker(), formula.formula_box(), picker.title_field()]
+    settings = [rounds_and_seed(), advanced(opening.spec), game_files.file_buttons()]
     cards = [
         html.Div(lead, className="card stack lead game"),
         formula.preview(),
-        html.Div([domains.editor(spec.game), *settings], className="card stack"),
+        html.Div([domains.editor(), *settings], className="card stack"),
     ]
-    shown = [stage(SCENE, opening, [reference.switch()]), about.theory()]
-    return html.Div(
-        [html.Div(cards, className="setup"), html.Div(shown, className="stack")],
-        className="workbench",
-    )
+    shown = [stage(SCENE, [reference.switch()]), html.Div(id="theory", className="card story")]
+    parts = [html.Div(cards, className="setup"), html.Div(shown, className="stack shown")]
+    return html.Div([*parts, opening.store(games=picker.game_drafts())], className="workbench")
 
 
 def register(app: Dash) -> None:
-    for control in (picker, formula, domains, gallery, game_files, about, reference):
-        control.register(app)
-    register_longer(app, SCENE)
-    basic = {name: State(name, "value") for name in ("rounds", "seed")}
-
-    @app.callback(
-        output=LAUNCHED,
-        inputs={"_press": run_button(SCENE), "ready": Input("game-ready", "data")},
-        state={"draft": DRAFT, "basic": basic, "typed": ADVANCED},
-        prevent_initial_call=True,
-    )
-    def run(
-        _press: int, ready: Any, draft: dict[str, Any], basic: dict[str, Any], typed: dict[str, Any]
-    ) -> tuple[Any, Any]:
-        def read() -> RunSpec:
-            return read_spec({"game": read_draft(draft)} | basic | read_advanced(typed))
-
-        match ready if ctx.triggered_id == "game-ready" else None:
-            case {"resume": int(shown)}:
-                started, problem = launch(SCENE, read, min(shown, LATEST_RESUMED), listed=False)
-                return started if problem else started | {"replaces": True}, problem
-        return launch(SCENE, read)
+    for part in (formula, domains, gallery, game_files, reference):
+        part.register(app)
 
 
 PAGE = Page(SCENE.path, "Play", layout, register, SCENE)

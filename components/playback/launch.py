@@ -1,49 +1,54 @@
-"""From a spec to the two stores that a playback page listens to: "run" and "problem"."""
+"""Starting a run: from an address, or from the draft that a page's form holds."""
 
-import secrets
-from bisect import bisect_left
-from collections.abc import Callable
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 from urllib.parse import parse_qs, urlsplit
 
-from dash import Output, no_update
+from dash import Dash
+from dash.development.base_component import Component
 
-from engine.inputs import InputError
+from engine.inputs import Input, InputError
 from engine.runs.links import link_fields, read_link, write_link
 from engine.runs.lists import saved_key
 from engine.runs.store import result_key
 from engine.timeline import frame_rounds
 
+from ..controls.questions import Data, answer, opening, problem_of
 from ..server.context import service, visitor
-from .naming import title_of
+from .naming import subtitle_of, title_of
 from .scenes import Scene
-
-Data = dict[str, Any]
-# The outputs of any callback that returns `launch(...)`.
-LAUNCHED = (
-    Output("run", "data", allow_duplicate=True),
-    Output("problem", "data", allow_duplicate=True),
-)
 
 
 @dataclass(frozen=True, slots=True)
 class Opening:
-    """What a page shows on arrival. `spec` fills its fields."""
+    """What a page shows on arrival."""
 
+    scene: Scene
     spec: Any
     run: Data | None
     problem: Data | None
 
+    def store(self, **more: Any) -> Component:
+        """Hand it to the page's scripts, with any `more` that they need."""
+        draft = self.scene.write_draft(self.spec)
+        return opening(
+            kind=self.scene.kind, draft=draft, run=self.run, problem=self.problem, **more
+        )
 
-def launch(
-    scene: Scene, read: Callable[[], Any], start_round: int = 1, listed: bool = True
-) -> tuple[Any, Data | None]:
-    """Start the run that `read` returns. If it is refused, the run on screen stays."""
-    try:
-        return _submit(scene, read(), start_round, listed), None
-    except InputError as error:
-        return no_update, problem_of(error)
+
+class Request(Input):
+    kind: str
+    draft: Data
+    listed: bool = True
+
+
+def register(app: Dash, scenes: Mapping[str, Scene]) -> None:
+    @answer(app, "launch", Request)
+    def launch(request: Request) -> Data:
+        if (scene := scenes.get(request.kind)) is None:
+            raise InputError("This page cannot play that kind of run.")
+        return _submit(scene, scene.read_draft(request.draft), request.listed)
 
 
 def open_address(scene: Scene, address: str, default: Any) -> Opening:
@@ -55,24 +60,18 @@ def open_address(scene: Scene, address: str, default: Any) -> Opening:
             if spec.kind != scene.kind:
                 raise InputError(f"It holds a '{spec.kind}' run, which belongs on another page.")
             embedded = "embed" in parse_qs(urlsplit(address).query)
-            run = _submit(scene, spec, listed=not embedded)
-            return Opening(spec, run | {"arrival": True}, None)
+            return Opening(scene, spec, _submit(scene, spec, listed=not embedded), None)
     except InputError as error:
         message = f"The link could not be opened, so this is the usual first run. {error}"
         problem = {"field": "", "message": message}
     try:
-        run = _submit(scene, default, listed=False)
+        return Opening(scene, default, _submit(scene, default, listed=False), problem)
     except InputError as error:
-        return Opening(default, None, problem_of(error))
-    # A substitute leaves the address as it is, so that the person can mend it.
-    return Opening(default, run | {"arrival": not problem, "substitute": bool(problem)}, problem)
+        return Opening(scene, default, None, problem_of(error))
 
 
-def problem_of(error: InputError) -> Data:
-    return {"field": error.field, "message": str(error), "span": error.span} | _fresh()
-
-
-def _submit(scene: Scene, spec: Any, start_round: int = 1, listed: bool = True) -> Data:
+def _submit(scene: Scene, spec: Any, listed: bool) -> Data:
+    """Return the `Run` of assets/js/shell/types.d.ts."""
     saved = saved_key(service().database, visitor(), spec)
     if rounds := _rounds_as_saved(saved, spec):
         title = title_of(spec)
@@ -83,11 +82,12 @@ def _submit(scene: Scene, spec: Any, start_round: int = 1, listed: bool = True) 
         "kind": spec.kind,
         "link": write_link(spec),
         "title": title,
+        "subtitle": subtitle_of(spec),
+        "facts": scene.facts(spec),
         "saved": bool(saved),
         "views": [view.name for view in scene.views],
         "rounds": rounds,
-        "start": bisect_left(rounds, start_round),
-    } | _fresh()
+    }
 
 
 def _rounds_as_saved(key: str | None, spec: Any) -> list[int]:
@@ -96,8 +96,3 @@ def _rounds_as_saved(key: str | None, spec: Any) -> list[int]:
     if not key or not status or status.state != "finished":
         return []
     return [numbers["round"] for numbers in service().numbers(key, status.frames)]
-
-
-def _fresh() -> Data:
-    """Dash drops an output that has not changed, and a second press of Run must be heard too."""
-    return {"press": secrets.token_hex(4)}

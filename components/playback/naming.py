@@ -42,6 +42,11 @@ def details_of(spec: PlayedSpec) -> list[str]:
     return [*parts, *[f"mesh {spec.mesh}"] * bool(spec.mesh), f"seed {spec.seed}"]
 
 
+def subtitle_of(spec: PlayedSpec) -> str:
+    """Return the line that says whose numbers the charts under a title show."""
+    return " · ".join([learners_of(spec), *details_of(spec)])
+
+
 def distinct_labels(runs: Sequence[tuple[str | None, PlayedSpec]]) -> list[str]:
     """Return each run's name, or its title and what sets it apart from others of that title."""
     facts = [

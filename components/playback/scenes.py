@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from engine.runs.frames import Frame
 
 from ..charts.theme import Chart
+from ..controls.questions import Data
 
 
 class Moment(NamedTuple):
@@ -34,3 +35,7 @@ class Scene:
     views: tuple[View, ...]
     # Returns a run's title, or raises `InputError` if the run cannot be played.
     prepare: Callable[[Any], str]
+    write_draft: Callable[[Any], Data]  # from a spec to the fields of the page's form
+    read_draft: Callable[[Data], Any]  # and back, from whatever was typed in them
+    # Headings and sentences that hold for a spec, whatever its frames show.
+    facts: Callable[[Any], list[tuple[str, str]]] = lambda spec: []

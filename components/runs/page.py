@@ -1,9 +1,10 @@
-"""The Runs page. assets/js/runs.js fills the list, and overlay.js the plot beside it."""
+"""The Runs page. assets/js/runs/list.js fills the list, and overlay.js the plot beside it."""
 
-from dash import Dash, dcc, html
+from dash import html
 from dash.development.base_component import Component
 
-from ..controls.fields import button, follow_store, marks, page_link
+from ..controls.fields import button, marks, page_link
+from ..controls.questions import opening
 from ..shell.page import Page
 from .overlay import MOST_CHOSEN
 from .repeats import MOST_SEEDS
@@ -26,11 +27,10 @@ def layout(address: str) -> Component:
     return html.Div(
         [
             html.Div(heading, className="runs-head"),
-            html.P(id="runs-problem", className="message notice", role="alert"),
             html.P(id="runs-news", className="news", role="status"),
             _empty(),
             html.Div([_list(), _overlay()], id="runs-body", className="runs-body", hidden=True),
-            dcc.Store("runs-limits", data={"chosen": MOST_CHOSEN, "seeds": MOST_SEEDS}),
+            opening(limits={"chosen": MOST_CHOSEN, "seeds": MOST_SEEDS}),
         ],
         className="stack runs",
         disable_n_clicks=True,
@@ -80,8 +80,4 @@ def _overlay() -> Component:
     )
 
 
-def register(app: Dash) -> None:
-    follow_store(app, "runs-limits", "runs", "open")
-
-
-PAGE = Page("/runs", "Runs", layout, register)
+PAGE = Page("/runs", "Runs", layout, lambda app: None)

@@ -14,7 +14,7 @@ from engine.jobs.settings import MEGABYTE
 
 from .context import settings
 
-# Plotly and MathJax write inline styles, Plotly's WebGL traces compile their drawing code, and
+# Plotly and Dash write inline styles, Plotly's WebGL traces compile their drawing code, and
 # exporting a plot passes through data: and blob: images. No other host is ever allowed.
 POLICY = (
     "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:; "

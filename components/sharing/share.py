@@ -1,16 +1,20 @@
-"""The Share dialog and the presenter's corner. assets/js/share.js writes the link itself."""
+"""The Share dialog and the presenter's corner. assets/js/sharing/share.js writes the link."""
 
 import segno
 from dash import Dash, Input, Output, dcc, html
 from dash.development.base_component import Component
 
-from ..controls.fields import button, dialog_head, marks
+from ..controls.dialogs import dialog
+from ..controls.fields import button, marks
 from ..server.address import OPEN_TO_THE_ROOM, room_address
 
 
 def share_dialog() -> Component:
     content = [
-        dialog_head(html.H2("Share this run", id="share-title")),
+        html.P(
+            "This is the run on screen. To share your changes too, press Run first.",
+            className="aside-note unrun",
+        ),
         html.Div(id="share-code", className="code"),
         html.P("The link holds the whole run, and plays it from round 1.", className="hint"),
         _copy_box("Link", "share-link"),
@@ -21,7 +25,7 @@ def share_dialog() -> Component:
         _private_note(),
         dcc.Store("shared-link"),
     ]
-    return html.Dialog(html.Div(content), id="share-dialog", **marks(aria_labelledby="share-title"))
+    return dialog("share-dialog", "Share this run", *content)
 
 
 def presenter_corner() -> Component:

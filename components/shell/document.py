@@ -7,7 +7,7 @@ from typing import Any
 from dash import Dash
 from flask import Response, request
 
-from .bundles import BUNDLES, bundle, compressed_once
+from .bundles import BUNDLES, bundle, compressed_once, compressed_reply
 
 # Dash's polyfill for old browsers slows Plotly down in all the others, and no page has its table.
 _UNUSED = re.compile(r'<script src="[^"]*/(polyfill@|dash_table/)[^"]*"></script>')
@@ -17,15 +17,19 @@ _DOCUMENT = """<!DOCTYPE html>
     {%metas%}
     <title>{%title%}</title>
     <link rel="icon" type="image/svg+xml" href="assets/icon.svg">
-    <script src="assets/early.js"></script>
+    <script src="assets/js/early.js"></script>
     <link rel="stylesheet" href="assets/css/all.css">
     <script defer src="assets/vendor/plotly.js"></script>
   </head>
   <body>
     <noscript>Regret Lab needs JavaScript to draw its plots.</noscript>
+    <p id="offline" class="offline" role="alert" hidden>
+      The server cannot be reached. Trying again…
+      <button type="button" class="small" data-action="retry">Retry now</button>
+    </p>
     {%app_entry%}
     {%config%}
-    <script src="assets/js/all.js"></script>
+    <script src="assets/js/main.js"></script>
     {%scripts%}
     {%renderer%}
   </body>
@@ -54,6 +58,9 @@ def add_document(app: Dash) -> None:
         app.server.add_url_rule(f"/assets/{name}", view_func=send_bundle, defaults={"name": name})
 
     @app.server.after_request
-    def deliver_libraries(response: Response) -> Response:
-        library = request.path.startswith("/_dash-component-suites/")
-        return compressed_once(response) if library and response.status_code == 200 else response
+    def compress(response: Response) -> Response:
+        if response.status_code != 200:
+            return response
+        if request.path.startswith("/_dash-component-suites/"):
+            return compressed_once(response)
+        return compressed_reply(response) if request.path.startswith("/_dash-") else response

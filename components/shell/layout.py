@@ -8,9 +8,9 @@ from dash import ClientsideFunction, Dash, Input, Output, dcc, html
 from dash.development.base_component import Component
 
 from ..charts.theme import CONFIG, template
-from ..controls import boards, fields
-from ..controls.fields import button, marks, page_link
-from ..playback import stage
+from ..controls import questions
+from ..controls.fields import button, marks, notice, page_link
+from ..playback import frames, launch
 from ..server.address import room_address
 from ..sharing import share
 from .page import Page
@@ -20,35 +20,42 @@ def add_shell(app: Dash, pages: Sequence[Page]) -> None:
     """Give an app its layout, and the callbacks of every page and shared control."""
     prefix = app.config.requests_pathname_prefix
     by_path = {page.path.strip("/"): page for page in pages}
-    app.layout = lambda: _layout(prefix, pages)
+    scenes = {page.scene.kind: page.scene for page in pages if page.scene}
 
     @app.callback(
         Output("page", "children"),
         Output("navigation", "children"),
-        Output("page-title", "data"),
+        Output("arrival", "data"),
         Input("address", "data"),
         prevent_initial_call=True,
     )
-    def show_page(visit: dict[str, str]) -> tuple[Component, list[Component], str]:
+    def show_page(visit: dict[str, str]) -> tuple[Component, list[Component], dict[str, str]]:
         path = urlsplit(visit["address"]).path.removeprefix(prefix.rstrip("/"))
         page = by_path.get(path.strip("/"))
         content = page.layout(visit["address"]) if page else _not_found()
-        title = f"{page.name if page else 'Not found'} · Regret Lab"
         # A new key makes React start afresh, and not carry typed text over from the last visit.
-        shown = html.Div(content, key=visit["visit"], **marks(data_visit=visit["visit"]))
-        return shown, _links(pages, page), title
+        shown = html.Div(
+            [notice(), content],
+            disable_n_clicks=True,
+            key=visit["visit"],
+            **marks(data_visit=visit["visit"]),
+        )
+        return shown, _links(pages, page), {"name": page.name if page else "Not found"}
 
     app.clientside_callback(
-        ClientsideFunction("shell", "begin"), Output("address", "data"), Input("site", "data")
+        ClientsideFunction("lab", "begin"), Output("address", "data"), Input("site", "data")
     )
-    app.clientside_callback(ClientsideFunction("shell", "name"), Input("page-title", "data"))
-    for control in (fields, boards, stage, share):
-        control.register(app)
+    questions.register(app)
+    share.register(app)
+    launch.register(app, scenes)
+    frames.register(app, scenes)
     for page in pages:
         page.register(app)
+    stores = questions.question_stores(app)
+    app.layout = lambda: _layout(prefix, stores)
 
 
-def _layout(prefix: str, pages: Sequence[Page]) -> Component:
+def _layout(prefix: str, stores: Sequence[Component]) -> Component:
     site: dict[str, Any] = {
         "prefix": prefix,
         "room": room_address().url,
@@ -68,10 +75,10 @@ def _layout(prefix: str, pages: Sequence[Page]) -> Component:
     return html.Div(
         [
             header,
-            html.Main(id="page", tabIndex=-1),
+            html.Main(id="page", tabIndex=-1, disable_n_clicks=True),
             dcc.Store("site", data=site),
-            dcc.Store("address"),
-            dcc.Store("page-title"),
+            *map(dcc.Store, ("address", "arrival", "problem", "dialog", "run")),
+            *stores,
         ],
         disable_n_clicks=True,
     )

@@ -102,7 +102,7 @@ def test_player_two_in_a_game_from_a_link(page):
     box(page, "Link to your own game").fill(f"/?{write_link(PlaySpec(game=game))}")
     box(page, "Rounds").fill("999")
     button(page, "New match").click()
-    expect(page.locator("#match-rounds-message")).to_contain_text("between 1 and 200")
+    expect(page.locator("#rounds-message")).to_contain_text("between 1 and 200")
     box(page, "Rounds").fill("10")
     box(page, "You are").select_option("2")
     expect(page.get_by_role("heading", level=1)).to_have_text("<b>=Mine</b>")
@@ -122,7 +122,7 @@ def test_player_two_in_a_game_from_a_link(page):
     expect(page.get_by_role("img", name="QR code")).to_be_visible()
     box(page, "Game").select_option("g2")
     wait_for_turn(page, 1)
-    expect(page.locator("#match-formula svg")).to_be_visible()
+    expect(page.locator("#match-formula math")).to_be_visible()
     page.go_back()
     wait_for_status(page, "Finished")
 

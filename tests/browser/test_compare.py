@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from components.compare.learner_picker import read_entrants, read_rhos
+from components.compare.learner_picker import read_learners, read_rhos
 from engine.inputs import InputError
 from engine.runs.compare import advance
 from engine.runs.links import read_link
@@ -54,7 +54,7 @@ def test_it_plays_on_arrival_and_the_table_follows_the_slider(page):
     index = pause(page)
     button(page, "Step").click()
     expect(slider(page)).to_have_value(str(index + 1))
-    expect(page.locator("#reward svg")).to_be_visible()
+    expect(page.locator("#reward math")).to_be_visible()
 
     frames = advance(read_link(page.url), None, float("inf")).frames
     for index in (len(frames) - 1, 24):
@@ -139,9 +139,9 @@ def test_one_click_sets_up_each_figure_under_a_path_prefix(new_page, tmp_path):
         wait_for_status(page, "Running")
         for figure in paper_figures().values():
             page.get_by_role("link", name=f"{figure.label}:").click()
-            page.wait_for_function("Lab.player?.shown")
+            page.wait_for_function("Lab.state.player?.shown")
             assert read_link(page.url) == figure.spec
-            assert page.evaluate("Lab.player.run.kind") == figure.spec.kind
+            assert page.evaluate("Lab.state.run.kind") == figure.spec.kind
             if figure.spec.kind == "play":
                 page.go_back()
         expect(page.get_by_role("link", name="Figure 6:")).to_have_attribute("aria-current", "true")
@@ -194,5 +194,5 @@ def test_a_list_of_rho_is_read_as_people_type_it(typed):
 )
 def test_a_bad_list_of_rho_names_its_fault(typed, words):
     with pytest.raises(InputError, match=words) as refusal:
-        read_entrants(["gp"], typed, ())
+        read_learners(["gp"], typed, ())
     assert refusal.value.field == "rhos"

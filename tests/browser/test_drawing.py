@@ -9,9 +9,9 @@ STEP = """async (index) => {
     const {react} = Plotly;
     let rebuilt = 0;
     Plotly.react = (...given) => (rebuilt++, react(...given));
-    Lab.player.seek(index);
-    while (!Lab.player.arrived) await new Promise((resolve) => setTimeout(resolve, 20));
-    const cards = [...Lab.player.board.cards.values()];
+    Lab.state.player.seek(index);
+    while (!Lab.state.player.arrived) await new Promise((resolve) => setTimeout(resolve, 20));
+    const cards = [...Lab.ChartGrid.in(`run-board`).cards.values()];
     for (const card of cards) card.draw();
     Plotly.react = react;
 
@@ -24,7 +24,7 @@ STEP = """async (index) => {
             ].join())
             .sort();
     const pairs = cards.map((card) => {
-        const fresh = Object.assign(new Lab.Card("fresh"), {size: card.size});
+        const fresh = Object.assign(new card.constructor(card.chart), {size: card.size});
         document.body.append(fresh.element);
         fresh.show(card.chart);
         fresh.draw();
@@ -56,14 +56,14 @@ def test_zoom_hover_and_reset_follow_a_retraced_frame(page):
     pause(page)
     for index in (60, 61):
         slider(page).fill(str(index))
-        page.wait_for_function("Lab.player.arrived")
+        page.wait_for_function("Lab.state.player.arrived")
     wait_for_status(page, "Paused")
     bracket = plot(page, "bracket")
     newest = """plot => {
         Plotly.Fx.hover(plot, [{curveNumber: 0, pointNumber: 61}]);
         return plot.querySelector(".hovertext") && plot._hoverdata[0].x;
     }"""
-    assert bracket.evaluate(newest) == page.evaluate("Lab.player.run.rounds[61]")
+    assert bracket.evaluate(newest) == page.evaluate("Lab.state.run.rounds[61]")
     span = "plot => plot.layout.xaxis.range"
     whole = bracket.evaluate(span)
     bracket.evaluate("plot => void Plotly.relayout(plot, {'xaxis.range[1]': 1})")
@@ -71,13 +71,11 @@ def test_zoom_hover_and_reset_follow_a_retraced_frame(page):
     assert bracket.evaluate(span) == whole
 
 
-def test_the_first_plot_waits_for_few_requests_and_not_for_mathjax(page):
-    page.add_init_script("""document.addEventListener("lab:playback", ({detail: player}) => {
-        if (player.shown) window.before ??= performance.getEntriesByType("resource");
-    });""")
+def test_the_whole_page_needs_few_scripts(page):
     page.goto("/")
-    page.wait_for_function("window.before")
-    names = page.evaluate("before.map(({name}) => name)")
+    pause(page)
+    page.locator("#typeset math").wait_for()
+    names = page.evaluate("performance.getEntriesByType('resource').map(({name}) => name)")
     scripts = [name for name in names if ".js" in name or ".css" in name]
     assert len(scripts) <= 12
     assert not [name for name in scripts if "async-" in name]

@@ -23,6 +23,7 @@ from tests.support.pages import (
     wait_for_round,
     wait_for_status,
 )
+from tests.support.questions import asks
 from tests.support.server import REGRETLAB, ROOT, running_server
 
 UNIT = {"kind": "box", "bounds": [[0, 1]]}
@@ -41,7 +42,9 @@ def caption(page, chart):
 def reference(page, chart):
     expect(page.locator(f"[data-chart={chart}] .legend")).to_contain_text("Reference")
     plot(page, chart).scroll_into_view_if_needed()
-    page.wait_for_function("[...Lab.player.board.cards.values()].every(card => !card.stale)")
+    page.wait_for_function(
+        "[...Lab.ChartGrid.in(`run-board`).cards.values()].every(card => !card.stale)"
+    )
     return [trace for trace in traces(page, chart) if trace.get("name") == "Reference"]
 
 
@@ -55,7 +58,7 @@ def test_typing_is_typeset_previewed_and_marked_while_the_run_stays(page):
     page.goto("/?game=g2&rounds=1000")
     pause(page)
     before = readings(page), page.url
-    fraction = page.locator("#typeset [data-mml-node=mfrac]")
+    fraction = page.locator("#typeset mfrac")
     expect(fraction).to_be_visible()
 
     formula, held = page.locator("#payoff"), []
@@ -65,8 +68,8 @@ def test_typing_is_typeset_previewed_and_marked_while_the_run_stays(page):
     formula.press_sequentially(" + 2")
     page.unroute(CALLBACK)  # the replies to the older text arrive now
     formula.press_sequentially("y + 10")
-    expect(caption(page, "payoff")).to_contain_text(re.compile(r"from 10\.0 .* to 19\.0"))
-    expect(page.locator("#typeset [data-mml-node=msqrt]")).to_be_visible()
+    expect(caption(page, "payoff")).to_contain_text(re.compile(r"from 10\.0+ .* to 19\.0"))
+    expect(page.locator("#typeset msqrt")).to_be_visible()
     expect(fraction).to_have_count(0)
     expect(formula).to_have_value("7sqrt(x) + 2y + 10")
     expect(page.locator("#story")).to_be_empty()
@@ -129,7 +132,7 @@ def test_sliding_leaves_no_trail_and_stays_within_the_limit(new_page, tmp_path):
         expect(box(page, "pull")).to_have_value("0.1")
         visited = page.evaluate("history.length")
         for value in ("0.102", "0.104", "0.106", "0.108"):
-            with page.expect_response(re.compile("/api/release/")):
+            with page.expect_response(asks("release")):
                 box(page, "Slider for pull").press("ArrowRight")
             assert f"game=g3&set.pull={value}&" in page.url
         assert page.evaluate("history.length") == visited

@@ -40,7 +40,7 @@ def test_a_phone_opens_on_a_whole_plot_and_a_formula_that_a_tap_edits(new_page):
     page = new_page(width=390, height=844, has_touch=True, is_mobile=True)
     page.goto("/?game=g2&rounds=10000")
     pause(page)
-    formula = page.locator("#typeset svg")
+    formula = page.locator("#typeset math")
     expect(formula).to_be_visible()
     expect(page.locator("[data-chart=play-x]")).to_be_in_viewport(ratio=1)
     height = page.locator("#transport").bounding_box()["height"]

@@ -26,7 +26,7 @@ def test_g2_plays_on_arrival_and_closes_on_its_value(page):
     pause(page)
     early = traces(page, "play-x")
     assert [trace["name"] for trace in early] == ["Histogram", "KDE", "An equilibrium density"]
-    expect(page.locator("#typeset svg")).to_be_visible()
+    expect(page.locator("#typeset math")).to_be_visible()
     expect(page.locator("[data-chart=payoff] .js-plotly-plot")).to_be_visible()
     assert page.get_by_role("status").count() == 1
     button(page, "Run").click()

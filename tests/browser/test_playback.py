@@ -15,6 +15,7 @@ from tests.support.pages import (
     wait_for_round,
     wait_for_status,
 )
+from tests.support.questions import asks
 from tests.support.server import running_server
 
 RUN = "/?game=g2&rounds=100000&seed=7"
@@ -36,7 +37,7 @@ def test_step_the_keys_and_scrubbing(page):
     page.wait_for_load_state("networkidle")
 
     requests = []
-    page.on("request", lambda request: "/api/" in request.url and requests.append(request.url))
+    page.on("request", lambda request: asks("frames")(request) and requests.append(request.url))
     slider(page).fill(str(index + 1))
     assert (readings(page), requests) == (seen, [])
 
@@ -116,7 +117,7 @@ def test_slow_replies_still_bring_frames_one_request_at_a_time(page):
         const quick = window.fetch;
         window.flying = window.most = 0;
         window.fetch = async (address, options) => {
-            if (!String(address).includes("api/frames")) return quick(address, options);
+            if (!options?.body?.includes('"question":"frames"')) return quick(address, options);
             most = Math.max(most, ++flying);
             await new Promise((resolve) => setTimeout(resolve, 450));
             return quick(address, options).finally(() => flying--);
@@ -128,14 +129,16 @@ def test_slow_replies_still_bring_frames_one_request_at_a_time(page):
 
 def test_replies_slower_than_the_time_limit_still_bring_frames(page):
     page.add_init_script("""
-        const quick = window.fetch;
+        const [quick, later] = [window.fetch, window.setTimeout];
+        // The first deadlines pass 80 times as fast.
+        window.setTimeout = (act, time, ...more) =>
+            later(act, time >= 8000 && time < 64000 ? time / 80 : time, ...more);
         window.fetch = async (address, options) => {
-            if (!String(address).includes("api/frames")) return quick(address, options);
+            if (!options?.body?.includes('"question":"frames"')) return quick(address, options);
             await new Promise((resolve) => setTimeout(resolve, 300));
             return quick(address, options);
         };""")
-    page.goto("/runs")
-    page.evaluate("Lab.Reel.FIRST_PATIENCE = 100; Lab.address.go('/?game=g2&rounds=3')")
+    page.goto("/?game=g2&rounds=3")
     wait_for_status(page, "Finished")
 
 
@@ -144,9 +147,10 @@ def test_going_back_while_a_page_arrives_drops_that_page(page):
     expect(page).to_have_title(re.compile("^Runs"))
     # Back is pressed just as Play's layout starts its run, and the page before is slow to return.
     page.evaluate("""() => {
-        const {open} = dash_clientside.player;
-        dash_clientside.player.open = (run) => {
-            const late = () => { open(run); window.opened = true; };
+        const {receive} = dash_clientside.lab;
+        dash_clientside.lab.receive = (data, id) => {
+            if (id !== "arrival" || data.name !== "Play") return receive(data, id);
+            const late = () => { receive(data, id); window.opened = true; };
             addEventListener("popstate", late, {once: true});
             history.back();
         };
@@ -155,22 +159,22 @@ def test_going_back_while_a_page_arrives_drops_that_page(page):
     page.wait_for_function("window.opened")
     expect(page.locator("#runs-rows")).to_be_attached()
     assert page.url.endswith("/runs")
-    assert page.evaluate("Lab.player") is None
+    assert page.evaluate("Lab.state.player") is None
 
 
 def test_the_frames_kept_are_bounded(page):
     page.goto(RUN)
     wait_for_status(page, "Running")
-    page.evaluate("Lab.Reel.MOST_CHARACTERS = 50000")
+    page.evaluate("Lab.state.player.frames.room = 150000")
     finish(page)
-    assert 0 < page.evaluate("[...Lab.player.reel.frames.values()].join('').length") <= 50_000
+    assert 0 < page.evaluate("Lab.state.player.frames.size") <= 150_000
 
 
 def test_pages_that_were_left_are_let_go(page):
     def nodes_after(visits):
         for _ in range(visits):
-            visit = page.evaluate("Lab.address.go('/?game=g2&rounds=1'), Lab.address.visit")
-            expect(page.locator(f"[data-visit='{visit}'] #typeset svg")).to_be_visible()
+            visit = page.evaluate("Lab.go('/?game=g2&rounds=1'), Lab.state.visit.token")
+            expect(page.locator(f"[data-visit='{visit}'] #typeset math")).to_be_visible()
         tools.send("HeapProfiler.collectGarbage")
         return tools.send("Memory.getDOMCounters")["nodes"]
 
@@ -186,7 +190,7 @@ def test_a_page_under_a_prefix_carries_on_through_a_restart(new_page, tmp_path):
     with running_server(tmp_path, path_prefix="/lab") as server:
         page.goto(f"{server.url}/lab{RUN}")
         expect(page.locator("[data-chart=payoff] .js-plotly-plot")).to_be_visible()
-        expect(page.locator("#typeset svg")).to_be_visible()
+        expect(page.locator("#typeset math")).to_be_visible()
         outside = "each => each.name.startsWith('http') && !each.name.includes('/lab/')"
         assert page.evaluate(f"performance.getEntriesByType('resource').filter({outside})") == []
         server.kill()
@@ -195,16 +199,3 @@ def test_a_page_under_a_prefix_carries_on_through_a_restart(new_page, tmp_path):
         finish(page)
         button(page, "Share").click()
         expect(box(page, "Link")).to_have_value(f"{server.url}/lab{RUN}&v=1")
-
-
-def test_a_page_left_while_mathjax_loads_is_not_typeset(page):
-    held = []
-    page.route("**/async-mathjax*", lambda route: held.append(route))
-    with page.expect_request("**/async-mathjax*"):
-        page.goto("/")
-    page.get_by_role("link", name="Runs", exact=True).click()
-    expect(page.get_by_role("heading", name="Runs", exact=True)).to_be_visible()
-    held[0].continue_()
-    page.wait_for_function("() => window.MathJax?.typeset")
-    page.get_by_role("link", name="Play", exact=True).click()
-    expect(page.locator("#typeset svg").first).to_be_visible()

@@ -115,7 +115,7 @@ def test_runs_are_overlaid_and_repeated_on_a_phone(new_page):
     expect(rows(page)).to_have_count(3)
     plot(page, "overlay").scroll_into_view_if_needed()
     expect(plot(page, "overlay")).to_be_in_viewport()
-    page.wait_for_function("!Lab.Board.in(window['overlay-board']).cards.get('overlay').stale")
+    page.wait_for_function("!Lab.ChartGrid.in('overlay-board').cards.get('overlay').stale")
     assert traces(page, "overlay")[1]["name"].endswith("median of 6 seeds")
     assert not scrolls_sideways(page)
     assert serious_faults(page) == []

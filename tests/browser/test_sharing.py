@@ -82,7 +82,7 @@ def test_viewers_follow_the_presenter_until_they_take_over(new_page):
     expect(button(presenter, "Run")).to_be_hidden()
     expect(box(presenter, "Rounds")).to_be_hidden()
     presenter.get_by_role("switch", name="Viewers follow").click()
-    room = presenter.wait_for_function("Lab.room").json_value()
+    room = presenter.wait_for_function("Lab.state.room").json_value()
     slider(presenter).fill("30")
 
     # The viewer's link is for an older run, so it has to catch up with the game too.

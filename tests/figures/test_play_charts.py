@@ -16,7 +16,7 @@ from components.charts.distributions import distribution_chart
 from components.charts.payoff import payoff_chart
 from components.charts.play import cumulative_charts, inside_charts, overview_charts
 from components.charts.theme import themed
-from components.playback.routes import encode
+from components.playback.frames import encode
 from engine.games.catalogue import find_game
 from engine.games.files import GameFile, Known
 from engine.runs.play_frames import PlayAbout, PlayNumbers
@@ -72,8 +72,8 @@ def test_every_kind_of_game_gives_small_valid_figures(name):
     charts = [payoff_chart(GAMES[name])]
     for view in (overview_charts, cumulative_charts, inside_charts):
         first, last = view(*moment(name, 0)), view(*moment(name))
-        assert len(encode(last)) < 25_000
-        assert json.loads(gzip.decompress(encode(first)))[0]["reading"] == first[0].reading
+        assert len(gzip.compress(encode(last).encode(), 4)) < 25_000
+        assert json.loads(encode(first))[0]["reading"] == first[0].reading
         charts += last
     for chart in charts:
         assert go.Figure(themed(chart.figure, "dark")).data

@@ -12,7 +12,9 @@ from playwright.sync_api import expect
 from tests.support.processes import PATIENCE_SECONDS, clean_environment
 from tests.support.server import ROOT, Server
 
-NOT_SOURCE = shutil.ignore_patterns(".*", "__pycache__", "*.egg-info", "build", "dist")
+NOT_SOURCE = shutil.ignore_patterns(
+    ".*", "__pycache__", "*.egg-info", "build", "dist", "node_modules"
+)
 # File permissions bind root only once it gives up the right to ignore them.
 IS_ROOT = hasattr(os, "geteuid") and os.geteuid() == 0
 UNPRIVILEGED = ["setpriv", "--bounding-set=-dac_override"] if IS_ROOT else []

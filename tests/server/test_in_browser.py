@@ -12,6 +12,7 @@ from werkzeug.serving import make_server
 from werkzeug.wrappers import Response
 
 from tests.support.processes import PATIENCE_SECONDS
+from tests.support.questions import ADDRESS, asks
 from tests.support.server import running_server
 
 
@@ -58,15 +59,15 @@ def test_another_site_can_embed_a_run_but_not_post(page, tmp_path):
             page.goto(url)
             reaches(page.frame_locator("iframe"), "Finished")
             assert page.context.cookies() == []
-            with page.expect_response(lambda reply: "/api/release/" in reply.url) as posted:
+            with page.expect_response(lambda reply: ADDRESS in reply.url) as posted:
                 post = "url => fetch(url, {method: 'POST', mode: 'no-cors', body: '{}'})"
-                page.evaluate(post, f"{server.url}/api/release/any")
+                page.evaluate(post, server.url + ADDRESS)
             assert posted.value.status == 403
 
 
 def test_an_open_page_carries_on_through_a_crash_and_an_emptied_cache(page, tmp_path):
     with running_server(tmp_path) as server:
-        with page.expect_response(lambda reply: "/frames/" in reply.url and reply.status == 200):
+        with page.expect_response(asks("frames")):
             page.goto(f"{server.url}/?game=g2&rounds=40")
         page.evaluate("window.sameDocument = true")
         server.kill()

@@ -27,7 +27,7 @@ def wait_for_status(page, word):
 
 def wait_for_round(page, number):
     expect(page.locator("#round-now")).to_have_text(f"{number:,}")
-    page.wait_for_function("Lab.player.arrived")
+    page.wait_for_function("Lab.state.player.arrived")
 
 
 def round_shown(page):

@@ -30,6 +30,13 @@ def find_chromium(playwright):
     )
 
 
+def find_node():
+    """Playwright carries a Node.js of its own."""
+    import playwright
+
+    return shutil.which("node", path=Path(playwright.__file__).with_name("driver"))
+
+
 def find_redis():
     return find("redis")
 

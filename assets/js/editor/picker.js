@@ -1,0 +1,38 @@
+// Choosing a game from the list or the gallery (components/editor/picker.py).
+import { focusStage } from "../playback/keys.js";
+import { runDraft } from "../playback/launch.js";
+import { actions, byId, listen } from "../shell/dom.js";
+import { same } from "../shell/draft.js";
+import { edit } from "../shell/form.js";
+import { state, watch } from "../shell/state.js";
+
+/** @param {Draft} game as components/editor/draft.py writes it */
+export function playGame(game) {
+  edit({ game });
+  runDraft();
+}
+
+watch(
+  () => state.page?.games && state.draft.game,
+  (game) => {
+    const listed = typeof game.source === "string" && state.page?.games[game.source];
+    const untouched = listed && same({ ...game, parameters: null }, { ...listed, parameters: null });
+    byId("picker").value = untouched ? game.source : "own";
+    byId("game-title").placeholder = game.offered ?? "Custom game";
+  },
+);
+
+listen("change", "#picker", ({ value }) => state.page && playGame(state.page.games[value]));
+
+actions({
+  playGame({ dataset }) {
+    byId("gallery").close();
+    focusStage();
+    playGame(state.page?.games[dataset.game]);
+  },
+  copyGame({ dataset }) {
+    byId("gallery").close();
+    byId("payoff").focus();
+    playGame({ ...state.page?.games[dataset.game], title: `Copy of ${dataset.title}` });
+  },
+});

@@ -1,0 +1,27 @@
+// Every part of the page. Each module listens to the state from the moment that it is loaded.
+import { ChartGrid } from "./charts/chart_grid.js";
+import { go } from "./shell/address.js";
+import { state } from "./shell/state.js";
+import "./shell/dialogs.js";
+import "./shell/typesetting.js";
+import "./shell/theme.js";
+import "./playback/transport.js";
+import "./playback/keys.js";
+import "./editor/formula.js";
+import "./editor/game_files.js";
+import "./editor/picker.js";
+import "./editor/domains/column.js";
+import "./exports/dialog.js";
+import "./exports/saving.js";
+import "./sharing/rooms.js";
+import "./sharing/share.js";
+import "./play/about.js";
+import "./play/reference.js";
+import "./compare/slopes.js";
+import "./compare/learner_picker.js";
+import "./challenge/match.js";
+import "./runs/list.js";
+import "./learn/lesson_links.js";
+
+// For the console, tests and benchmarks. No module reads it.
+Object.assign(window, { Lab: { state, go, ChartGrid } });

@@ -1,0 +1,65 @@
+// Every request gets a deadline, and is tried again until it is answered or its page is left.
+import { actions, byId } from "./dom.js";
+import { onLeave, state, update, watch } from "./state.js";
+
+const plainFetch = window.fetch.bind(window);
+const AWAY = [502, 503, 504]; // what a proxy says for the server
+let patience = 8000;
+/** @type {Set<() => void>} each ends one request's wait */
+const waits = new Set();
+
+const connected = (yes) => state.offline === yes && update({ offline: !yes });
+
+async function attempt(address, options) {
+  const control = new AbortController();
+  const deadline = setTimeout(() => {
+    // On a crowded network every reply may be this slow, and must still arrive.
+    patience = Math.min(2 * patience, 64000);
+    control.abort();
+  }, patience);
+  try {
+    const reply = await plainFetch(address, { ...options, signal: control.signal });
+    await reply.clone().arrayBuffer();
+    return AWAY.includes(reply.status) ? null : reply;
+  } catch {
+    return null;
+  } finally {
+    clearTimeout(deadline);
+  }
+}
+
+/** @param {number} milliseconds */
+const rest = (milliseconds) =>
+  new Promise((resolve) => {
+    const end = () => resolve(waits.delete(end));
+    waits.add(end);
+    setTimeout(end, milliseconds);
+  });
+
+/**
+ * @param {string} address
+ * @param {RequestInit} options
+ * @param {() => boolean} wanted
+ * @returns {Promise<Response | null>} null once the reply is not wanted, or its page has been left
+ */
+export async function persist(address, options, wanted = () => true) {
+  const { visit } = state;
+  const current = () => visit === state.visit && wanted();
+  for (let pause = 250; current(); pause = Math.min(2 * pause, 2000)) {
+    const reply = await attempt(address, options);
+    if (!current()) break;
+    connected(Boolean(reply));
+    if (reply) return reply;
+    await rest(pause);
+  }
+  return null;
+}
+
+const retry = () => waits.forEach((end) => end());
+actions({ retry });
+addEventListener("online", retry);
+onLeave(() => connected(true));
+watch(
+  () => state.offline,
+  (offline) => (byId("offline").hidden = !offline),
+);

@@ -1,0 +1,106 @@
+"""The Dash callback that streams frames. Each is painted once, however many people watch."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import fields
+from functools import partial
+from typing import Annotated, Any
+
+from dash import Dash
+from pydantic import Field
+
+from engine.inputs import Input, InputError
+
+from ..charts.theme import Chart
+from ..controls.questions import Data, answer
+from ..server.context import cache, cached, service, visitor
+from .patches import patch
+from .scenes import Moment, Scene
+
+MOST_FRAMES = 20  # in one reply
+_UNKNOWN = {
+    "state": "failed",
+    "frames": 0,
+    "error": "This server no longer has the run. Press Run to compute it again.",
+}
+_compact = partial(json.dumps, separators=(",", ":"), allow_nan=False, ensure_ascii=False)
+
+Name = Annotated[str, Field(max_length=100)]
+
+
+class Claim(Input):
+    """A viewer's interest in a job."""
+
+    key: Name
+    viewer: Name
+
+
+class Wish(Claim):
+    view: Name
+    first: Annotated[int, Field(ge=0)]
+    stride: Annotated[int, Field(ge=1)] = 1
+    count: Annotated[int, Field(ge=1, le=MOST_FRAMES)] = 1
+
+
+def register(app: Dash, scenes: Mapping[str, Scene]) -> None:
+    @answer(app, "frames", Wish)
+    def send_frames(wish: Wish) -> Data:
+        """Answer with the job's state, and those of the frames that have been computed."""
+        service().watch(wish.key, wish.viewer, visitor())
+        if (status := service().status(wish.key)) is None:
+            return {"job": _UNKNOWN}
+        indices = range(wish.first, max(wish.first, status.frames), wish.stride)[: wish.count]
+        return {
+            "job": {"state": status.state, "frames": status.frames, "error": status.error},
+            "frames": _reply(scenes, wish.key, wish.view, indices) if indices else None,
+        }
+
+    @answer(app, "release", Claim)
+    def release(claim: Claim) -> None:
+        service().release(claim.key, claim.viewer)
+
+
+def moment_of(key: str, index: int) -> Moment | None:
+    """Return a stored run at one frame, or None if that frame is not there."""
+    spec, first, frame = service().spec(key), service().frame(key, 0), service().frame(key, index)
+    history = service().numbers(key, index + 1)
+    if spec is None or first is None or frame is None or len(history) <= index:
+        return None
+    return Moment(spec, first, frame, history)
+
+
+def encode(charts: list[Chart]) -> str:
+    return _compact(
+        [{part.name: getattr(one, part.name) for part in fields(one)} for one in charts]
+    )
+
+
+def _reply(scenes: Mapping[str, Scene], key: str, view: str, indices: range) -> str | None:
+    """Return pairs of an index and a patch, as JSON. It is text, so Dash need not look inside."""
+    # Not through `cached`, which would hold its lock while each frame takes one.
+    name = f"frames/{key}/{view}/{indices[0]}/{indices[-1]}/{len(indices)}"
+    if reply := cache().get(name):
+        return str(reply)
+    patches: list[Any] = []
+    before = None
+    for index in indices:
+        text = cached(f"frame/{key}/{index}/{view}", partial(_paint, scenes, key, index, view))
+        if text is None:
+            return None
+        charts = json.loads(text)
+        patches.append((index, patch(before, charts)))
+        before = charts
+    reply = _compact(patches)
+    cache().set(name, reply)
+    return reply
+
+
+def _paint(scenes: Mapping[str, Scene], key: str, index: int, name: str) -> str | None:
+    moment = moment_of(key, index)
+    if moment is None:
+        return None
+    scene = scenes.get(moment.spec.kind)
+    views = {view.name: view for view in scene.views} if scene else {}
+    if name not in views:
+        raise InputError("This run has no such view.")
+    return encode(views[name].charts(moment))

@@ -1,0 +1,39 @@
+"""Asking a Dash callback as the page's `ask` does."""
+
+import json
+
+ADDRESS = "/_dash-update-component"
+
+
+def _named(end, name):
+    return json.dumps({end: name}, separators=(",", ":"))
+
+
+def call(name, question):
+    """Return the body of the request."""
+    return {
+        "output": f"{_named('reply', name)}.data",
+        "outputs": {"id": {"reply": name}, "property": "data"},
+        "inputs": [{"id": {"question": name}, "property": "data", "value": question}],
+        "changedPropIds": [f"{_named('question', name)}.data"],
+    }
+
+
+def reply_in(body):
+    """Return {"answer": ...} or {"problem": ...} from the body of the response."""
+    (store,) = json.loads(body)["response"].values()
+    return store["data"]
+
+
+def ask(client, name, question):
+    return reply_in(client.post(ADDRESS, json=call(name, question)).data)
+
+
+def asks(name):
+    """Return a test of whether a browser's request, or the one behind a response, is a question."""
+
+    def matches(message):
+        request = getattr(message, "request", message)
+        return ADDRESS in request.url and f'"question":"{name}"' in (request.post_data or "")
+
+    return matches
