@@ -1,16 +1,19 @@
 """Real servers, workers and Redis, killed at random moments of real runs."""
 
+import json
 import random
 import signal
 import time
 from contextlib import suppress
 from functools import cache
+from urllib.request import Request
 
 import psutil
 import pytest
 
 from tests.support.jobs import ENDLESS, ended, play, stored, undisturbed
 from tests.support.processes import Program, clean_environment, is_running, wait_until
+from tests.support.questions import ADDRESS, call, reply_in
 from tests.support.server import GUNICORN, REGRETLAB, ROOT, Server, open_url
 
 
@@ -99,8 +102,10 @@ def test_celery_runs_survive_the_death_of_every_part(service, redis_server, tmp_
         assert not nowhere.exists()
         redis_server.kill()
         wait_until(server.healthy)
-        with open_url(f"{server.url}/api/frames/{keys[0]}/3?view=overview") as reply:
-            assert reply.status == 200
+        wish = call("frames", {"key": keys[0], "viewer": "me", "view": "overview", "first": 3})
+        headers = {"Content-Type": "application/json"}
+        with open_url(Request(server.url + ADDRESS, json.dumps(wish).encode(), headers)) as reply:
+            assert reply_in(reply.read())["answer"]["frames"]
         family = far.family()
         far.process.terminate()
         wait_until(lambda: not any(map(is_running, family)))
