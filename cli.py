@@ -30,8 +30,11 @@ Parameters = Annotated[
     list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="Set a parameter.")
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
-LEARNERS = "entropy, norm:RHO, optimistic, greedy, gp, ogd, ftal, ons or ewoo"
-RATES = "default, paper or SCALE,EXPONENT"
+LEARNERS = (
+    "entropy (hedge), norm:RHO, optimistic (omwu), greedy (fictitious-play), ftpl, rm, rm+, prm+, "
+    "gp (gda), ogd, ogda, extragradient, ftal, ons or ewoo"
+)
+RATES = "default, paper, a constant or SCALE,EXPONENT"
 
 
 @commands.command()
@@ -43,7 +46,20 @@ def play(
     learner_y: Annotated[Text, typer.Option(metavar="L", help="Player 2's own learner.")] = None,
     rate: Annotated[Text, typer.Option(metavar="R", help=f"{RATES} [default].")] = None,
     rate_y: Annotated[Text, typer.Option(metavar="R", help="Player 2's own rate.")] = None,
-    feedback: Annotated[Text, typer.Option(metavar="F", help="sampled or expected.")] = None,
+    feedback: Annotated[
+        Text, typer.Option(metavar="F", help="sampled, expected or bandit [sampled].")
+    ] = None,
+    updates: Annotated[
+        Text, typer.Option(metavar="U", help="simultaneous or alternating [simultaneous].")
+    ] = None,
+    average: Annotated[
+        Text, typer.Option(metavar="A", help="uniform, linear or quadratic [uniform].")
+    ] = None,
+    start: Annotated[
+        Text,
+        typer.Option(metavar="POINT", help="A point, or the probabilities of a matrix's actions."),
+    ] = None,
+    start_y: Annotated[Text, typer.Option(metavar="POINT", help="Player 2's own start.")] = None,
     mesh: Mesh = None,
     parameters: Parameters = None,
     as_json: Json = False,
@@ -63,6 +79,10 @@ def play(
         rate_x=rate,
         rate_y=rate if rate_y is None else rate_y,
         feedback=feedback,
+        updates=updates,
+        average=average,
+        start_x=start,
+        start_y=start if start_y is None else start_y,
         mesh=mesh,
     )
     run(spec, as_json)

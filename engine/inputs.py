@@ -58,15 +58,16 @@ def quoted(text: object) -> str:
     return f"'{shown[:60]}…'" if len(shown) > 60 else f"'{shown}'"
 
 
-def suggest(word: object, known: Iterable[str]) -> str:
-    """Return a sentence with the nearest known word, or with all of them.
+def suggest(word: object, known: Iterable[str], listed: Iterable[str] = ()) -> str:
+    """Return a sentence with the nearest known word, or with all of them, or those `listed`.
 
     >>> suggest("entrpy", ["entropy", "greedy"])
     "Did you mean 'entropy'?"
     """
     words = list(known)
     nearest = get_close_matches(str(word)[:100].lower(), words, n=1)
-    return f"Did you mean '{nearest[0]}'?" if nearest else f"Choose from: {', '.join(words)}."
+    choices = ", ".join(listed or words)
+    return f"Did you mean '{nearest[0]}'?" if nearest else f"Choose from: {choices}."
 
 
 def validated(kind: type[Value] | Any, data: object) -> Value:

@@ -16,12 +16,25 @@ from .domains.registry import read_domain
 from .games.build import build_game, game_from_function
 from .games.files import GameFile
 from .games.game import Game
-from .inputs import validated
+from .inputs import InputError, validated
 from .learners.base import Learner
 from .learners.registry import find_learner
+from .runs import compare as comparisons
 from .runs.slices import complete
 from .runs.sources import given, open_game_run
-from .runs.spec import Feedback, MeshSize, Rate, Rounds, Seed, read_spec
+from .runs.spec import (
+    Average,
+    CompareSpec,
+    Feedback,
+    MeshSize,
+    Rate,
+    Rounds,
+    Seed,
+    Start,
+    Updates,
+    read_spec,
+)
+from .self_play.options import Options
 from .self_play.run import SelfPlay
 from .self_play.snapshot import Snapshot
 from .solver import solver
@@ -76,16 +89,22 @@ def snapshots(
     rate_y: str | None = None,
     feedback: str = "sampled",
     mesh: int | None = None,
+    start: object = None,
+    start_y: object = None,
+    updates: str = "simultaneous",
+    average: str = "uniform",
 ) -> Iterator[Snapshot]:
     """Let two learners play, and yield both after every round at first, then 24 times a decade."""
-    loop = SelfPlay(
-        _game(game),
-        (_learner(learner), _learner(learner_y or learner)),
-        (validated(Rate, rate), validated(Rate, rate_y or rate)),
+    options = Options(
+        rates=(validated(Rate, rate), validated(Rate, rate_y or rate)),
+        starts=(validated(Start, start), validated(Start, start if start_y is None else start_y)),
         seed=validated(Seed, seed),
-        expected=validated(Feedback, feedback) == "expected",
+        feedback=validated(Feedback, feedback),
+        updates=validated(Updates, updates),
+        average=validated(Average, average),
         mesh=None if mesh is None else validated(MeshSize, mesh),
     )
+    loop = SelfPlay(_game(game), (_learner(learner), _learner(learner_y or learner)), options)
     return filter(None, loop.legs(validated(Rounds, rounds)))
 
 
@@ -100,8 +119,17 @@ def solve(game: Game | str | Path) -> solver.Solution:
 
 
 def compare(scenario: str, **options: Any) -> dict[str, Any]:
-    """Return what `regretlab compare --json` prints."""
-    return complete(read_spec({"kind": "compare", "scenario": scenario, **options}))
+    """Return what `regretlab compare --json` prints. `learners` are names, or `Learner`s."""
+    chosen = options.get("learners", ())
+    if not any(isinstance(each, Learner) for each in chosen):
+        return complete(read_spec({"kind": "compare", "scenario": scenario, **options}))
+    own = tuple(dict.fromkeys(map(_learner, chosen)))
+    if len({learner.name for learner in own}) < len(own):
+        raise InputError("Two of these learners have the same name. Give each its own.", "learners")
+    # No spec can name a learner that is not registered, so this result has none.
+    spec: CompareSpec = validated(CompareSpec, options | {"scenario": scenario, "learners": ()})
+    run = comparisons.advance(spec, None, float("inf"), own)
+    return comparisons.result(spec, run.frames, run.seconds)
 
 
 def _game(game: Game | str | Path) -> Game:

@@ -1,6 +1,7 @@
 """Learning rates."""
 
 from dataclasses import dataclass, replace
+from math import isclose
 
 import numpy as np
 
@@ -30,20 +31,27 @@ class Schedule:
     def times(self, factor: float) -> "Schedule":
         return replace(self, scale=self.scale * factor)
 
+    def matches(self, other: "Schedule") -> bool:
+        """Say whether two schedules are equal but for rounding."""
+        same_shape = (self.exponent, self.logarithmic) == (other.exponent, other.logarithmic)
+        return same_shape and isclose(self.scale, other.scale, rel_tol=1e-9)
+
 
 def read_schedule(text: str) -> Schedule:
-    """Read `SCALE,EXPONENT`.
+    """Read `SCALE,EXPONENT`, or one number for a constant rate.
 
     >>> read_schedule("2, 0.25")
     Schedule(scale=2.0, exponent=0.25, logarithmic=False)
     """
     parts = text.replace(";", ",").split(",")
-    if len(parts) != 2:
+    if len(parts) > 2 or not any(map(str.isdigit, text)):
         raise InputError(
-            f"The rate {quoted(text)} is not 'default', 'paper' or SCALE,EXPONENT "
+            f"The rate {quoted(text)} is not 'default', 'paper', one number or SCALE,EXPONENT "
             "with decimal points, such as 2,0.5."
         )
-    scale, exponent = map(read_number, parts)
+    scale, exponent = map(read_number, [*parts, "0"][:2])
+    if not scale and exponent > 0 and parts[1].strip().isdigit():
+        raise InputError(f"For a constant rate, use a decimal point: write 0.{parts[1].strip()}.")
     if not 1e-100 <= scale <= 1e100:
         raise InputError("A rate's scale must be positive, between 1e-100 and 1e100.")
     if not 0 <= exponent <= 1:

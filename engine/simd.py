@@ -81,3 +81,11 @@ def scale_to_one(masses: Floats) -> None:
     factor = 1 / total
     for node in range(len(masses)):
         masses[node] *= factor
+
+
+@njit(cache=True, nogil=True, fastmath=True)
+def inner(masses: Floats, values: Floats) -> float:
+    total = 0.0
+    for node in range(len(masses)):
+        total += masses[node] * values[node]
+    return total

@@ -4,7 +4,8 @@ import math
 from dataclasses import astuple
 from typing import Any
 
-from engine.regret.bounds import BoundTerms
+from engine.learners.bounds import BoundTerms
+from engine.learners.registry import find_learner
 from engine.runs.compare_frames import (
     CompareHistory,
     LearnerAbout,
@@ -190,7 +191,7 @@ def bound_terms(bound: BoundTerms) -> str:
 
 def learner_terms(name: str, about: LearnerAbout) -> str:
     """Return a learner's rate and its bound's constants."""
-    rate = "" if name == "greedy" else f"Rate {_rate(*astuple(about.rate))}. "
+    rate = f"Rate {_rate(*astuple(about.rate))}. " * find_learner(name).uses_rate
     bound = f"Bound: {bound_terms(about.bound)}" if about.bound else "No bound."
     return rate + bound
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from engine.self_play.snapshot import PlayerSnapshot
-from engine.types import Floats, Mixture
+from engine.types import Floats
 
 from .canvas import Canvas
 from .distributions import density_shares
@@ -27,10 +27,7 @@ DRAWN = _marker("Action drawn", "circle", 10)
 def inside_chart(canvas: Canvas, player: PlayerSnapshot, rounds: int) -> Chart:
     """U_t is what each action would have earned in all, had it been played in every round."""
     totals = canvas.pictures.field(player.points, player.average_reward * rounds)
-    # A learner that picks a point has no masses: its strategy is that point.
-    strategy = Mixture(player.drawn[None], np.ones(1))
-    if player.masses.any():
-        strategy = Mixture.of(player.points, player.masses)
+    strategy = player.strategy
     densities = canvas.pictures.histogram(strategy)
     if canvas.is_line:
         figure, height = _on_line(canvas, player, rounds, totals[0], densities[0]), 1.45

@@ -7,7 +7,7 @@ import numpy as np
 
 from engine.games.build import known_density
 from engine.runs.frames import Frame, History
-from engine.runs.play_frames import play_history, players
+from engine.runs.play_frames import play_about, play_history, players
 from engine.runs.spec import PlaySpec
 from engine.types import Floats
 
@@ -24,7 +24,7 @@ def overview_charts(spec: PlaySpec, first: Frame, frame: Frame, history: History
     rounds = frame.numbers["round"]
     charts = [
         distribution_chart(canvas, player.mixture, rounds, _known(spec, canvas))
-        for canvas, player in zip(_canvases(spec), players(first, frame), strict=True)
+        for canvas, player in zip(_canvases(spec, first), players(first, frame), strict=True)
     ]
     return charts + _curves(spec, history)
 
@@ -32,7 +32,7 @@ def overview_charts(spec: PlaySpec, first: Frame, frame: Frame, history: History
 def cumulative_charts(spec: PlaySpec, first: Frame, frame: Frame, history: History) -> list[Chart]:
     charts = [
         cumulative_chart(canvas, player.mixture, frame.numbers["round"])
-        for canvas, player in zip(_canvases(spec), players(first, frame), strict=True)
+        for canvas, player in zip(_canvases(spec, first), players(first, frame), strict=True)
     ]
     return charts + _curves(spec, history)
 
@@ -40,13 +40,14 @@ def cumulative_charts(spec: PlaySpec, first: Frame, frame: Frame, history: Histo
 def inside_charts(spec: PlaySpec, first: Frame, frame: Frame, history: History) -> list[Chart]:
     charts = [
         inside_chart(canvas, player, frame.numbers["round"])
-        for canvas, player in zip(_canvases(spec), players(first, frame), strict=True)
+        for canvas, player in zip(_canvases(spec, first), players(first, frame), strict=True)
     ]
     return charts + _curves(spec, history)
 
 
-def _canvases(spec: PlaySpec) -> tuple[Canvas, Canvas]:
-    return Canvas(spec.game.domain_x, 0, spec.mesh), Canvas(spec.game.domain_y, 1, spec.mesh)
+def _canvases(spec: PlaySpec, first: Frame) -> tuple[Canvas, Canvas]:
+    mesh = spec.mesh or play_about(play_history([first.numbers])).mesh
+    return Canvas(spec.game.domain_x, 0, mesh), Canvas(spec.game.domain_y, 1, mesh)
 
 
 def _curves(spec: PlaySpec, stored: History) -> list[Chart]:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from engine.regret.bounds import BoundTerms
+from engine.learners.bounds import BoundTerms
 from engine.runs.compare_frames import (
     CompareAbout,
     CompareHistory,

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from engine.comparison.scenarios import SCENARIOS
+from engine.learners.registry import find_learner
 from engine.runs.compare import learner_names
 from engine.runs.exports import PlayedSpec
 from engine.runs.spec import CompareSpec
@@ -33,12 +34,18 @@ def details_of(spec: PlayedSpec) -> list[str]:
         parts = [f"n = {spec.dimension}", f"{spec.repetitions:,} repetitions"]
         parts += [f"rate {spec.rate}"] * (spec.rate != "paper")
     else:
-        rates = _of_both(spec.rate_x, spec.rate_y)
+        chosen = (spec.learner_x, spec.rate_x), (spec.learner_y, spec.rate_y)
+        used = [rate for name, rate in chosen if find_learner(name).uses_rate] or ["default"]
+        rates = _of_both(used[0], used[-1])
+        starts = _of_both(spec.start_x or "default", spec.start_y or "default")
         # Games that people type mostly share one title, and only catalogue games have a story.
         parts = [spec.game.summary] * (not spec.game.story)
         parts += [f"{name} = {value:.12g}" for name, value in spec.game.parameters.items()]
         parts += [f"rate {rates}"] * (rates != "default")
-        parts += ["expected feedback"] * (spec.feedback == "expected")
+        parts += [f"start {starts}"] * (starts != "default")
+        parts += [f"{spec.feedback} feedback"] * (spec.feedback != "sampled")
+        parts += [f"{spec.updates} updates"] * (spec.updates != "simultaneous")
+        parts += [f"{spec.average} average"] * (spec.average != "uniform")
     return [*parts, *[f"mesh {spec.mesh}"] * bool(spec.mesh), f"seed {spec.seed}"]
 
 

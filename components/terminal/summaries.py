@@ -7,6 +7,7 @@ import numpy as np
 from rich.console import Console
 from rich.table import Table
 
+from engine import digits
 from engine.domains.base import Domain
 from engine.games.catalogue import catalogue
 from engine.games.files import GameFile
@@ -60,9 +61,20 @@ def print_summary(spec: RunSpec, result: Result) -> None:
             rows.append((label, f"{learner}, average regret {result[player]['regret']:.3g}"))
             label = ""
         rows.append((label, _describe(result[player], getattr(spec.game, f"domain_{player}"))))
+    if isinstance(spec, PlaySpec):
+        rows += _play_rows(spec, result)
     for row in rows:
         table.add_row(*map(_printable, row))
     _console().print(table)
+
+
+def _play_rows(spec: PlaySpec, result: Result) -> list[tuple[str, str]]:
+    notes = list(result["notes"])
+    for name, rate in {(spec.learner_x, spec.rate_x), (spec.learner_y, spec.rate_y)}:
+        if rate != "default" and not (learner := find_learner(name)).uses_rate:
+            notes.append(f"{learner.title} has no rate, so the rate {rate} does not apply to it.")
+    last = f"gap {digits.figure(result['last']['gap'], rounding=digits.UP)}"
+    return [("Last iterate", last), *(("Note", note) for note in sorted(notes))]
 
 
 def _game_rows(game: GameFile) -> list[tuple[str, str]]:

@@ -1,4 +1,4 @@
-"""A person plays a game against entropy dual averaging, one round at a time.
+"""A person plays a game against a learner, one round at a time.
 
 A match is its seed and its history, so any process can take the next round.
 """
@@ -10,15 +10,13 @@ import numpy as np
 
 from ..games.game import Side
 from ..inputs import InputError
-from ..learners.base import compiled
-from ..learners.dual_averaging import ENTROPY
 from ..proof.bracket import FINEST
 from ..proof.objective import Objective
 from ..proof.response import BestResponse, best_response
-from ..regret.constants import estimate_setting
-from ..types import Floats, Mixture
+from ..types import Arrays, Floats, Mixture
+from .opponent import Opponent
 
-# Totals are remembered every so many rounds, so a late move costs no more than an early one.
+# States are remembered every so many rounds, so a late move costs no more than an early one.
 REMEMBERED_EVERY = 8
 # For each player's proof after a move, which someone is waiting for.
 MOVE_WORK = 3e7
@@ -47,31 +45,31 @@ class Match:
     rounds: int
     seed: int
     history: History
+    learner: str = "entropy"
 
     @classmethod
-    def begin(cls, side: Side, rounds: int, seed: int) -> "Match":
+    def begin(cls, side: Side, rounds: int, seed: int, learner: str = "entropy") -> "Match":
         moves, replies = (np.empty((0, each.domain.coordinates)) for each in (side, side.opponent))
         nothing = np.empty(0)
         history = History(moves, replies, nothing, np.empty((0, 2)), nothing, nothing)
-        return cls(side, rounds, seed, history)
+        return cls(side, rounds, seed, history, Opponent(side.opponent, learner).learner.name)
 
     @property
     def finished(self) -> bool:
         return len(self.history) == self.rounds
 
+    def opponent(self) -> Opponent:
+        """Return the learner after all the moves so far."""
+        return _replayed(self.side.opponent, self.learner, self.history.moves)
+
     def strategy(self) -> Floats:
         """Return the learner's masses on its mesh for the next round."""
-        side, t = self.side.opponent, len(self.history)
-        setting = estimate_setting(side)
-        seat = ENTROPY.seat(side.domain.mesh(), setting)
-        seat.total[:] = total_rewards(side, self.history.moves) / setting.unit
-        compiled(ENTROPY.step)(seat, t, float(ENTROPY.default_rate(setting)(t)))
-        return seat.masses
+        return self.opponent().masses
 
     def committed(self) -> Floats:
         """Return the learner's action in the next round. The person's move plays no part in it."""
         rng = np.random.default_rng([self.seed, len(self.history)])
-        return rng.choice(self.side.opponent.domain.mesh().points, p=self.strategy())
+        return self.opponent().draw(rng)
 
     def play(self, move: Floats) -> "Match":
         """Return the match after a round in which the person plays a point of their domain."""
@@ -89,6 +87,23 @@ class Match:
         regrets = np.vstack([past.regrets, [own.bound - earned, other.bound + earned]])
         history = History(moves, replies, payoffs, regrets, own.points[0], other.points[0])
         return replace(self, history=history)
+
+
+def _replayed(side: Side, learner: str, moves: Floats) -> Opponent:
+    opponent = Opponent(side, learner)
+    if len(moves):
+        opponent.restore(_state_after(side, learner, moves.tobytes()))
+    return opponent
+
+
+@lru_cache(maxsize=512)
+def _state_after(side: Side, learner: str, played: bytes) -> Arrays:
+    moves = np.frombuffer(played).reshape(-1, side.opponent.domain.coordinates)
+    earlier = (len(moves) - 1) // REMEMBERED_EVERY * REMEMBERED_EVERY
+    opponent = _replayed(side, learner, moves[:earlier])
+    for move in moves[earlier:]:
+        opponent.observe(_evenly(move[None]))
+    return opponent.checkpoint()
 
 
 def total_rewards(side: Side, opposing: Floats) -> Floats:

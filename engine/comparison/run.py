@@ -1,17 +1,18 @@
 """Several learners facing the same rewards, one stretch of rounds at a time."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..learners.base import Learner, compiled
+from ..learners.base import Dependence, Learner, compiled, pointer
+from ..learners.checks import BadStrategyError, check_points, check_strategy
 from ..learners.outline import outline
 from ..learners.projection import maximisers
 from ..schedules import Schedule
-from ..types import Floats, Integers
+from ..types import Floats, Integers, group, grouped
 from . import sequences
 from .scenarios import Cone, Forms, Stage
 
@@ -30,13 +31,21 @@ class Stretch:
     position: Floats  # (d,) the first repetition's point, or the mean of its strategy
 
 
+def _dependence(learner: Learner) -> Dependence:
+    return Dependence.HISTORY if learner.needs_gradient else learner.depends_on
+
+
 def round_cost(stage: Stage, learners: Sequence[Learner], repetitions: int, t: int) -> float:
     """Return the work of round t, in visits to a node or a repetition (about 10 ns each)."""
     nodes = len(stage.mesh) + STEP_COST
     if isinstance(stage.rewards, Forms):
         return nodes + sum(nodes + repetitions * (not each.picks_point) for each in learners)
     walks = min(repetitions, 3 * t**0.5 + 1)
-    costs = [repetitions * STEP_COST if each.needs_gradient else walks * nodes for each in learners]
+    costs = [
+        (repetitions if _dependence(each) is Dependence.HISTORY else walks)
+        * (nodes if each.needs_rewards else STEP_COST)
+        for each in learners
+    ]
     return float(sum(costs) + 2 * repetitions * len(learners))
 
 
@@ -44,22 +53,40 @@ class _LearnerState:
     """One learner's state, with a row for each history that it may have."""
 
     def __init__(self, learner: Learner, schedule: Schedule, stage: Stage, repetitions: int):
-        self.learner, self.schedule, self.step = learner, schedule, compiled(learner.step)
-        self.seat = learner.seat(stage.mesh, stage.setting)
-        self.fresh = self.seat.memory.copy()
+        self.learner, self.schedule, self.domain = learner, schedule, stage.setting.domain
+        self.kernel = compiled(learner.step)
+        seat = learner.seat(stage.mesh, stage.setting)
+        self.remembers = _dependence(learner) is Dependence.HISTORY and not learner.picks_point
+        # All that is kept from round to round becomes a view of one array, to be swapped at once.
+        self.kept = np.concatenate([seat.memory, seat.state, seat.masses], axis=None)
+        memory, state, masses = np.split(self.kept, np.cumsum([seat.memory.size, seat.state.size]))
+        self.seat = seat._replace(
+            memory=memory, state=state.reshape(seat.state.shape), masses=masses
+        )
+        self.kept = self.kept if self.remembers else self.kept[: -len(masses)]
+        self.fresh = self.kept.copy()
         histories = repetitions if isinstance(stage.rewards, Cone) else 1
         self.memories = np.tile(self.fresh, (histories, 1))
-        self.positions = np.zeros((histories, len(self.seat.position)))
+        self.positions = np.tile(seat.position, (histories, 1))
         self.earned = np.zeros(1 if learner.picks_point and histories == 1 else repetitions)
         self.expected = np.zeros(1)
 
-    def begin(self, start: int, stop: int) -> tuple[Any, ...]:
-        """Return the arguments that both loops begin with."""
-        # A step may start a search from its last strategy, which is not saved: always forget it.
-        self.seat.masses[:] = 0
+    def follow(self, loop: Callable[[bool], Any], start: int, stop: int, *rewards: Any) -> Any:
+        """Call one of the two loops."""
+        if not self.remembers:
+            # A step may start a search from its last strategy, which is not saved: forget it.
+            self.seat.masses[:] = 0
         rates = self.schedule(np.arange(start, stop, dtype=float))
+        step = pointer(self.kernel) if self.kernel else self.learner.step
+        learner = step, self.seat, self.kept, self.learner.picks_point
         state = self.memories, self.positions, self.earned
-        return self.step, self.seat, self.learner.picks_point, *state, start, rates
+        try:
+            return loop(self.kernel is not None)(*learner, *state, start, rates, *rewards)
+        except BadStrategyError:
+            if self.learner.picks_point:
+                check_points(self.learner, self.domain, self.seat.position[None])
+            check_strategy(self.learner, self.seat.masses)
+            raise
 
     def end(self, expected: Floats, best: Floats, strategies: Floats, chosen: Integers) -> Stretch:
         """`best` is max U_t, with a row a round and a column a history."""
@@ -84,19 +111,6 @@ class _LearnerState:
         self.expected = state["sum"]
 
 
-def _dependence(learner: Learner, stage: Stage, cone: Cone) -> int:
-    """Find what a strategy depends on: one that ignores gradients is a function of U_t and u_t."""
-    if learner.needs_gradient:
-        return sequences.WHOLE_PATH
-    choices = []
-    for sign in (1, -1):
-        seat = learner.seat(stage.mesh, stage.setting)
-        seat.reward[:] = sign * cone.heights
-        compiled(learner.step)(seat, 2, 1 / stage.setting.spread)
-        choices.append(np.append(seat.masses, seat.position))
-    return sequences.WALK if (choices[0] == choices[1]).all() else sequences.WALK_AND_SIGN
-
-
 class Comparison:
     """All learners see the same rewards and random numbers, whoever else takes part."""
 
@@ -113,7 +127,6 @@ class Comparison:
         self._past: NDArray[Any]
         if isinstance(stage.rewards, Cone):
             self._past = np.zeros((2, repetitions), np.int64)
-            self._depends = [_dependence(learner, stage, stage.rewards) for learner, _ in learners]
         else:
             self._coordinates = np.vstack([stage.mesh.points.T, np.ones(len(stage.mesh))]).copy()
             self._past = np.zeros((2, len(self._coordinates), len(self._coordinates)))
@@ -122,13 +135,13 @@ class Comparison:
     def save(self) -> dict[str, NDArray[Any]]:
         state = {"round": np.array([self.round]), "past": self._past}
         for index, each in enumerate(self._states):
-            state |= {f"{index}.{name}": array for name, array in each.save().items()}
+            state |= grouped(f"{index}.", each.save())
         return state
 
     def restore(self, state: dict[str, NDArray[Any]]) -> None:
         self.round, self._past = int(state["round"][0]), state["past"]
         for index, each in enumerate(self._states):
-            each.restore({name: state[f"{index}.{name}"] for name in each.save()})
+            each.restore(group(f"{index}.", state))
 
     def play(self, stop: int) -> list[Stretch]:
         """Play on to round `stop`."""
@@ -164,8 +177,7 @@ class Comparison:
         best = np.einsum("ri,rij,rj->r", summits, sums[1:], summits)[:, None] / 2
         uniforms, plays = self._actions(stop), []
         for each in self._states:
-            learner = each.begin(self.round, stop)
-            expected = sequences.forms_loop()(*learner, forms, *tables, uniforms)
+            expected = each.follow(sequences.forms_loop, self.round, stop, forms, *tables, uniforms)
             strategy = each.seat.masses[None].copy()
             plays.append(each.end(expected, best, strategy, np.zeros(1, np.int64)))
         return plays
@@ -174,10 +186,12 @@ class Comparison:
         signs, walks = self._extend(2 * (self.uniforms(SIGNS, stop) < 0.5).astype(np.int64) - 1)
         best = cone.heights.max() * np.maximum(walks[1:], 0)
         uniforms, plays = self._actions(stop), []
-        for each, depends in zip(self._states, self._depends, strict=True):
-            learner = each.begin(self.round, stop)
-            expected, strategies, chosen = sequences.signs_loop()(
-                *learner, signs, walks, depends, cone.apex, cone.slope, cone.heights, uniforms
+        for each in self._states:
+            learner = each.learner
+            needs = int(_dependence(learner)), learner.needs_gradient, learner.needs_rewards
+            rewards = signs, walks, *needs, cone.apex, cone.slope, cone.heights, uniforms
+            expected, strategies, chosen = each.follow(
+                sequences.signs_loop, self.round, stop, *rewards
             )
             plays.append(each.end(expected, best, strategies, chosen))
         return plays

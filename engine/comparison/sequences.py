@@ -1,8 +1,9 @@
-"""The compiled loops that put one learner through a stretch of a reward sequence.
+"""The loops that put one learner through a stretch of a reward sequence.
 
 Each round begins with the step that the last round called for, so between stretches a learner is
-no more than its rows of `memories` and `positions`. Both loops return the expected reward of each
-round, and add the rewards of the actions drawn to `earned`, which has one entry a repetition.
+no more than its rows of `memories`, which are loaded into the part of its seat that is `kept`, and
+of `positions`. Both loops return the expected reward of each round, and add the rewards of the
+actions drawn to `earned`, which has one entry a repetition. They are compiled if the step is.
 """
 
 from collections.abc import Callable
@@ -12,11 +13,12 @@ import numpy as np
 from numba import types
 
 from ..kernels import njit
-from ..learners.base import SEAT, STEP, Seat, Step
+from ..learners.base import SEAT, STEP, Dependence, Seat, Step
+from ..learners.checks import BadStrategyError, is_distribution
+from ..simd import inner
 from ..types import Floats, Integers
 
-# What a repetition's strategy depends on when the signs are random, beside the round.
-WALK, WALK_AND_SIGN, WHOLE_PATH = range(3)
+TOTAL_AND_LAST, HISTORY = int(Dependence.TOTAL_AND_LAST), int(Dependence.HISTORY)
 
 
 @njit(cache=True, nogil=True)
@@ -41,12 +43,13 @@ def _draw(strategies: Floats, chosen: Integers, uniforms: Floats) -> Integers:
     return rungs.view(np.int64) - chosen * size
 
 
-@njit(cache=True, nogil=True, fastmath=True)
-def _mean(masses: Floats, values: Floats) -> float:
-    summed = 0.0
-    for node in range(len(masses)):
-        summed += masses[node] * values[node]
-    return summed
+@njit(cache=True, nogil=True)
+def _check(masses: Floats, position: Floats, picks_point: bool) -> None:
+    valid = picks_point or is_distribution(masses)
+    for axis in range(len(position) if picks_point else 0):
+        valid &= abs(position[axis]) <= 0.5 + 1e-9
+    if not valid:
+        raise BadStrategyError
 
 
 # These two are several times as fast as assigning to slices, which are counted references.
@@ -80,7 +83,7 @@ def _evaluate(form: Floats, position: Floats, gradient: Floats) -> float:
     """Return the reward at a point, and write its gradient."""
     reward = form[-1, -1] / 2
     for i in range(len(position)):
-        gradient[i] = form[i, -1] + _mean(form[i, :-1], position)
+        gradient[i] = form[i, -1] + inner(form[i, :-1], position)
         reward += position[i] * (gradient[i] + form[i, -1]) / 2
     return float(reward)
 
@@ -88,6 +91,7 @@ def _evaluate(form: Floats, position: Floats, gradient: Floats) -> float:
 def _follow_forms(
     step: Step,
     seat: Seat,
+    kept: Floats,
     picks_point: bool,
     memories: Floats,
     positions: Floats,
@@ -101,7 +105,7 @@ def _follow_forms(
 ) -> Floats:
     """Row k of `forms`, `rewards` and `totals` is round start + k, so row 0 is already played."""
     expected = np.empty(len(rates))
-    _load(memories, 0, seat.memory)
+    _load(memories, 0, kept)
     _load(positions, 0, seat.position)
     strategy, chosen = seat.masses.reshape(1, -1), np.zeros(len(earned), np.int64)
     for k in range(len(rates)):
@@ -109,15 +113,16 @@ def _follow_forms(
         _load(rewards, k, seat.reward)
         _evaluate(forms[k], seat.position, seat.gradient)
         step(seat, start + k, rates[k])
+        _check(seat.masses, seat.position, picks_point)
         if picks_point:
             expected[k] = _evaluate(forms[k + 1], seat.position, seat.gradient)
             earned += expected[k]
         else:
-            expected[k] = _mean(seat.masses, rewards[k + 1])
+            expected[k] = inner(seat.masses, rewards[k + 1])
             nodes = _draw(strategy, chosen, uniforms[k])
             for run in range(len(earned)):
                 earned[run] += rewards[k + 1, nodes[run]]
-    _store(memories, 0, seat.memory)
+    _store(memories, 0, kept)
     _store(positions, 0, seat.position)
     return expected
 
@@ -147,8 +152,8 @@ def _group(walk: Integers, sign: Integers, depends: int, groups: Integers) -> In
     lowest = walk.min()
     for run in range(len(walk)):
         # All walks have the parity of the round, which leaves the last bit for the sign.
-        key = walk[run] - lowest + (1 if depends == WALK_AND_SIGN and sign[run] > 0 else 0)
-        groups[run] = run if depends == WHOLE_PATH else key
+        key = walk[run] - lowest + (1 if depends == TOTAL_AND_LAST and sign[run] > 0 else 0)
+        groups[run] = run if depends == HISTORY else key
     members = np.full(groups.max() + 1, -1)
     for run in range(len(walk)):
         members[groups[run]] = run
@@ -168,6 +173,7 @@ def _share(rows: Floats, members: Integers, groups: Integers) -> None:
 def _follow_signs(
     step: Step,
     seat: Seat,
+    kept: Floats,
     picks_point: bool,
     memories: Floats,
     positions: Floats,
@@ -177,6 +183,8 @@ def _follow_signs(
     signs: Integers,
     walks: Integers,
     depends: int,
+    needs_gradient: bool,
+    needs_rewards: bool,
     apex: Floats,
     slope: float,
     heights: Floats,
@@ -184,7 +192,7 @@ def _follow_signs(
 ) -> tuple[Floats, Floats, Integers]:
     """Row k of `signs` and of their sums `walks` is round start + k, with a column a repetition.
 
-    Only about 3·√t walks differ, so a learner that sees no gradients steps once for each of them.
+    Only about 3·√t walks differ, so a learner that depends on the total steps once for each.
     Also return the last round's distinct strategies, and which one each repetition played.
     """
     runs = len(earned)
@@ -194,22 +202,23 @@ def _follow_signs(
         members = _group(walks[k], signs[k], depends, groups)
         for group in range(len(members)):
             run = members[group]
-            _load(memories, run, seat.memory)
+            _load(memories, run, kept)
             _load(positions, run, seat.position)
-            if depends == WHOLE_PATH:
+            if needs_gradient:
                 _cone_gradient(seat.position, apex, signs[k, run] * slope, seat.gradient)
-            else:
+            if needs_rewards:
                 np.multiply(heights, walks[k, run], seat.total)
                 np.multiply(heights, signs[k, run], seat.reward)
             step(seat, start + k, rates[k])
-            _store(memories, run, seat.memory)
+            _check(seat.masses, seat.position, picks_point)
+            _store(memories, run, kept)
             _store(positions, run, seat.position)
             if picks_point:
                 means[group] = slope * _distance(seat.position, apex)
             else:
-                means[group] = _mean(seat.masses, heights)
+                means[group] = inner(seat.masses, heights)
                 _store(strategies, group, seat.masses)
-        if depends != WHOLE_PATH:
+        if depends != HISTORY:
             _share(memories, members, groups)
             _share(positions, members, groups)
         nodes = groups if picks_point else _draw(strategies[: len(members)], groups, uniforms[k])
@@ -221,17 +230,40 @@ def _follow_signs(
 
 
 _ROW, _TABLE, _COUNTS = types.float64[::1], types.float64[:, ::1], types.int64[:, ::1]
-_LEARNER = (types.FunctionType(STEP), SEAT, types.boolean, _TABLE, _TABLE, _ROW, types.int64, _ROW)
+_LEARNER = (
+    types.FunctionType(STEP),
+    SEAT,
+    _ROW,
+    types.boolean,
+    _TABLE,
+    _TABLE,
+    _ROW,
+    types.int64,
+    _ROW,
+)
 
 
 @cache
-def forms_loop() -> Callable[..., Floats]:
+def forms_loop(compiled: bool) -> Callable[..., Floats]:
+    if not compiled:
+        return _follow_forms
     signature = (*_LEARNER, types.float64[:, :, ::1], _TABLE, _TABLE, _TABLE)
     return njit(signature, cache=True, nogil=True, error_model="numpy")(_follow_forms)
 
 
 @cache
-def signs_loop() -> Callable[..., tuple[Floats, Floats, Integers]]:
+def signs_loop(compiled: bool) -> Callable[..., tuple[Floats, Floats, Integers]]:
+    if not compiled:
+        return _follow_signs
     cone = (_ROW, types.float64, _ROW)
-    signature = (*_LEARNER, _COUNTS, _COUNTS, types.int64, *cone, _TABLE)
+    signature = (
+        *_LEARNER,
+        _COUNTS,
+        _COUNTS,
+        types.int64,
+        types.boolean,
+        types.boolean,
+        *cone,
+        _TABLE,
+    )
     return njit(signature, cache=True, nogil=True, error_model="numpy")(_follow_signs)

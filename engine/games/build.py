@@ -93,4 +93,5 @@ def _game(text: str, parameters: Parameters, domain_x: Domain, domain_y: Domain)
         entry_cost=payoff.entry_cost,
         proved=found.prover is not None,
         prover=found.prover,
+        program=payoff.program,
     )

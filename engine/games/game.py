@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from ..domains.base import Domain
+from ..formula.program import Program
 from ..types import Floats, Mesh
 
 if TYPE_CHECKING:
@@ -33,6 +34,7 @@ class Game:
     entry_cost: float = 10.0  # the work of one payoff, in additions
     proved: bool = False  # whether brackets are, as they are for a formula and a matrix
     prover: "Prover | None" = None  # a formula's
+    program: Program | None = None  # the payoff's formula, unless it is a function or a matrix
 
     @property
     def spread(self) -> float:

@@ -3,7 +3,10 @@
 import numpy as np
 
 from ..schedules import Schedule
-from .base import Learner, Seat, Setting
+from .base import Dependence, Learner, Seat, Setting
+from .bounds import Bound
+
+EXP_CONCAVE = "Table 1, exp-concave rewards"
 
 
 def mean_step(seat: Seat, t: int, rate: float) -> None:
@@ -30,12 +33,33 @@ def _exp_concave_rate(setting: Setting) -> Schedule:
     return Schedule((8 * setting.domain.freedom) ** 0.5 / setting.spread, logarithmic=True)
 
 
+def _bound(setting: Setting, schedule: Schedule) -> Bound | None:
+    """The fourth row of Table 1. α-exp-concave rewards are so for every smaller α too."""
+    alpha, rate, n = setting.exp_concavity, schedule.scale, setting.domain.freedom
+    if not alpha or setting.concavity is None:
+        return None
+    if schedule != Schedule(rate, 0.0) or rate > alpha * (1 + 1e-9):
+        return None
+    head = n - np.log(setting.thinning)
+    return Bound.of(
+        EXP_CONCAVE, setting, lambda t: (head + n * np.log1p(t)) / (rate * t), α=rate, n=n
+    )
+
+
+def needs_exp_concave(setting: Setting) -> str | None:
+    if setting.exp_concavity:
+        return None
+    return "These rewards are not exp-concave: there is no bound, and no α for the paper's rate."
+
+
 EWOO = Learner(
     name="ewoo",
     title="Exponentially weighted online optimisation",
     step=mean_step,
     default_rate=_exp_concave_rate,
-    paper_rate=_exp_concave_rate,
     picks_point=True,
     needs_convex=True,
+    depends_on=Dependence.TOTAL,
+    bound=_bound,
+    caveat=needs_exp_concave,
 )

@@ -1,8 +1,7 @@
 """Follow the leader, which in self-play is fictitious play. It has no regret bound."""
 
-from ..schedules import Schedule
 from ..simd import greatest, scale_to_one
-from .base import Learner, Seat, Setting
+from .base import Dependence, Learner, Seat
 
 
 def greedy_step(seat: Seat, t: int, rate: float) -> None:
@@ -13,8 +12,10 @@ def greedy_step(seat: Seat, t: int, rate: float) -> None:
     scale_to_one(seat.masses)
 
 
-def no_rate(setting: Setting) -> Schedule:
-    return Schedule(1.0, exponent=0.0)
-
-
-GREEDY = Learner("greedy", "Greedy", greedy_step, no_rate, no_rate)
+GREEDY = Learner(
+    name="greedy",
+    title="Greedy",
+    step=greedy_step,
+    depends_on=Dependence.TOTAL,
+    other_names=("fictitious-play", "fp", "follow-the-leader", "ftl"),
+)

@@ -10,7 +10,7 @@ from .base import Setting
 
 # Where things are. A vector takes three places, and a point of the domain up to four.
 DIAMETER, RADIUS, FREEDOM, WALLS, EDGES, STEEPEST = range(6)
-POINT, PULL, CURVATURE, CENTER, BASIS, HEADER = 6, 9, 12, 21, 25, 37
+POINT, PULL, CURVATURE, CENTER, BASIS, BASE, BASE_RATE, HEADER = 6, 9, 12, 21, 25, 37, 40, 41
 # The header is followed by the walls (normal, offset, two tangents), then edges (start, span).
 WALL, EDGE = 10, 6
 

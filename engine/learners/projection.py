@@ -11,6 +11,8 @@ from ..kernels import njit
 from ..types import Floats
 from .base import Seat
 from .outline import (
+    BASE,
+    BASE_RATE,
     BASIS,
     CENTER,
     CURVATURE,
@@ -176,16 +178,62 @@ def _bend(memory: Floats, slope: Vector, rate: float) -> Matrix:
     return _read(memory, CURVATURE), _read(memory, CURVATURE + 3), _read(memory, CURVATURE + 6)
 
 
-def gradient_step(seat: Seat, t: int, rate: float) -> None:
-    """s_(t+1) = project(s_t + η_t·g_t) (Algorithm 1, with η_t for the printed η_(t+1))."""
+@_kernel
+def _begin(memory: Floats, position: Floats, t: int) -> None:
+    """Before round 1, take the seat's position as the point."""
+    if t == 0:
+        point = ZERO
+        for axis in range(len(position)):
+            away = (position[axis] - memory[CENTER + axis]) / memory[DIAMETER]
+            point = _plus(point, away, _read(memory, BASIS + 3 * axis))
+        _write(memory, POINT, point)
+        _write(memory, BASE, point)
+
+
+@_kernel
+def _ascend(seat: Seat, start: int, t: int, rate: float) -> None:
+    """Move to project(s + rate·g), where s is the point that memory holds at `start`."""
     memory = seat.memory
+    _write(memory, POINT, _read(memory, start))
     pull = _plus(ZERO, rate / memory[DIAMETER] ** 2, _slope(memory, seat.gradient, t))
     _climb(memory, seat.position, IDENTITY, pull)
+
+
+def gradient_step(seat: Seat, t: int, rate: float) -> None:
+    """s_(t+1) = project(s_t + η_t·g_t) (Algorithm 1, with η_t for the printed η_(t+1))."""
+    _begin(seat.memory, seat.position, t)
+    _ascend(seat, POINT, t, rate)
+
+
+def optimistic_step(seat: Seat, t: int, rate: float) -> None:
+    """z_t = project(z_(t−1) + η_(t−1)·g_t), and s_(t+1) = project(z_t + η_t·g_t) (Popov 1980).
+
+    Away from the boundary and at a constant rate, s_(t+1) = s_t + 2η·g_t − η·g_(t−1).
+    """
+    memory = seat.memory
+    _begin(memory, seat.position, t)
+    _ascend(seat, BASE, t, memory[BASE_RATE])
+    _write(memory, BASE, _read(memory, POINT))
+    _ascend(seat, BASE, t, rate)
+    memory[BASE_RATE] = rate
+
+
+def extragradient_step(seat: Seat, t: int, rate: float) -> None:
+    """Look a step ahead, then step from the old point by the gradient there (Korpelevich 1976).
+
+    A round gives one gradient, so an iteration takes two: the point, then the look ahead.
+    """
+    memory = seat.memory
+    _begin(memory, seat.position, t)
+    if t % 2:
+        _write(memory, BASE, _read(memory, POINT))
+    _ascend(seat, BASE, t, rate)
 
 
 def leader_step(seat: Seat, t: int, rate: float) -> None:
     """s_(t+1) maximises Σ g_k·(s − s_k) − β/2·(g_k·(s − s_k))² (Algorithm 3, corrected)."""
     memory = seat.memory
+    _begin(memory, seat.position, t)
     slope, here = _slope(memory, seat.gradient, t), _read(memory, POINT)
     curvature = _bend(memory, slope, rate)
     pull = _plus(_read(memory, PULL), 1 + rate * _dot(slope, here), slope)
@@ -196,6 +244,7 @@ def leader_step(seat: Seat, t: int, rate: float) -> None:
 def newton_step(seat: Seat, t: int, rate: float) -> None:
     """s_(t+1) = project_A(s_t + A⁻¹g_t/β), with A = I/(βD)² + Σ g_k·g_kᵀ."""
     memory = seat.memory
+    _begin(memory, seat.position, t)
     if t == 0:
         memory[CURVATURE] = memory[CURVATURE + 4] = memory[CURVATURE + 8] = 1 / rate
     slope = _slope(memory, seat.gradient, t)

@@ -5,10 +5,11 @@ from functools import lru_cache
 import numpy as np
 
 from ..games.game import Side
-from ..learners.base import Setting
+from ..learners.base import Learner, Setting
 from ..types import Floats
 
 OWN_POINTS, OPPOSING_POINTS = 128, 32
+SMOOTHNESS_POINTS = 48
 ZOOMS, ZOOM = 4, 16
 
 
@@ -73,7 +74,11 @@ def _lipschitz_and_concavity(side: Side) -> tuple[float | None, float | None]:
 @lru_cache(maxsize=64)
 def estimate_setting(side: Side) -> Setting:
     """Measure G, H and α for one player, with the payoff's range as the unit of reward."""
-    lipschitz, concavity = (None, None) if side.game.can_jump else _lipschitz_and_concavity(side)
+    finite = side.domain.actions is not None
+    lipschitz: float | None = 0.0 if finite else None
+    concavity = None
+    if not finite and not side.game.can_jump:
+        lipschitz, concavity = _lipschitz_and_concavity(side)
     return Setting(
         domain=side.domain,
         spread=1.0,
@@ -83,5 +88,69 @@ def estimate_setting(side: Side) -> Setting:
         concavity=concavity,
         exp_concavity=concavity / lipschitz**2 if concavity and lipschitz else None,
         unit=side.game.spread,
-        estimated=True,
+        estimated=not finite,
+    )
+
+
+def _sampled_gradients(side: Side) -> tuple[Floats, Floats, Floats]:
+    """Return some own points, some opposing points, and the gradients at all their pairs."""
+    own, other = (each.domain.mesh(SMOOTHNESS_POINTS).points for each in (side, side.opponent))
+    other = other[:: -(-len(other) // (2 * SMOOTHNESS_POINTS))]
+    return own, other, side.gradients(own, other) @ side.domain.basis.T / side.game.spread
+
+
+def _steepest_change(points: Floats, gradients: Floats, diameter: float) -> float:
+    """Return the most that gradients (points, ..., d) change for a move of one diameter."""
+    steepest = 0.0
+    for index in range(1, len(points)):
+        changes = np.linalg.norm(gradients[:index] - gradients[index], axis=-1).max(axis=1)
+        moves = np.linalg.norm(points[:index] - points[index], axis=1) / diameter
+        steepest = max(steepest, float((changes / moves).max()))
+    return steepest
+
+
+def _spectral_norm(table: Floats) -> float:
+    """Estimate by power iteration. A change of strategy adds up to 0, so means do not count."""
+    table = table - table.mean(axis=0)
+    table -= table.mean(axis=1, keepdims=True)
+    vector, size = np.random.default_rng(0).normal(size=table.shape[1]), 0.0
+    for _ in range(30):
+        vector = table @ (vector / (np.linalg.norm(vector) or 1.0))
+        size, vector = float(np.linalg.norm(vector)), vector @ table
+    return size
+
+
+@lru_cache(maxsize=64)
+def estimate_smoothness(side: Side) -> float | None:
+    """Measure Λ, or return None where the gradient never changes.
+
+    Each player's moves are measured in its own diameter, so that domains of very different sizes
+    get rates that suit both.
+    """
+    domain, opposing = side.domain, side.opponent.domain
+    if domain.actions is not None:
+        table = side.rewards(domain.actions, opposing.mesh(OPPOSING_POINTS).points)
+        change = _spectral_norm((table - side.sign * side.game.middle) / side.game.spread)
+        return change if change > 1e-9 else None
+    own, other, gradients = _sampled_gradients(side)
+    change = _steepest_change(own, gradients, domain.diameter)
+    if opposing.actions is None:
+        change += _steepest_change(other, gradients.transpose(1, 0, 2), opposing.diameter)
+    else:
+        change += float(np.linalg.norm(np.ptp(gradients, axis=1), axis=-1).max())
+    return change / domain.diameter if change * domain.diameter > 1e-9 else None
+
+
+@lru_cache(maxsize=64)
+def why_still(side: Side, learner: Learner) -> str | None:
+    """Say why a learner cannot move in a game, if it cannot."""
+    if side.domain.actions is not None or not learner.needs_gradient:
+        return None
+    if _sampled_gradients(side)[2].any():
+        return None
+    letter = "xy"[side.player]
+    cause = f"is flat in {letter} between its jumps" if side.game.can_jump else f"ignores {letter}"
+    return (
+        f"{learner.title} follows the gradient, and this payoff {cause}. So the gradient is 0, and "
+        f"player {side.player + 1} never moves. Entropy and regret matching need no gradient."
     )

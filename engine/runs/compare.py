@@ -11,8 +11,9 @@ from ..comparison.run import Comparison, Stretch, round_cost
 from ..comparison.scenarios import SCENARIOS, Cone, Stage
 from ..inputs import InputError
 from ..learners.base import Learner
+from ..learners.bounds import Bound
 from ..learners.registry import find_learner
-from ..regret.bounds import Bound, caveat, paper_bound, regret_bound, worst_case
+from ..regret.bounds import caveat, paper_bound, regret_bound, worst_case
 from ..regret.slopes import moments, slope, window_start
 from ..schedules import Schedule
 from ..timeline import frame_rounds
@@ -57,9 +58,9 @@ def learner_names(spec: CompareSpec) -> tuple[str, ...]:
 
 
 @lru_cache(maxsize=16)
-def _plan(spec: CompareSpec) -> _Plan:
+def _plan(spec: CompareSpec, own: tuple[Learner, ...] = ()) -> _Plan:
     stage = SCENARIOS[spec.scenario].stage(spec.dimension, spec.mesh)
-    setting, learners = stage.setting, [find_learner(name) for name in learner_names(spec)]
+    setting, learners = stage.setting, list(own or map(find_learner, learner_names(spec)))
     schedules = [learner.schedule(spec.rate, setting) for learner in learners]
     bounds = [
         paper_bound(learner, setting)
@@ -71,9 +72,9 @@ def _plan(spec: CompareSpec) -> _Plan:
     return _Plan(stage, learners, schedules, bounds, lower)
 
 
-def check(spec: CompareSpec) -> None:
+def check(spec: CompareSpec, own: tuple[Learner, ...] = ()) -> None:
     """Refuse, without computing any of it, a comparison that would take too long."""
-    plan = _plan(spec)
+    plan = _plan(spec, own)
     if spec.rounds * plan.cost(spec, spec.rounds) > MOST_COST:
         allowed = [t for t in frame_rounds(spec.rounds) if t * plan.cost(spec, t) <= MOST_COST]
         raise InputError(
@@ -156,16 +157,23 @@ def _frame(spec: CompareSpec, plan: _Plan, t: int, plays: list[Stretch], fits: F
 
 
 @lru_cache(maxsize=64)
-def _load_kernels(scenario: str, learners: tuple[str, ...]) -> None:
-    spec = CompareSpec(scenario=scenario, learners=learners, dimension=1, repetitions=1, mesh=2)
-    _plan(spec).comparison(spec).play(1)
+def _load_kernels(scenario: str, learners: tuple[Learner, ...]) -> None:
+    spec = CompareSpec(scenario=scenario, dimension=1, repetitions=1, mesh=2)
+    _plan(spec, learners).comparison(spec).play(1)
 
 
-def advance(spec: CompareSpec, checkpoint: Arrays | None, seconds: float) -> Slice:
-    """Work for about `seconds`. Stretches depend on the round alone, so slicing changes nothing."""
-    check(spec)
-    _load_kernels(spec.scenario, spec.learners)
-    started, plan = time.perf_counter(), _plan(spec)
+def advance(
+    spec: CompareSpec, checkpoint: Arrays | None, seconds: float, own: tuple[Learner, ...] = ()
+) -> Slice:
+    """Work for about `seconds`. Stretches depend on the round alone, so slicing changes nothing.
+
+    A caller's `own` learners, which need not be registered, take the place of the spec's.
+    """
+    check(spec, own)
+    plan = _plan(spec, own)
+    if not own:
+        _load_kernels(spec.scenario, tuple(plan.learners))
+    started = time.perf_counter()
     comparison, frames = plan.comparison(spec), []
     if checkpoint is not None:
         comparison.restore(checkpoint)

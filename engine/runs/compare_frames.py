@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ..regret.bounds import BoundTerms
+from ..learners.bounds import BoundTerms
 from ..schedules import Schedule
 from ..types import Floats, Singles
 from .frames import History, read_numbers

@@ -19,6 +19,7 @@ from .store import Store
 
 PlayedSpec = PlaySpec | CompareSpec
 Row = dict[str, Any]
+_NOT_COLUMNS = ("about", "learners", "orbit")
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -54,7 +55,7 @@ def curve_rows(history: list[dict[str, Any]]) -> list[Row]:
     """Return a row for each frame, and in a comparison for each frame and learner."""
     rows = []
     for numbers in history:
-        shared = {key: value for key, value in numbers.items() if key not in ("about", "learners")}
+        shared = {key: value for key, value in numbers.items() if key not in _NOT_COLUMNS}
         if "learners" in numbers:
             rows += [
                 {"round": shared["round"], "learner": name} | own | shared
@@ -62,7 +63,9 @@ def curve_rows(history: list[dict[str, Any]]) -> list[Row]:
             ]
         else:
             rows.append(shared)
-    return rows
+    # A number that only some frames have is still a column of every row.
+    columns = dict.fromkeys(key for row in rows for key in row)
+    return [columns | row for row in rows]
 
 
 def distribution_rows(first: Frame, last: Frame, spec: PlayedSpec | None = None) -> list[Row]:
@@ -143,9 +146,9 @@ def command_line(spec: PlayedSpec) -> str:
         options += [("learner", name) for name in spec.learners]
     else:
         subject = _game_argument(fields)
-        for option in ("learner", "rate"):
+        for option in ("learner", "rate", "start"):
             # The first form sets both players, so the second is needed whenever they differ.
-            x, y = (getattr(spec, f"{option}_{player}") for player in "xy")
+            x, y = (getattr(spec, f"{option}_{player}") or "default" for player in "xy")
             options += [(option, x)] * (f"{option}_x" in fields) + [(f"{option}-y", y)] * (x != y)
             fields = {key: value for key, value in fields.items() if key[:-2] != option}
     words = ["regretlab", spec.kind, subject]

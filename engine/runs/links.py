@@ -2,6 +2,7 @@
 
 import base64
 import json
+import re
 import zlib
 from collections.abc import Callable
 from typing import Any
@@ -22,7 +23,7 @@ MOST_ENTRIES = 250_000
 LONGEST_QUERY = 2000
 # These say how a run is shown, or were added by whatever carried the link.
 _NOT_THE_RUN = ("embed", "present", "follow", "fbclid", "gclid")
-_SHARED = ("learner", "rate")
+_SHARED = ("learner", "rate", "start")
 _DAMAGED = "This link is damaged, perhaps cut short when it was copied. Ask for it again."
 TOO_LARGE = "This game is too large for a link. Download its game file, and share that instead."
 _NOT_HELD = (
@@ -103,6 +104,9 @@ def link_fields(link: str) -> dict[str, str]:
     pairs = parse_qsl(query, keep_blank_values=True) + parse_qsl(fragment)
     fields: dict[str, str] = {}
     for key, value in pairs:
+        if key.startswith("learner"):
+            # An address that was typed says rm+, and a plus there is read as a space.
+            value = re.sub(r"(?<=rm) (?=,|$)", "+", value, flags=re.IGNORECASE)
         if key in _NOT_THE_RUN or key.startswith("utm_"):
             continue
         if fields.setdefault(key, value) != value:

@@ -3,14 +3,24 @@
 import time
 from typing import Any
 
+from ..domains.base import Domain
 from ..games.build import build_game
+from ..learners.bounds import Bound
 from ..learners.registry import find_learner
-from ..regret.bounds import Bound
+from ..self_play.options import Options
 from ..self_play.run import SelfPlay
-from ..self_play.snapshot import Snapshot
+from ..self_play.snapshot import PlayerSnapshot, Snapshot
 from ..types import Arrays
 from .frames import Frame, Slice, write_numbers
-from .play_frames import PlayAbout, PlayNumbers, play_about, play_history, player_arrays, players
+from .play_frames import (
+    OrbitPart,
+    PlayAbout,
+    PlayNumbers,
+    play_about,
+    play_history,
+    player_arrays,
+    players,
+)
 from .spec import PlaySpec
 
 
@@ -18,10 +28,15 @@ def start(spec: PlaySpec) -> SelfPlay:
     return SelfPlay(
         build_game(spec.game),
         (find_learner(spec.learner_x), find_learner(spec.learner_y)),
-        (spec.rate_x, spec.rate_y),
-        seed=spec.seed,
-        expected=spec.feedback == "expected",
-        mesh=spec.mesh,
+        Options(
+            rates=(spec.rate_x, spec.rate_y),
+            starts=(spec.start_x, spec.start_y),
+            seed=spec.seed,
+            feedback=spec.feedback,
+            updates=spec.updates,
+            average=spec.average,
+            mesh=spec.mesh,
+        ),
     )
 
 
@@ -30,20 +45,19 @@ def advance(spec: PlaySpec, checkpoint: Arrays | None, seconds: float) -> Slice:
     started = time.perf_counter()
     if checkpoint is not None:
         loop.restore(checkpoint)
-    bounds, frames = [loop.x.bound(), loop.y.bound()], []
+    bounds, frames = loop.bounds(), []
     for snapshot in loop.legs(spec.rounds):
         if snapshot:
-            frames.append(_frame(loop, bounds, snapshot))
+            frames.append(_frame(loop, bounds, snapshot, last=loop.t == spec.rounds))
         if time.perf_counter() - started >= seconds:
             break
     checkpoint = None if loop.t == spec.rounds else loop.checkpoint()
     return Slice(frames, checkpoint, loop.t / spec.rounds, time.perf_counter() - started)
 
 
-def _frame(loop: SelfPlay, bounds: list[Bound | None], snapshot: Snapshot) -> Frame:
+def _frame(loop: SelfPlay, bounds: list[Bound | None], snapshot: Snapshot, last: bool) -> Frame:
     t, game = snapshot.round, loop.game
     bound_x, bound_y = (None if bound is None else bound(t) * game.spread for bound in bounds)
-    terms_x, terms_y = (None if bound is None else bound.terms for bound in bounds)
     numbers = PlayNumbers(
         round=t,
         value_lower=snapshot.value_lower,
@@ -56,9 +70,37 @@ def _frame(loop: SelfPlay, bounds: list[Bound | None], snapshot: Snapshot) -> Fr
         rate_x=float(loop.x.schedule(t)) / game.spread,
         bound_y=bound_y,
         rate_y=float(loop.y.schedule(t)) / game.spread,
-        about=PlayAbout(game.low, game.high, game.can_jump, terms_x, terms_y) if t == 1 else None,
+        about=_about(loop, bounds) if t == 1 else None,
+        last_gap=snapshot.last_gap,
+        orbit=OrbitPart.of(snapshot.orbit, t) if snapshot.orbit else None,
     )
-    return Frame(write_numbers(numbers), player_arrays((snapshot.x, snapshot.y), first=t == 1))
+    return Frame(write_numbers(numbers), player_arrays((snapshot.x, snapshot.y), t == 1, last))
+
+
+def _about(loop: SelfPlay, bounds: list[Bound | None]) -> PlayAbout:
+    game, decay = loop.game, 0.5
+    if loop.options.feedback == "bandit":
+        domains = game.domain_x, game.domain_y
+        decay = 1 / (2 + max(each.freedom * (each.actions is None) for each in domains))
+    terms_x, terms_y = (None if bound is None else bound.terms for bound in bounds)
+    return PlayAbout(
+        low=game.low,
+        high=game.high,
+        can_jump=game.can_jump,
+        bound_x=terms_x,
+        bound_y=terms_y,
+        proved=game.proved,
+        mesh=loop.options.mesh,
+        decay=decay,
+        notes=loop.notes(),
+    )
+
+
+def _last_iterate(player: PlayerSnapshot, domain: Domain) -> list[float]:
+    """Return the last strategy's mean or, where the actions are finite, its probabilities."""
+    if domain.actions is not None:
+        return list(player.masses.tolist())
+    return list((player.strategy.weights @ player.strategy.points).tolist())
 
 
 def result(spec: PlaySpec, frames: list[Frame], seconds: float) -> dict[str, Any]:
@@ -82,7 +124,14 @@ def result(spec: PlaySpec, frames: list[Frame], seconds: float) -> dict[str, Any
         "value_lower": last.value_lower,
         "value_upper": last.value_upper,
         "gap": last.gap,
+        "proved": about.proved,
         "payoff": last.payoff,
         "x": x,
         "y": y,
+        "last": {
+            "gap": last.last_gap,
+            "x": _last_iterate(both[0], spec.game.domain_x),
+            "y": _last_iterate(both[1], spec.game.domain_y),
+        },
+        "notes": list(about.notes),
     }

@@ -54,7 +54,9 @@ def warm_up(everything: bool = False) -> None:
     specs: list[RunSpec] = [PlaySpec(game=find_game(name), rounds=101) for name in ("g2", "g3")]
     if everything:
         for learner in LEARNERS:
-            compiled(learner.step)
+            for form in filter(None, (learner, learner.on_finite)):
+                compiled(form.step)
+        specs.append(PlaySpec(game=find_game("g2"), rounds=1, learner_x="gp"))
         specs += [SolveSpec(game=game) for game in map(find_game, ("g2", "g3"))]
         specs += [CompareSpec(scenario=name, rounds=2) for name in ("quadratics", "random-signs")]
     for spec in specs:

@@ -10,6 +10,7 @@ from ..games.matrices.matrix import BY_DIGEST
 from ..games.migrations import upgraded_game
 from ..inputs import Input, InputError, count_between, quoted, suggest, validated
 from ..learners.registry import find_learner
+from ..learners.starts import spell_start, start_of
 from ..schedules import read_rate
 
 SPEC_VERSION = 1
@@ -23,6 +24,7 @@ Seed = Annotated[int, count_between("The seed", 0, 2**53 - 1)]
 MeshSize = Annotated[int, count_between("The mesh", 2, MOST_NODES)]
 LearnerName = Annotated[str, BeforeValidator(lambda typed: find_learner(str(typed)).name)]
 Rate = Annotated[str, BeforeValidator(read_rate)]
+Start = Annotated[str | None, BeforeValidator(spell_start)]
 
 
 def one_of(noun: str, *words: str) -> BeforeValidator:
@@ -35,7 +37,9 @@ def one_of(noun: str, *words: str) -> BeforeValidator:
     return BeforeValidator(read)
 
 
-Feedback = Annotated[str, one_of("feedback", "sampled", "expected")]
+Feedback = Annotated[str, one_of("feedback", "sampled", "expected", "bandit")]
+Updates = Annotated[str, one_of("order of updates", "simultaneous", "alternating")]
+Average = Annotated[str, one_of("average", "uniform", "linear", "quadratic")]
 
 
 class Spec(Input):
@@ -71,15 +75,22 @@ class PlaySpec(Spec):
     rate_y: Rate = "default"
     feedback: Feedback = "sampled"
     mesh: MeshSize | None = None
+    start_x: Start = None
+    start_y: Start = None
+    updates: Updates = "simultaneous"
+    average: Average = "uniform"
 
     @model_validator(mode="after")
-    def _learners_suit_domains(self) -> Self:
-        for player in "xy":
-            field = f"learner_{player}"
+    def _players_suit_domains(self) -> Self:
+        for player, learner, start, domain in (
+            ("x", self.learner_x, self.start_x, self.game.domain_x),
+            ("y", self.learner_y, self.start_y, self.game.domain_y),
+        ):
             try:
-                find_learner(getattr(self, field)).check(getattr(self.game, f"domain_{player}"))
+                find_learner(learner).on(domain, bandit=self.feedback == "bandit")
             except InputError as error:
-                raise InputError(str(error), field) from None
+                raise InputError(str(error), f"learner_{player}") from None
+            start_of(player, start, domain)
         return self
 
 

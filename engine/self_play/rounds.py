@@ -1,11 +1,7 @@
-"""The compiled loop of self-play.
+"""The loop of self-play for any learners, feedback and order of updates: one step a round.
 
-A player acts in blocks. A block begins with the learner's step and ends when its rewards are added
-to U_t. For most learners a block is one round. An exponential learner keeps the block's first
-strategy p, proposes a node from it, and accepts with probability exp(η·(gain − ceiling)), where the
-gain is the node's reward within the block and the ceiling bounds every gain. Accepted nodes follow
-p·exp(η·gain), which is exactly the current strategy. The block ends when the rate changes, or when
-rejections have cost as much as a new step would.
+It is compiled once, and receives steps as function pointers. The same source runs as plain Python
+when a step or the payoff cannot be compiled; only the passes over the mesh stay compiled then.
 """
 
 from functools import cache
@@ -13,283 +9,268 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numba import typeof, types
-from numba.core.types import CompileResultWAP
+from numba.extending import register_jitable
 
 from ..kernels import njit
-from ..learners.base import SEAT, STEP, Seat, Step, compiled
-from ..simd import larger
+from ..learners.base import SEAT, STEP, Seat, Step
+from ..learners.checks import BadStrategyError, is_distribution
+from ..simd import inner
 from ..types import Floats, Integers, Singles
-from .tables import Gradients, Rewards
+from .pointwise import EVALUATE, TAPE, Evaluate, Tape
+from .tables import REWARDS, Rewards
 
-# Gains are summed in single precision, which is safe for this many rounds.
-LONGEST_BLOCK = 512
-NODES_PER_REJECTION = 24
-GROUP = 32
-MOST_SLIVERS = 20
+SAMPLED, EXPECTED, BANDIT = range(3)
+FEEDBACKS = {"sampled": SAMPLED, "expected": EXPECTED, "bandit": BANDIT}
+# Entries of `PlayerArrays.marks`: two nodes, and whether the rest of a round waits for a row.
+PLAYED, DRAWN, WAITING = range(3)
 # A node with less mass changes no single-precision sum.
 LEAST_MASS = 1e-12
+GROUP = 64
 
-# Entries of `PlayerArrays.marks`.
-PLAYED, DRAWN, BLOCK_ROUNDS, REJECTIONS = range(4)
-# Entries of `PlayerArrays.sums`.
-EARNED, CEILING, BLOCK_RATE = range(3)
+# Nothing here allocates. Counting references to a player's arrays at each call would cost more
+# than the round itself.
+_OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False}
+_kernel = njit(cache=True, fastmath=True, **_OPTIONS)
+_either = register_jitable(forceinline=True, **_OPTIONS)
 
-# These kernels allocate nothing. Counting references to a player's twenty arrays at each call
-# would cost more than the round itself.
-_OPTIONS: dict[str, Any] = {"fastmath": True, "error_model": "numpy", "_nrt": False}
-_kernel = njit(**_OPTIONS)
-_inline = njit(forceinline=True, **_OPTIONS)
+
+class NotFiniteError(Exception):
+    """The interpreter met a point where only NumPy's careful evaluation has a value."""
 
 
 class PlayerArrays(NamedTuple):
+    """A player for one leg. Arrays with a row for each round begin at the leg's first."""
+
     seat: Seat
-    rewards: Rewards
-    gradients: Gradients
-    rates: Floats  # η_t for each t of this call, first and last included
+    rewards: Rewards  # against the opponent's nodes, in single precision
+    table: Floats  # (m, n) the same in double precision, where nodes are few and fixed; or empty
+    tape: Tape  # against any point
+    rates: Floats  # η_t, the last round's included
+    exploration: Floats  # γ_t, with bandit feedback
     counts: Floats  # (n,) plays of each node so far
-    pending: Singles  # the sum of this block's rows
-    within_group: Floats  # (n/GROUP, GROUP) cumulative masses at the block's start
-    before_group: Floats  # the mass below each group, and in all
+    weighted: Floats  # (n,) the same with round t counted t^power times; or empty
+    action: Floats  # (1, d) the point picked, or the node drawn
+    points: Floats  # (rounds, d) the points played, if it picks points
+    places: Floats  # (k, n) where the nodes are drawn in an orbit
+    path: Floats  # (rounds, 2, k) the place of the strategy, and of what was counted; or empty
+    summed: Singles  # room for a sum of rows
+    scalars: Floats  # the number 1, and room for another
     marks: Integers
-    sums: Floats
-    exponential: bool
     picks_point: bool
+    needs_gradient: bool
+    needs_rewards: bool
 
 
-@_inline
-def _reward_at(rewards: Rewards, row: Singles, node: int) -> float:
-    if not len(rewards.loadings):
-        return row[node]
-    reward = np.float32(0)
-    for factor in range(len(rewards.loadings)):
-        reward += row[factor] * rewards.loadings[factor, node]
-    return float(reward)
-
-
-@_kernel
-def _add_and_top(pending: Singles, row: Singles) -> float:
-    top = pending[0] + row[0]
-    for node in range(len(pending)):
-        gain = pending[node] + row[node]
-        pending[node] = gain
-        top = larger(top, gain)
-    return top
-
-
-@_inline
-def _observe_action(player: PlayerArrays, other: int) -> None:
-    """Take the reward against the opponent's node."""
-    rewards, pending, own = player.rewards, player.pending, player.marks[DRAWN]
-    row = rewards.rows[rewards.slots[other]]
-    player.counts[own] += 1
-    if len(rewards.loadings):
-        ceiling = np.float32(0)
-        for factor in range(len(pending)):
-            gain = pending[factor] + row[factor]
-            pending[factor] = gain
-            ceiling += larger(gain * rewards.least[factor], gain * rewards.greatest[factor])
-        player.sums[CEILING] = ceiling
-    else:
-        player.sums[CEILING] = _add_and_top(pending, row)
-    if len(player.gradients.rows):
-        gradient, slopes = player.seat.gradient, player.gradients
-        for axis in range(len(gradient)):
-            gradient[axis] = slopes.rows[slopes.slots[other], own * len(gradient) + axis]
+class Rules(NamedTuple):
+    feedback: int
+    alternating: bool
+    power: int  # round t weighs t^power in the average
 
 
 @_kernel
-def _observe_strategy(player: PlayerArrays, other_masses: Floats) -> None:
-    """Take the expected reward against the opponent's whole strategy."""
-    pending, gradient, slopes = player.pending, player.seat.gradient, player.gradients
-    start = player.marks[DRAWN] * len(gradient)
-    gradient[:] = 0
-    for other in range(len(other_masses)):
-        if other_masses[other] > LEAST_MASS:
-            mass = np.float32(other_masses[other])
-            row = player.rewards.rows[player.rewards.slots[other]]
-            for entry in range(len(pending)):
-                pending[entry] += mass * row[entry]
-            if len(slopes.rows):
-                for axis in range(len(gradient)):
-                    gradient[axis] += mass * slopes.rows[slopes.slots[other], start + axis]
+def _add(totals: Floats, factor: float, values: Floats) -> None:
+    for node in range(len(totals)):
+        totals[node] += factor * values[node]
 
 
 @_kernel
-def _end_block(player: PlayerArrays) -> None:
-    """Add the block's rewards to U_t."""
-    reward, total, loadings = player.seat.reward, player.seat.total, player.rewards.loadings
+def _expand(loadings: Singles, row: Singles, reward: Floats) -> None:
+    """Write the rewards that a row of `Rewards` stands for."""
     if len(loadings):
         reward[:] = 0
         for factor in range(len(loadings)):
-            gain, loading = player.pending[factor], loadings[factor]
+            gain, loading = row[factor], loadings[factor]
             for node in range(len(reward)):
                 reward[node] += gain * loading[node]
     else:
         for node in range(len(reward)):
-            reward[node] = player.pending[node]
-    for node in range(len(reward)):
-        total[node] += reward[node]
-    player.pending[:] = 0
+            reward[node] = row[node]
 
 
 @_kernel
-def _count_strategy(player: PlayerArrays) -> None:
-    earned, masses = 0.0, player.seat.masses
-    for node in range(len(masses)):
-        player.counts[node] += masses[node]
-        earned += masses[node] * player.seat.reward[node]
-    player.sums[EARNED] += earned
+def _mix_rows(rows: Singles, slots: Integers, masses: Floats, summed: Singles) -> None:
+    summed[:] = 0
+    for other in range(len(masses)):
+        if masses[other] > LEAST_MASS:
+            mass, row = np.float32(masses[other]), rows[slots[other]]
+            for entry in range(len(summed)):
+                summed[entry] += mass * row[entry]
 
 
 @_kernel
-def _nearest(nodes: Floats, position: Floats) -> int:
-    nearest, least = 0, 0.0
-    for node in range(len(nodes)):
-        distance = 0.0
-        for axis in range(len(position)):
-            distance += (nodes[node, axis] - position[axis]) ** 2
-        if distance < least or node == 0:
-            nearest, least = node, distance
-    return nearest
+def _mix_table(table: Floats, masses: Floats, reward: Floats) -> None:
+    reward[:] = 0
+    for other in range(len(masses)):
+        if masses[other] > 1e-18:
+            _add(reward, masses[other], table[other])
 
 
 @_kernel
-def _begin_block(player: PlayerArrays, step: Step, t: int, rate: float) -> None:
+def _draw(masses: Floats, height: float) -> int:
+    """Invert the cumulative masses: whole groups first, since their sums vectorise."""
+    first = 0
+    while first + GROUP < len(masses):
+        group, some = 0.0, masses[first : first + GROUP]
+        for node in range(GROUP):
+            group += some[node]
+        if group > height:
+            break
+        first, height = first + GROUP, height - group
+    for node in range(first, len(masses)):
+        height -= masses[node]
+        if height < 0:
+            return node
+    # Rounding left a sliver above the last node, which may have no mass.
+    node = len(masses) - 1
+    while masses[node] <= 0:
+        node -= 1
+    return node
+
+
+@_either
+def _lacks_row(player: PlayerArrays, other: PlayerArrays) -> bool:
+    slots = player.rewards.slots
+    return len(slots) > 0 and slots[other.marks[DRAWN]] < 0
+
+
+@_either
+def _count(player: PlayerArrays, rules: Rules, t: int, index: int) -> None:
+    """Record what is played in round t, which is row `index` of the leg."""
+    masses, node, expected = player.seat.masses, player.marks[DRAWN], rules.feedback == EXPECTED
+    player.marks[PLAYED] = node
+    if player.picks_point:
+        for axis in range(player.action.shape[1]):
+            player.points[index, axis] = player.action[0, axis]
+        return
+    if expected:
+        _add(player.counts, 1.0, masses)
+        _add(player.weighted, float(t) ** rules.power, masses)
+    else:
+        player.counts[node] += 1
+        if rules.power:
+            player.weighted[node] += float(t) ** rules.power
+    for axis in range(len(player.places) if len(player.path) else 0):
+        mean = player.path[index, 0, axis] = inner(masses, player.places[axis])
+        player.path[index, 1, axis] = mean if expected else player.places[axis, node]
+
+
+@_either
+def _observe_payoff(player: PlayerArrays, other: PlayerArrays, index: int) -> float:
+    """Estimate every reward from the one received, with implicit exploration (Neu 2015).
+
+    Rewards lie in [−½, ½]. Their shortfall from ½ is divided by the action's chance plus γ.
+    """
+    seat, node = player.seat, player.marks[DRAWN]
+    earned = player.table[other.marks[DRAWN], node]
+    seat.reward[:] = 0
+    seat.reward[node] = (earned - 0.5) / (seat.masses[node] + player.exploration[index])
+    seat.total[node] += seat.reward[node]
+    return earned
+
+
+@_either
+def _observe(
+    player: PlayerArrays, other: PlayerArrays, evaluate: Evaluate, rules: Rules, index: int
+) -> float:
+    """Give a player its feedback on what the other now plays, and return what it earns."""
+    if rules.feedback == BANDIT:
+        return _observe_payoff(player, other, index)
+    seat, rewards, node = player.seat, player.rewards, other.marks[DRAWN]
+    mixed = rules.feedback == EXPECTED and not other.picks_point
+    others = other.seat.nodes if mixed else other.action
+    weights = other.seat.masses if mixed else player.scalars[:1]
+    earned, finite = player.scalars[1:], True
+    if player.needs_rewards:
+        if other.picks_point:
+            none = seat.gradient[:0]
+            finite = evaluate(player.tape, seat.nodes, others, weights, seat.reward, none)
+        elif len(player.table):
+            table = player.table if mixed else player.table[node : node + 1]
+            _mix_table(table, weights, seat.reward)
+        elif mixed:
+            _mix_rows(rewards.rows, rewards.slots, weights, player.summed)
+            _expand(rewards.loadings, player.summed, seat.reward)
+        else:
+            _expand(rewards.loadings, rewards.rows[rewards.slots[node]], seat.reward)
+        _add(seat.total, 1.0, seat.reward)
+    if player.picks_point or player.needs_gradient:
+        gradient = seat.gradient if player.needs_gradient else seat.gradient[:0]
+        finite &= evaluate(player.tape, player.action, others, weights, earned, gradient)
+    if not finite:
+        raise NotFiniteError
+    if player.picks_point:
+        return earned[0]
+    if rules.feedback == EXPECTED:
+        return inner(seat.masses, seat.reward)
+    return seat.reward[player.marks[DRAWN]]
+
+
+@_either
+def _move(player: PlayerArrays, step: Step, t: int, rate: float, rng: np.random.Generator) -> None:
     seat = player.seat
     step(seat, t, rate)
-    player.marks[BLOCK_ROUNDS] = player.marks[REJECTIONS] = 0
-    player.sums[CEILING], player.sums[BLOCK_RATE] = 0.0, rate
-    if player.picks_point:
-        seat.masses[:] = 0
-        seat.masses[_nearest(seat.nodes, seat.position)] = 1
-    _two_level_cdf(seat.masses, player.within_group, player.before_group)
+    if not (player.picks_point or is_distribution(seat.masses)):
+        raise BadStrategyError
+    node = player.marks[DRAWN] = 0 if player.picks_point else _draw(seat.masses, rng.random())
+    for axis in range(len(seat.position)):
+        player.action[0, axis] = (
+            seat.position[axis] if player.picks_point else seat.nodes[node, axis]
+        )
 
 
-@_kernel
-def _two_level_cdf(masses: Floats, within_group: Floats, before_group: Floats) -> None:
-    """Accumulate masses within each group of nodes and across groups, so sums can overlap."""
-    height = 0.0
-    for group in range(len(within_group)):
-        some, rise = masses[group * GROUP :], 0.0
-        for place in range(GROUP):
-            rise += some[place] if place < len(some) else 0.0
-            within_group[group, place] = rise
-        height += rise
-        before_group[group + 1] = height
-
-
-@_inline
-def _propose(player: PlayerArrays, rng: np.random.Generator) -> int:
-    """Invert the cumulative masses. Counting in two levels vectorises, and bisection does not."""
-    before_group = player.before_group
-    # Rounding can leave a sliver above a group that belongs to no node: then draw again.
-    for _ in range(MOST_SLIVERS):
-        height, group, place = rng.random(), 0, 0
-        for index in range(len(player.within_group)):
-            group += before_group[index + 1] <= height
-        if group < len(player.within_group):
-            rest, steps = height - before_group[group], player.within_group[group]
-            for index in range(GROUP):
-                place += steps[index] <= rest
-            if place < GROUP and steps[place] > 0:
-                return group * GROUP + place
-    raise FloatingPointError("A learner's strategy does not have mass 1.")
-
-
-@_inline
-def _accepted(player: PlayerArrays, node: int, rng: np.random.Generator) -> bool:
-    gain = _reward_at(player.rewards, player.pending, node)
-    score, chance = player.sums[BLOCK_RATE] * (gain - player.sums[CEILING]), rng.random()
-    # 1 + z ≤ exp(z) settles most draws with no exponential.
-    return chance < 1 + score or chance < np.exp(score)
-
-
-@_inline
-def _draw(
-    player: PlayerArrays, step: Step, t: int, rate: float, ending: bool, expected: bool,
-    rng: np.random.Generator,
-) -> int:  # fmt: skip
-    marks = player.marks
-    marks[BLOCK_ROUNDS] += 1
-    keep_block = player.exponential and not (ending or expected)
-    if keep_block and rate == player.sums[BLOCK_RATE] and marks[BLOCK_ROUNDS] < LONGEST_BLOCK:
-        while marks[REJECTIONS] * NODES_PER_REJECTION < len(player.counts):
-            node = _propose(player, rng)
-            if _accepted(player, node, rng):
-                return node
-            marks[REJECTIONS] += 1
-    _end_block(player)
-    if expected:
-        _count_strategy(player)
-    _begin_block(player, step, t, rate)
-    return _propose(player, rng)
-
-
-@_kernel
-def _resume(
-    player: PlayerArrays, step: Step, t: int, rate: float, rng: np.random.Generator
-) -> None:
-    """Take the first step, or rebuild a block that no checkpoint holds."""
-    unseated = player.marks[DRAWN] < 0
-    if unseated or (player.exponential and player.sums[BLOCK_RATE] == 0):
-        _begin_block(player, step, t, rate)
-    if unseated:
-        player.marks[DRAWN] = _propose(player, rng)
-
-
-@_inline
-def _lacks_row(player: PlayerArrays, other: int) -> bool:
-    slopes = player.gradients
-    return player.rewards.slots[other] < 0 or (len(slopes.rows) > 0 and slopes.slots[other] < 0)
-
-
-def _play(
-    x: PlayerArrays, y: PlayerArrays, step_x: Step, step_y: Step, first: int, t: int, last: int,
-    expected: bool, rng: np.random.Generator,
+def play_rounds(
+    x: PlayerArrays, y: PlayerArrays, step_x: Step, step_y: Step,
+    evaluate_x: Evaluate, evaluate_y: Evaluate, rules: Rules,
+    first: int, t: int, last: int, earned: Floats, rng: np.random.Generator,
 ) -> int:  # fmt: skip
     """Play from round t to `last`, or until a row is missing. Return the rounds played in all.
 
-    The call that began at `first` set the rates. Each player's next action is always drawn.
+    The leg began at `first`. Each player's next action is always drawn. With alternating updates
+    x learns first, and y then learns from x's new action. `earned[0]` sums x's rewards.
     """
-    _resume(x, step_x, t, x.rates[t - first], rng)
-    _resume(y, step_y, t, y.rates[t - first], rng)
+    if x.marks[DRAWN] < 0:
+        _move(x, step_x, 0, x.rates[0], rng)
+        _move(y, step_y, 0, y.rates[0], rng)
     while t < last:
-        node_x, node_y = x.marks[DRAWN], y.marks[DRAWN]
-        if _lacks_row(x, node_y) or _lacks_row(y, node_x):
-            break
-        if expected:
-            _observe_strategy(x, y.seat.masses)
-            _observe_strategy(y, x.seat.masses)
-        else:
-            x.sums[EARNED] += _reward_at(x.rewards, x.rewards.rows[x.rewards.slots[node_y]], node_x)
-            _observe_action(x, node_y)
-            _observe_action(y, node_x)
+        index = t - first
+        if not y.marks[WAITING]:
+            if _lacks_row(x, y) or (_lacks_row(y, x) and not rules.alternating):
+                break
+            _count(x, rules, t + 1, index)
+            _count(y, rules, t + 1, index)
+            earned[0] += _observe(x, y, evaluate_x, rules, index)
+        if rules.alternating:
+            if not y.marks[WAITING]:
+                _move(x, step_x, t + 1, x.rates[index + 1], rng)
+            y.marks[WAITING] = _lacks_row(y, x)
+            if y.marks[WAITING]:
+                break
+        _observe(y, x, evaluate_y, rules, index)
+        if not rules.alternating:
+            _move(x, step_x, t + 1, x.rates[index + 1], rng)
+        _move(y, step_y, t + 1, y.rates[index + 1], rng)
         t += 1
-        x.marks[PLAYED], y.marks[PLAYED] = node_x, node_y
-        x.marks[DRAWN] = _draw(x, step_x, t, x.rates[t - first], t == last, expected, rng)
-        y.marks[DRAWN] = _draw(y, step_y, t, y.rates[t - first], t == last, expected, rng)
     return t
 
 
 @cache
-def compiled_play() -> Any:
-    """Compile the loop once for all learners, whose steps arrive as function pointers."""
-    floats, singles, integers = types.float64[::1], types.float32[::1], types.int64[::1]
-    table = types.float32[:, ::1]
-    rewards = types.NamedTuple([table, integers, table, singles, singles], Rewards)
-    gradients = types.NamedTuple([table, integers], Gradients)
-    arrays = [floats, floats, singles, types.float64[:, ::1], floats, integers, floats]
-    player = types.NamedTuple(
-        [SEAT, rewards, gradients, *arrays, *[types.boolean] * 2], PlayerArrays
+def compiled_rounds() -> Any:
+    vector, table, whole, flag = (
+        types.float64[::1],
+        types.float64[:, ::1],
+        types.int64,
+        types.boolean,
     )
-    step, rng = types.FunctionType(STEP), typeof(np.random.default_rng(0))
-    signature = types.int64(player, player, step, step, *[types.int64] * 3, types.boolean, rng)
+    arrays = [*[vector] * 4, *[table] * 3, types.float64[:, :, ::1], types.float32[::1], vector]
+    parts = [SEAT, REWARDS, table, TAPE, *arrays, whole[::1], flag, flag, flag]
+    player, rules = (
+        types.NamedTuple(parts, PlayerArrays),
+        types.NamedTuple([whole, flag, whole], Rules),
+    )
+    step, evaluate = types.FunctionType(STEP), types.FunctionType(EVALUATE)
+    rng = typeof(np.random.default_rng(0))
+    signature = whole(
+        player, player, step, step, evaluate, evaluate, rules, *[whole] * 3, vector, rng
+    )
     # Without reference counts here, every generator passed in would be kept for ever.
-    options: dict[str, Any] = _OPTIONS | {"_nrt": True}
-    return njit(signature, cache=True, nogil=True, **options)(_play)
-
-
-@cache
-def pointer(step: Step) -> Any:
-    """Look up a step's address once. numba would do it again, slowly, at each call."""
-    return CompileResultWAP(compiled(step).get_compile_result(STEP))
+    return njit(signature, cache=True, nogil=True, error_model="numpy")(play_rounds)

@@ -10,7 +10,7 @@ from ..types import Floats, Integers, Singles
 MOST_BYTES = 320 * 2**20
 ENTRIES_AT_ONCE = 2**18
 
-# (own points (n, d), opposing points (m, e)) -> (m, n), or (m, n, depth).
+# (own points (n, d), opposing points (m, e)) -> (m, n).
 RowFunction = Callable[[Floats, Floats], Floats]
 
 
@@ -27,9 +27,9 @@ class RowCache:
     Each player's nodes may grow by `spare`, so that runs of one game can share the mesh's entries.
     """
 
-    def __init__(self, function: RowFunction, own: Floats, other: Floats, spare: int, depth: int):
-        self._function, self._own, self._other, self._depth = function, own, other, depth
-        width, height = (len(own) + spare) * depth, len(other) + spare
+    def __init__(self, function: RowFunction, own: Floats, other: Floats, spare: int):
+        self._function, self._own, self._other = function, own, other
+        width, height = len(own) + spare, len(other) + spare
         capacity = min(height, max(1, MOST_BYTES // (4 * width)))
         self.complete = capacity == height
         self.rows: Singles = np.empty((capacity, width), np.float32)
@@ -65,13 +65,12 @@ class RowCache:
 
     def _compute(self, nodes: Integers, first_column: int) -> None:
         own = self._own[first_column:]
-        columns = slice(first_column * self._depth, len(self._own) * self._depth)
+        columns = slice(first_column, len(self._own))
         step = max(1, ENTRIES_AT_ONCE // len(own))
         try:
             for start in range(0, len(nodes), step):
                 some = nodes[start : start + step]
-                block = self._function(own, self._other[some])
-                self.rows[self.slots[some], columns] = block.reshape(len(some), -1)
+                self.rows[self.slots[some], columns] = self._function(own, self._other[some])
         except BaseException:
             # The cache outlives a failed or interrupted run, and must not keep half-written rows.
             self.slots[nodes] = -1

@@ -10,107 +10,143 @@ import numpy as np
 
 from ..games.game import Game
 from ..learners.base import Learner
+from ..learners.bounds import Bound
+from ..proof.bracket import Bracket, Pair
+from ..proof.objective import Objective
+from ..regret.constants import why_still
 from ..timeline import next_frame
-from ..types import Arrays, group, grouped
+from ..types import Arrays, Floats, Mixture, group, grouped
+from .legs import Loops
 from .measure import Measurer, Occasion
-from .player import Player
-from .refinement import REFINEMENT_ROUNDS
-from .rounds import DRAWN, EARNED, compiled_play, pointer
-from .snapshot import Snapshot
-from .tables import affordable, tables_for
+from .options import Options, seat_players, with_mesh
+from .orbits import has_orbit, orbit_places, orbit_size
+from .refinement import REFINEMENT_ROUNDS, refine
+from .snapshot import Orbit, Snapshot
 
-# Nodes times rounds in a leg, for the ways to play from fastest to slowest: some tens of
-# milliseconds, which is how soon a run can yield to another.
-LEG_IN_BLOCKS = 2**28
-LEG_BY_ROUNDS = 2**23
-LEG_OF_EXPECTATIONS = 2**28
-# Additions in a leg, were each round to need two new rows of a table too costly to build whole.
-LEG_OF_NEW_ROWS = 4e9
+# The last iterate's gap is measured in every frame if the strategies have few atoms between them.
+FEW_ATOMS, NEGLIGIBLE = 64, 1e-13
+MEASURED_ROUNDS = frozenset(step * 10**power for power in range(11) for step in (1, 2, 5))
 
 
 class SelfPlay:
-    def __init__(
-        self,
-        game: Game,
-        learners: tuple[Learner, Learner],
-        rates: tuple[str, str] = ("default", "default"),
-        *,
-        seed: int = 0,
-        expected: bool = False,
-        mesh: int | None = None,
-    ):
-        self.game, self.seed, self.expected, self.mesh = game, seed, expected, mesh
-        self.x, self.y = (
-            Player(side, learner, rate, mesh, expected)
-            for side, learner, rate in zip(game.sides, learners, rates, strict=True)
-        )
+    def __init__(self, game: Game, learners: tuple[Learner, Learner], options: Options):
+        options = with_mesh(options, game, learners)
+        self.game, self.options = game, options
+        self.x, self.y = self.players = seat_players(game, learners, options)
         self.t = 0
-        self._measurer = Measurer(self.x, self.y)
         self._earned = 0.0  # by x, in scaled rewards
-        self._steps = [pointer(learner.step) for learner in learners]
-        self._play = compiled_play()
-        size_x, size_y = len(self.x.mesh), len(self.y.mesh)
-        if expected:
-            self._leg = max(1, LEG_OF_EXPECTATIONS // (size_x * size_y))
-        else:
-            in_blocks = all(learner.exponential for learner in learners)
-            self._leg = (LEG_IN_BLOCKS if in_blocks else LEG_BY_ROUNDS) // max(
-                size_x + size_y, 2000
-            )
-        if not affordable(game, size_x * size_y):
-            round_cost = game.entry_cost * (size_x + size_y)
-            self._leg = min(self._leg, max(1, int(LEG_OF_NEW_ROWS / round_cost)))
+        self._loops, self._measurer = Loops(self.x, self.y, options), Measurer(self.x, self.y)
+        size = orbit_size(game.domain_x) + orbit_size(game.domain_y)
+        # The rounds traced since the last frame, and the weighted sum of all traced so far.
+        self._path, self._path_sum = np.zeros((0, 2, size)), np.zeros(size + 1)
+
+    def bounds(self) -> list[Bound | None]:
+        """With alternating updates y learns from x's next action, which no bound allows for."""
+        simultaneous = self.options.updates == "simultaneous"
+        return [player.bound() if simultaneous else None for player in self.players]
+
+    def notes(self) -> tuple[str, ...]:
+        """Say why a learner cannot move, for each that cannot."""
+        return tuple(filter(None, (why_still(each.side, each.learner) for each in self.players)))
 
     def legs(self, rounds: int) -> Iterator[Snapshot | None]:
         """Play until `rounds`, pausing after each leg: with a snapshot if it ends on a frame."""
         while self.t < rounds:
             frame = min(next_frame(self.t), rounds)
-            self._play_until(min(frame, self.t + self._leg))
+            self.play_until(min(frame, self.t + self._loops.longest))
             yield self._measure(final=self.t == rounds) if self.t == frame else None
+
+    def play_until(self, last: int) -> None:
+        """Play one leg."""
+        leg = self._loops.play(self.t, last)
+        if leg.path is not None:
+            weights = np.arange(self.t + 1.0, last + 1)[:, None] ** self.x.power
+            terms = np.hstack([weights * leg.path[:, 1], weights])
+            sums = self._path_sum + terms.cumsum(axis=0)
+            leg.path[:, 1] = sums[:, :-1] / sums[:, -1:]
+            self._path, self._path_sum = np.concatenate([self._path, leg.path]), sums[-1]
+        self.t, self._earned = last, self._earned + leg.earned
 
     def checkpoint(self) -> Arrays:
         state = {"t": np.array(self.t), "earned": np.array(self._earned)}
+        state |= {"path": self._path, "path_sum": self._path_sum}
         return state | grouped("x.", self.x.checkpoint()) | grouped("y.", self.y.checkpoint())
 
     def restore(self, state: Arrays) -> None:
         self.t, self._earned = int(state["t"]), float(state["earned"])
+        self._path, self._path_sum = state["path"], state["path_sum"]
         self.x.restore(group("x.", state))
         self.y.restore(group("y.", state))
 
-    def _play_until(self, last: int) -> None:
-        x, y, first = self.x, self.y, self.t
-        tables = tables_for(self.game, self.mesh)
-        tables.hold(x.seat.nodes, y.seat.nodes)
-        players = (
-            x.arrays(tables, y, x.rates(first, last)),
-            y.arrays(tables, x, y.rates(first, last)),
-        )
-        rng = np.random.default_rng(np.random.SeedSequence(self.seed, spawn_key=[first]))
-        while True:
-            self.t = self._play(*players, *self._steps, first, self.t, last, self.expected, rng)
-            x.actions, y.actions = (player.marks[: DRAWN + 1] for player in players)
-            if self.t == last:
-                break
-            x.rows(tables, y)
-            y.rows(tables, x)
-        self._earned += players[0].sums[EARNED]
-
     def _measure(self, final: bool) -> Snapshot:
-        x, y, t = self.x, self.y, self.t
-        refining = t in REFINEMENT_ROUNDS and not final
-        occasion = Occasion.FINAL if final else Occasion.REFINEMENT if refining else Occasion.FRAME
-        mixture_x, mixture_y = x.mixture, y.mixture
-        bracket = self._measurer.play_so_far(t, occasion)
-        peaks_x, peaks_y = bracket.responses
+        x, y, t, measurer = self.x, self.y, self.t, self._measurer
+        refining = t in REFINEMENT_ROUNDS and not final and (x.refines or y.refines)
+        reporting = Occasion.FINAL if final else Occasion.FRAME
+        occasion = Occasion.REFINEMENT if refining else reporting
+        mixtures, averages = (x.mixture, y.mixture), (x.average, y.average)
+        strategies = x.strategy, y.strategy
+        if self._counts_tell_all():
+            plain = measurer.play_so_far(t, occasion)
+        else:
+            plain = measurer.other_pair(mixtures, occasion)
+        bracket = measurer.other_pair(averages, occasion) if x.power else plain
+        payoff = self.game.middle + (self.game.high - self.game.low) * self._earned / t
         snapshot = Snapshot(
             round=t,
-            x=x.snapshot(t, peaks_x.points[0]),
-            y=y.snapshot(t, peaks_y.points[0]),
+            x=x.snapshot(t, plain.responses[0].points[0], mixtures[1]),
+            y=y.snapshot(t, plain.responses[1].points[0], mixtures[0]),
             value_lower=bracket.lower,
             value_upper=bracket.upper,
-            payoff=self.game.middle + (self.game.high - self.game.low) * float(self._earned) / t,
+            payoff=payoff,
+            regret_x=plain.upper - payoff,
+            regret_y=payoff - plain.lower,
+            last_gap=self._last_gap(strategies, reporting),
+            proved=self.game.proved,
+            orbit=self._orbit(strategies, averages) if has_orbit(self.game) else None,
         )
         if refining:
-            x.refine(mixture_y, t, peaks_x)
-            y.refine(mixture_x, t, peaks_y)
+            self._refine(bracket, averages, mixtures)
+        for player in self.players:
+            player.prepare(t)
         return snapshot
+
+    def _last_gap(self, strategies: Pair, occasion: Occasion) -> float | None:
+        """A proof costs in proportion to the atoms, so the negligible ones are set aside."""
+        x, y = (
+            Mixture.of(each.points, each.weights * (each.weights > NEGLIGIBLE))
+            for each in strategies
+        )
+        few = len(x.weights) + len(y.weights) <= FEW_ATOMS
+        if not (few or occasion is Occasion.FINAL or self.t in MEASURED_ROUNDS):
+            return None
+        # Play that was set aside could have moved either end by its share of the range.
+        aside = sum(each.weights[each.weights <= NEGLIGIBLE].sum() for each in strategies)
+        gap = self._measurer.other_pair((x, y), occasion).gap
+        return max(gap, 0.0) + float(aside) * self.game.spread
+
+    def _counts_tell_all(self) -> bool:
+        """Say whether both play nodes, and each has summed its rewards against just that play."""
+        on_nodes = all(each.sums_rewards and not each.learner.picks_point for each in self.players)
+        return on_nodes and self.options.updates == "simultaneous"
+
+    def _refine(self, bracket: Bracket, averages: Pair, mixtures: Pair) -> None:
+        for own, player in enumerate(self.players):
+            if player.refines:
+                side, seat, opposing = player.side, player.seat, averages[1 - own]
+                leaders = seat.nodes if player.power else seat.nodes[[seat.total.argmax()]]
+                best = float(Objective(side, opposing)(leaders).max())
+                grown = refine(side, seat.nodes, seat.weights, best, bracket.responses[own])
+                player.add_nodes(*grown, mixtures[1 - own], self.t)
+
+    def _orbit(self, strategies: Pair, averages: Pair) -> Orbit:
+        path, self._path = self._path, self._path[:0]
+        if len(path):
+            return Orbit(path[:, 0], path[:, 1])
+        return Orbit(self._place(strategies), self._place(averages))
+
+    def _place(self, mixtures: Pair) -> Floats:
+        places = [
+            mixture.weights @ orbit_places(side.domain, mixture.points)
+            for side, mixture in zip(self.game.sides, mixtures, strict=True)
+        ]
+        return np.concatenate(places)[None]

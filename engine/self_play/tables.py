@@ -1,10 +1,11 @@
-"""The rewards and gradients that self-play reads, for a game on a mesh."""
+"""The rewards that self-play reads, for a game on a mesh."""
 
 import threading
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
+from numba import types
 
 from ..games.game import Game, Side
 from ..inputs import InputError
@@ -17,6 +18,8 @@ from .rows import RowCache
 EAGER_ENTRIES = 2**24
 # Factors are checked against every entry, which past this many takes longer than it saves.
 FACTORED_ENTRIES = 2**29
+# Below this many, a row is no longer than its factors would be.
+LEAST_FACTORED = 2**12
 # In additions: some ten seconds. Nothing can interrupt the building of a whole table.
 COSTLIEST_WHOLE = 1.6e10
 
@@ -31,15 +34,10 @@ class Rewards(NamedTuple):
     greatest: Singles
 
 
-class Gradients(NamedTuple):
-    """The gradient at node i against node j is `rows[slots[j], i·d : (i+1)·d]`."""
-
-    rows: Singles
-    slots: Integers
-
-
+_TABLE, _ROW = types.float32[:, ::1], types.float32[::1]
+REWARDS = types.NamedTuple([_TABLE, types.int64[::1], _TABLE, _ROW, _ROW], Rewards)
 _NOTHING = np.zeros((0, 0), np.float32)
-NO_GRADIENTS = Gradients(_NOTHING, np.zeros(0, np.int64))
+NO_REWARDS = Rewards(_NOTHING, np.zeros(0, np.int64), _NOTHING, _NOTHING.ravel(), _NOTHING.ravel())
 
 
 def scaled_rewards(side: Side, own: Floats, other: Floats) -> Floats:
@@ -52,6 +50,14 @@ def scaled_rewards(side: Side, own: Floats, other: Floats) -> Floats:
     return rewards
 
 
+@lru_cache(maxsize=4)
+def exact_table(side: Side, own: bytes, other: bytes) -> Floats:
+    """Return scaled rewards in double precision, with a row for each of the opposing points."""
+    own_points = np.frombuffer(own).reshape(-1, side.domain.coordinates)
+    other_points = np.frombuffer(other).reshape(-1, side.opponent.domain.coordinates)
+    return np.ascontiguousarray(scaled_rewards(side, own_points, other_points).T)
+
+
 def affordable(game: Game, entries: int) -> bool:
     """Say whether a table may be built at once. If not, rows are computed as they are played."""
     return entries * game.entry_cost <= COSTLIEST_WHOLE
@@ -62,14 +68,13 @@ class Tables:
 
     def __init__(self, game: Game, mesh_size: int | None):
         self._sides = game.sides
-        self._mesh = tuple(side.domain.mesh(mesh_size).points for side in self._sides)
+        self._mesh = tuple(side.mesh(mesh_size).points for side in self._sides)
         entries = len(self._mesh[0]) * len(self._mesh[1])
         self._affordable = affordable(game, entries)
         self._eager = self._affordable and entries <= EAGER_ENTRIES
         self._nodes: tuple[Floats, ...] = ()
-        self._gradient_caches: dict[int, RowCache] = {}
         self._factored: list[Rewards] = []
-        small = self._affordable and entries <= FACTORED_ENTRIES
+        small = self._affordable and LEAST_FACTORED <= entries <= FACTORED_ENTRIES
         self._factors = factorise(self._table, *self._mesh) if small else None
 
     def hold(self, xs: Floats, ys: Floats) -> None:
@@ -83,18 +88,15 @@ class Tables:
                 self._factored.append(Rewards(rows, np.arange(len(rows)), loadings, *extremes))
         self._nodes = (xs, ys)
 
-    def rewards(self, player: int, wanted: Integers) -> Rewards:
-        """Return a player's rewards, with at least the rows against the wanted nodes."""
-        if self._factored:
+    def rewards(self, player: int, wanted: Integers, whole: bool = False) -> Rewards:
+        """Return a player's rewards, with at least the rows against the wanted nodes.
+
+        A loop that reads a `whole` row in every round is faster without factors.
+        """
+        if self._factored and not (whole and self._eager):
             return self._factored[player]
         cache = self._fetch(self._reward_caches[player], player, wanted)
-        return Rewards(cache.rows, cache.slots, _NOTHING, _NOTHING.ravel(), _NOTHING.ravel())
-
-    def gradients(self, player: int, wanted: Integers) -> Gradients:
-        if player not in self._gradient_caches:
-            self._gradient_caches[player] = self._gradient_cache(self._sides[player])
-        cache = self._fetch(self._gradient_caches[player], player, wanted)
-        return Gradients(cache.rows, cache.slots)
+        return NO_REWARDS._replace(rows=cache.rows, slots=cache.slots)
 
     def _table(self, xs: Floats, ys: Floats) -> Floats:
         return scaled_rewards(self._sides[0], xs, ys)
@@ -114,22 +116,12 @@ class Tables:
     def _reward_caches(self) -> tuple[RowCache, RowCache]:
         side_x, side_y = self._sides
         xs, ys = self._mesh
-        of_x = RowCache(lambda *nodes: scaled_rewards(side_x, *nodes).T, xs, ys, MOST_ADDED, 1)
-        of_y = RowCache(lambda *nodes: scaled_rewards(side_y, *nodes).T, ys, xs, MOST_ADDED, 1)
+        of_x = RowCache(lambda *nodes: scaled_rewards(side_x, *nodes).T, xs, ys, MOST_ADDED)
+        of_y = RowCache(lambda *nodes: scaled_rewards(side_y, *nodes).T, ys, xs, MOST_ADDED)
         if self._eager:
             of_y.fetch(np.arange(len(xs)))
             of_x.fill(-of_y.rows[: len(xs), : len(ys)].T)
         return of_x, of_y
-
-    def _gradient_cache(self, side: Side) -> RowCache:
-        def gradients(own: Floats, other: Floats) -> Floats:
-            return side.gradients(own, other).transpose(1, 0, 2) / side.game.spread
-
-        own, other = self._mesh[side.player], self._mesh[1 - side.player]
-        cache = RowCache(gradients, own, other, MOST_ADDED, own.shape[1])
-        if self._eager:
-            cache.fetch(np.arange(len(other)))
-        return cache
 
 
 def _new_tables(game: Game, mesh_size: int | None, thread: int) -> Tables:
@@ -149,3 +141,4 @@ def tables_for(game: Game, mesh_size: int | None) -> Tables:
 def forget_tables() -> None:
     _default_tables.cache_clear()
     _resized_tables.cache_clear()
+    exact_table.cache_clear()

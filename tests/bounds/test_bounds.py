@@ -7,8 +7,9 @@ import pytest
 from scipy.optimize import minimize_scalar
 
 from engine.comparison.scenarios import SCENARIOS
+from engine.learners.bounds import rate_sums
 from engine.learners.registry import LEARNER_NAMES, find_learner
-from engine.regret.bounds import caveat, paper_bound, rate_sums, regret_bound, worst_case
+from engine.regret.bounds import caveat, paper_bound, regret_bound, worst_case
 from engine.schedules import Schedule
 
 QUADRATICS = SCENARIOS["quadratics"].stage(2, 4).setting
@@ -97,11 +98,11 @@ def test_no_bound_where_an_assumption_fails(name, changes, rate):
 
 def test_constants_are_shown_in_the_payoffs_units():
     bound = bound_of("ftal", replace(QUADRATICS, unit=10.0, estimated=True))
-    assert bound.constants == pytest.approx({"G": 50, "D": 2**0.5, "α": 0.0002, "n": 2})
-    assert bound.estimated
+    assert bound.terms.constants == pytest.approx({"G": 50, "D": 2**0.5, "α": 0.0002, "n": 2})
+    assert bound.terms.estimated
 
 
 def test_theorem_4_is_labelled_as_a_worst_case():
     bound = worst_case(QUADRATICS)
     assert bound(100) == pytest.approx(3.75 / (2 * 2**0.5) / 10)
-    assert "Worst case" in bound.source
+    assert "Worst case" in bound.terms.source

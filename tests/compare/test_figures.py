@@ -28,7 +28,8 @@ def traces(chart):
 @pytest.mark.parametrize(
     ("scenario", "settings"),
     [
-        ("quadratics", {"learners": LEARNER_NAMES}),
+        ("quadratics", {"learners": LEARNER_NAMES[:12]}),
+        ("quadratics", {"learners": LEARNER_NAMES[12:]}),
         ("quadratics", {"dimension": 1, "rounds": 1}),
         ("alternating", {"dimension": 3, "learners": ["gp"], "rounds": 1}),
         ("random-signs", {"repetitions": 1}),

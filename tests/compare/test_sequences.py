@@ -1,6 +1,7 @@
 """The sequence loops against plain NumPy, and the promises that slices make."""
 
 import json
+from itertools import product
 
 import numpy as np
 import pytest
@@ -17,6 +18,9 @@ from engine.runs.frames import pack, unpack
 from engine.runs.spec import CompareSpec
 from engine.timeline import frame_rounds
 
+# A comparison takes twelve learners at most. These three keep a strategy for each repetition.
+MATCHING = ("rm", "rm+", "prm+")
+OTHERS = tuple(name for name in LEARNER_NAMES if name not in MATCHING)
 every_scenario = pytest.mark.parametrize("scenario", SCENARIOS)
 
 
@@ -97,8 +101,14 @@ def test_merging_nodes_and_walks_changes_no_learner(name):
 
 
 @every_scenario
-def test_frames_do_not_depend_on_slicing(scenario):
-    settings = {"scenario": scenario, "learners": LEARNER_NAMES, "rounds": 333, "repetitions": 900}
+@pytest.mark.parametrize(("learners", "repetitions"), [(OTHERS, 900), (MATCHING, 90)])
+def test_frames_do_not_depend_on_slicing(scenario, learners, repetitions):
+    settings = {
+        "scenario": scenario,
+        "learners": learners,
+        "rounds": 333,
+        "repetitions": repetitions,
+    }
     spec, checkpoint, frames, progress = CompareSpec(**settings), None, [], [0.0]
     while progress[-1] < 1:
         piece = compare.advance(spec, checkpoint and unpack(checkpoint), 0.0)
@@ -135,12 +145,12 @@ def test_a_learner_depends_on_the_seed_and_not_on_its_company(scenario):
 @pytest.mark.parametrize("dimension", [1, 2, 3])
 def test_the_smallest_runs_and_wildest_rates_give_finite_json(scenario, dimension, rate):
     settings = {"scenario": scenario, "dimension": dimension, "rate": rate, "mesh": 2}
-    for rounds in (1, 12):
-        spec = CompareSpec(**settings, learners=LEARNER_NAMES, rounds=rounds, repetitions=1)
+    for rounds, names in product((1, 12), (OTHERS, MATCHING)):
+        spec = CompareSpec(**settings, learners=names, rounds=rounds, repetitions=1)
         result = compare.result(spec, compare.advance(spec, None, float("inf")).frames, 0.1)
         learners = json.loads(json.dumps(result, allow_nan=False))["learners"]
-        assert list(learners) == list(LEARNER_NAMES)
-        assert {"regret", "bound", "slope", "bound_slope"} <= set(learners["gp"])
+        assert list(learners) == list(names)
+        assert {"regret", "bound", "slope", "bound_slope"} <= set(learners[names[0]])
 
 
 def test_a_rate_that_the_paper_does_not_define_is_pointed_out():

@@ -40,7 +40,8 @@ def test_csv_holds_every_digit_of_every_frame(me):
     key, frames, result = me.finish(spec), frames_of(spec), complete(spec)
     for row, frame in zip(rows_of(me.export(key, "curves.csv")), frames, strict=True):
         numbers = {name: float(text) if text else None for name, text in row.items()}
-        assert numbers == {name: value for name, value in frame.numbers.items() if name != "about"}
+        stored = {"last_gap": None} | frame.numbers
+        assert numbers == {name: stored[name] for name in stored.keys() - {"about", "orbit"}}
 
     rows = rows_of(me.export(key, "distributions.csv"))
     for player in "xy":

@@ -3,11 +3,16 @@
 import numpy as np
 import pytest
 
+from engine.challenge.match import Match
+from engine.challenge.opponent import Opponent
 from engine.games.catalogue import find_game
 from engine.inputs import InputError
+from engine.learners.base import no_bound
 from engine.learners.registry import LEARNERS, find_learner
 from engine.notebook import game_from_formula, interval, play, read_domain
+from engine.runs.play_frames import play_history
 from engine.runs.spec import read_spec
+from engine.types import Mixture
 from tests.support.runs import frames_of, same_frames
 
 pytestmark = pytest.mark.parametrize("learner", LEARNERS, ids=lambda learner: learner.name)
@@ -86,3 +91,44 @@ def test_it_copes_with_a_constant_payoff(learner):
 
 def test_its_name_finds_it(learner):
     assert find_learner(f" {learner.name.upper()} ").name == learner.name
+
+
+@pytest.mark.parametrize("feedback", ["sampled", "expected", "bandit"])
+def test_on_a_matrix_it_finds_the_value_or_says_why_not(learner, feedback):
+    fields = {"learner_x": learner.name, "learner_y": learner.name, "feedback": feedback}
+    fields |= {"game": {"matrix": [[3, -1, 4], [-2, 1, 4]]}, "rounds": 100_000}
+    if learner.needs_convex and not learner.on_finite:
+        with pytest.raises(InputError, match="finite set of actions"):
+            read_spec(fields)
+        return
+    history = play_history([frame.numbers for frame in frames_of(read_spec(fields))])
+    assert all(now.value_lower - 1e-12 <= 1 / 7 <= now.value_upper + 1e-12 for now in history)
+    # Greedy never explores, so one unlucky payoff can keep it from an action for good.
+    if (learner.name, feedback) != ("greedy", "bandit"):
+        assert history[-1].gap < (0.1 if feedback == "bandit" else 0.03) * 6
+    if feedback == "expected":
+        bounded = [now for now in history if now.bound_x is not None]
+        assert len(bounded) == (0 if learner.bound is no_bound else len(history))
+        assert all(now.regret_x <= now.bound_x for now in bounded)
+
+
+def test_it_ignores_the_rate_just_if_it_says_so(learner):
+    game = game_from_formula(SADDLE, UNIT, UNIT)
+    slow, fast = (
+        play(game, 9, learner=learner, rate=rate, feedback="expected", mesh=20).x.strategy
+        for rate in ("0.25", "4")
+    )
+    same = np.array_equal(slow.weights @ slow.points, fast.weights @ fast.points)
+    assert same != learner.uses_rate
+
+
+def test_it_answers_a_person_who_keeps_to_one_move(learner):
+    match = Match.begin(game_from_formula("(x - y)^2", UNIT, UNIT).sides[0], 150, 0, learner.name)
+    for _ in range(12):
+        match = match.play(np.array([0.2]))
+    alone = Opponent(match.side.opponent, learner)
+    for t in range(150):
+        if t == 12:
+            assert np.array_equal(alone.masses, match.strategy())
+        alone.observe(Mixture(np.array([[0.2]]), np.ones(1)))
+    assert alone.strategy.weights @ alone.strategy.points == pytest.approx(0.2, abs=0.06)

@@ -144,14 +144,19 @@ def test_rounding_wins_no_tie_at_a_corner_of_a_simplex():
     assert -0.01 < end.value_lower <= 0 <= end.value_upper < 0.01
 
 
-@pytest.mark.parametrize("learner", ["entropy", "gp", "ogd", "ewoo"])
+@pytest.mark.parametrize(
+    "learner", ["entropy", "ftpl", "rm", "rm+", "prm+", "gp", "ogd", "ogda", "ewoo"]
+)
 @pytest.mark.parametrize("payoff", ["|y-.6| - |x-.31371|", "(y-.6)^2 - (x-.31371)^2"])
 def test_a_bound_holds_on_a_coarse_mesh(learner, payoff):
     game = find_game("g2").edited(payoff=payoff)
     spec = PlaySpec(game=game, rounds=3000, learner_x=learner, mesh=2)
     history = [frame.numbers for frame in advance(spec, None, float("inf")).frames]
-    assert history[0]["bound_x"] or learner == "ewoo"
-    assert all(each["regret_x"] <= (each["bound_x"] or np.inf) for each in history)
+    # EWOO's bound needs exp-concave rewards, which a kink between straight lines does not give.
+    bounded = learner != "ewoo" or "^2" in payoff
+    assert all((each["bound_x"] is not None) == bounded for each in history)
+    if bounded:
+        assert all(each["regret_x"] <= each["bound_x"] for each in history)
 
 
 def test_a_costly_table_on_a_fine_mesh_is_never_built_whole():

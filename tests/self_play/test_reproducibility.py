@@ -59,7 +59,7 @@ def test_a_tiny_row_cache_changes_nothing(name, monkeypatch):
     roomy = frames_of(spec(name, 1200))
     monkeypatch.setattr(rows, "MOST_BYTES", 100_000)
     monkeypatch.setattr(tables, "EAGER_ENTRIES", 0)
-    monkeypatch.setattr("engine.self_play.run.tables_for", cache(tables.Tables))
+    monkeypatch.setattr("engine.self_play.legs.tables_for", cache(tables.Tables))
     cramped = frames_of(spec(name, 1200))
     for player in ("x_counts", "y_counts"):
         assert np.array_equal(roomy[-1].arrays[player], cramped[-1].arrays[player])

@@ -1,5 +1,7 @@
 """The fast sampler draws from the exact dual-averaging distribution."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from numba import njit
@@ -7,7 +9,8 @@ from scipy.stats import kstest
 
 from engine.learners.dual_averaging import ENTROPY
 from engine.notebook import game_from_formula, interval
-from engine.self_play import rounds
+from engine.self_play import blocks, legs, rounds
+from engine.self_play.options import Options
 from engine.self_play.run import SelfPlay
 from engine.self_play.tables import tables_for
 
@@ -19,7 +22,12 @@ GAMES = {
 }
 
 
-def quantiles(formula, play=None):
+@pytest.fixture(autouse=True)
+def in_blocks_from_round_1(monkeypatch):
+    monkeypatch.setattr(legs, "TRACED_ROUNDS", 0)
+
+
+def quantiles(formula):
     """Place each player's last action in its exact distribution, given the rounds before it.
 
     All rounds are in one leg, so the last action comes from a stale strategy by rejection. Nodes
@@ -28,18 +36,18 @@ def quantiles(formula, play=None):
     game = game_from_formula(formula, interval(0, 1), interval(0, 1))
     mesh = game.domain_x.mesh()
     table = GAMES[formula](mesh.points, mesh.points.T)
-    loop = SelfPlay(game, (ENTROPY, ENTROPY), (f"{RATE},0",) * 2)
-    loop._play = play or loop._play
+    loop = SelfPlay(game, (ENTROPY, ENTROPY), Options(rates=(f"{RATE},0",) * 2))
     start, rng, found = loop.checkpoint(), np.random.default_rng(1), []
-    for loop.seed in range(SAMPLES):
+    for seed in range(SAMPLES):
         loop.restore(start)
-        loop._play_until(ROUNDS)
+        loop._loops._options = replace(loop.options, seed=seed)
+        loop.play_until(ROUNDS)
         for own, other, rewards in ((loop.x, loop.y, table), (loop.y, loop.x, -table.T)):
             earlier = other.counts.copy()
-            earlier[other.actions[rounds.PLAYED]] -= 1
+            earlier[other.marks[rounds.PLAYED]] -= 1
             total = rewards[:, earlier > 0] @ earlier[earlier > 0]
             masses = mesh.weights * np.exp(RATE * total)
-            played = total[own.actions[rounds.PLAYED]]
+            played = total[own.marks[rounds.PLAYED]]
             below = masses[total < played].sum() + rng.random() * masses[total == played].sum()
             found.append(below / masses.sum())
     return np.reshape(found, (SAMPLES, 2)).T, bool(tables_for(game, None)._factored)
@@ -54,20 +62,21 @@ def test_draws_follow_the_exact_strategy(formula, factored):
 
 
 def test_that_test_fails_without_the_acceptance_step(monkeypatch):
-    signature = rounds.compiled_play().nopython_signatures[0]
-    monkeypatch.setattr(rounds, "_accepted", rounds._inline(lambda player, node, rng: True))
-    monkeypatch.setattr(rounds, "_draw", rounds._inline(rounds._draw.py_func))
-    careless = njit(signature, **rounds._OPTIONS)(rounds._play)
+    signature = blocks.compiled_blocks().nopython_signatures[0]
+    monkeypatch.setattr(blocks, "_accepted", blocks._inline(lambda player, node, rng: True))
+    monkeypatch.setattr(blocks, "_draw", blocks._inline(blocks._draw.py_func))
+    careless = njit(signature, **blocks._OPTIONS)(blocks._play)
+    monkeypatch.setattr(blocks, "compiled_blocks", lambda: careless)
     for formula in GAMES:
-        for sample in quantiles(formula, careless)[0]:
+        for sample in quantiles(formula)[0]:
             assert kstest(sample, "uniform").pvalue < 1e-20
 
 
 @pytest.mark.parametrize("rate", ["default", "3,1", "3,0"])
 def test_a_held_rate_stays_within_one_percent_and_never_rises(rate):
     game = game_from_formula("xy", interval(0, 1), interval(0, 1))
-    player = SelfPlay(game, (ENTROPY, ENTROPY), (rate, rate)).x
+    player = SelfPlay(game, (ENTROPY, ENTROPY), Options(rates=(rate, rate))).x
     for first, last in [(0, 1), (90, 100), (1000, 1100), (10**8, 10**8 + 10**5)]:
-        held, exact = player.rates(first, last), player.schedule(np.arange(first, last + 1.0))
+        held, exact = blocks.held_rates(player.schedule, first, last), player.rates(first, last)
         assert np.all((exact <= held) & (held < 1.01 * exact))
         assert np.all(np.diff(held) <= 0)

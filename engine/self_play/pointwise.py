@@ -1,0 +1,199 @@
+"""A player's reward and gradient at exact points, for learners that leave the mesh.
+
+NumPy takes tens of microseconds for one point, and a compiled round takes less than one. So a
+formula's steps are listed on a tape, which one compiled interpreter runs for any formula.
+"""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import cache, lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+from numba import types
+
+from ..formula.derivatives import COMPARISONS, TAME, Term, add_gradient
+from ..formula.evaluation import STEEPEST
+from ..formula.operations import OPERATIONS
+from ..games.game import Side
+from ..kernels import njit
+from ..types import Floats, Integers
+from .tables import scaled_rewards
+
+# The interpreter takes each step for this many points at once.
+LANES = 128
+# An opposing action with less mass changes no sum.
+LEAST_MASS = 1e-18
+
+
+class Tape(NamedTuple):
+    code: Integers  # (steps, 5): an operation, the register of its value, and of three arguments
+    registers: Floats  # (registers, LANES)
+    outputs: Integers  # the registers of the reward, and of each coordinate of its gradient
+    layout: Integers  # the first own and opposing coordinate's registers; the reward's steps
+
+
+TAPE = types.NamedTuple(
+    [types.int64[:, ::1], types.float64[:, ::1], types.int64[::1], types.int64[::1]], Tape
+)
+_POINTS, _VECTOR = types.float64[:, ::1], types.float64[::1]
+# evaluate(tape, own (k, d), others (m, e), weights (m,), rewards (k,), gradient (d,) or (0,)), with
+# k = 1 or m = 1, writes each own point's mean scaled reward, and the gradient at the first.
+# It returns whether they are all finite.
+EVALUATE = types.boolean(TAPE, _POINTS, _POINTS, _VECTOR, _VECTOR, _VECTOR)
+Evaluate = Callable[[Tape, Floats, Floats, Floats, Floats, Floats], bool]
+NO_TAPE = Tape(np.zeros((0, 5), np.int64), np.zeros((0, 0)), *np.zeros((2, 3), np.int64))
+
+_OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False}
+# These are never called from Python, and wrappers would be most of their compile time.
+_kernel = njit(no_cpython_wrapper=True, no_cfunc_wrapper=True, **_OPTIONS)
+
+
+@_kernel
+def _tame(slope: float) -> float:
+    return 0.0 if np.isnan(slope) else math.copysign(STEEPEST, slope) if np.isinf(slope) else slope
+
+
+@_kernel
+def _where(condition: float, chosen: float, other: float) -> float:
+    return chosen if condition else other
+
+
+# Each operation that can go on a tape, as a function of single numbers, and how many it takes.
+_SCALAR: dict[str, tuple[Any, int]] = {
+    **{
+        name: (operation.apply, operation.apply.nin)
+        for name, operation in OPERATIONS.items()
+        if isinstance(operation.apply, np.ufunc)
+    },
+    **{name: (function, 2) for name, function in COMPARISONS.items()},
+    "and": (np.logical_and, 2),
+    "or": (np.logical_or, 2),
+    "erf": (math.erf, 1),
+    "where": (_where, 3),
+    TAME.name: (_tame, 1),
+}
+_CODES = {name: code for code, name in enumerate(_SCALAR)}
+
+
+def _dispatcher(functions: Sequence[tuple[Any, int]], first: int = 0) -> Any:
+    """Build a kernel that finds an operation by bisection, and applies it to some lanes."""
+    half = len(functions) // 2
+    if half:
+        border = first + half
+        below, above = _dispatcher(functions[:half], first), _dispatcher(functions[half:], border)
+
+        def choose(code: int, table: Floats, lanes: int, out: int, a: int, b: int, c: int) -> None:
+            if code < border:
+                below(code, table, lanes, out, a, b, c)
+            else:
+                above(code, table, lanes, out, a, b, c)
+
+        return _kernel(choose)
+    function, arguments = functions[0]
+
+    def apply(code: int, table: Floats, lanes: int, out: int, a: int, b: int, c: int) -> None:
+        for lane in range(lanes):
+            if arguments == 1:
+                table[out, lane] = function(table[a, lane])
+            elif arguments == 2:
+                table[out, lane] = function(table[a, lane], table[b, lane])
+            else:
+                table[out, lane] = function(table[a, lane], table[b, lane], table[c, lane])
+
+    return _kernel(apply)
+
+
+_apply = _dispatcher(list(_SCALAR.values()))
+
+
+def _interpret(
+    tape: Tape, own: Floats, others: Floats, weights: Floats, rewards: Floats, gradient: Floats
+) -> bool:
+    registers, (own_at, others_at, reward_steps) = tape.registers, tape.layout
+    steps = len(tape.code) if len(gradient) else reward_steps
+    rewards[:] = 0
+    gradient[:] = 0
+    many = len(own) > 1
+    pair, pairs, check = 0, len(own) * len(others), 0.0
+    while pair < pairs:
+        first, lanes = pair, 0
+        while pair < pairs and lanes < LANES:
+            mine, theirs = (pair, 0) if many else (0, pair)
+            pair += 1
+            if weights[theirs] > LEAST_MASS:
+                for axis in range(own.shape[1]):
+                    registers[own_at + axis, lanes] = own[mine, axis]
+                for axis in range(others.shape[1]):
+                    registers[others_at + axis, lanes] = others[theirs, axis]
+                registers[-1, lanes] = weights[theirs]
+                lanes += 1
+        for step in range(steps):
+            code, out, a, b, c = tape.code[step]
+            _apply(code, registers, lanes, out, a, b, c)
+        for lane in range(lanes):
+            reward = registers[-1, lane] * registers[tape.outputs[0], lane]
+            rewards[first + lane if many else 0] += reward
+            check += reward
+            for axis in range(len(gradient)):
+                gradient[axis] += registers[-1, lane] * registers[tape.outputs[1 + axis], lane]
+    for axis in range(len(gradient)):
+        check += gradient[axis]
+    return bool(np.isfinite(check))
+
+
+def _refuse(
+    tape: Tape, own: Floats, others: Floats, weights: Floats, rewards: Floats, gradient: Floats
+) -> bool:
+    return False
+
+
+@cache
+def interpreter(needed: bool) -> Any:
+    """Return the compiled `Evaluate`. A run on the mesh alone gets a stub, which loads at once."""
+    return njit(EVALUATE, cache=True, nogil=True, **_OPTIONS)(_interpret if needed else _refuse)
+
+
+def new_tape(side: Side) -> Tape | None:
+    """Return a player's tape, or None for a Python function or a formula with a geodesic."""
+    tape = _shared_tape(side)
+    return tape and tape._replace(registers=tape.registers.copy())
+
+
+@lru_cache(maxsize=16)
+def _shared_tape(side: Side) -> Tape | None:
+    game = side.game
+    if game.program is None or any(
+        step.operation and step.name not in _CODES for step in game.program.steps
+    ):
+        return None
+    program = replace(game.program, steps=list(game.program.steps), _known={})
+    reward = ((Term(program, program.result) - game.middle) * (side.sign / game.spread)).place
+    own_at, others_at = (program.sizes[0], 0) if side.player else (0, program.sizes[0])
+    gradient = add_gradient(program, reward, range(own_at, own_at + side.domain.coordinates))
+    plan = list(program.needed([reward, *gradient]))
+    code = [[_CODES[step.name], place, *(*step.arguments, 0, 0)[:3]] for place, _, step in plan]
+    # The last register holds each lane's weight.
+    values = np.array([step.value or 0.0 for step in program.steps] + [0.0])
+    return Tape(
+        code=np.array(code, np.int64).reshape(-1, 5),
+        registers=values.repeat(LANES).reshape(-1, LANES),
+        outputs=np.array([reward, *gradient]),
+        layout=np.array([own_at, others_at, sum(place <= reward for place, _, _ in plan)]),
+    )
+
+
+def by_numpy(side: Side) -> Evaluate:
+    """Return the `Evaluate` that works for any game, and forgives rounding at a rim."""
+
+    def evaluate(
+        tape: Tape, own: Floats, others: Floats, weights: Floats, rewards: Floats, gradient: Floats
+    ) -> bool:
+        held = weights > LEAST_MASS
+        rewards[:] = scaled_rewards(side, own, others[held]) @ weights[held]
+        if len(gradient):
+            gradient[:] = weights[held] @ side.gradients(own, others[held])[0] / side.game.spread
+        return True
+
+    return evaluate
