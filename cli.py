@@ -90,7 +90,7 @@ def play(
 
 @commands.command()
 def solve(game: GameArgument, parameters: Parameters = None, as_json: Json = False) -> None:
-    """Find a reference solution by the double-oracle method."""
+    """Find the game's value and an equilibrium."""
     from components.terminal.running import run
     from engine.runs.sources import game_run
 

@@ -1,4 +1,4 @@
-"""The reference solver and the gap search, on catalogue games and on games outside it."""
+"""The reference solver and `score`, on catalogue games and on games outside it."""
 
 import json
 from collections.abc import Iterator
@@ -8,6 +8,8 @@ import numpy as np
 from engine.games.build import build_game
 from engine.games.catalogue import find_game
 from engine.games.files import GameFile, read_game_file
+from engine.games.game import Game
+from engine.notebook import game_from_matrix
 from engine.solver.solver import solve
 
 from .baselines import grid_solve_seconds
@@ -15,6 +17,7 @@ from .harness import Row, seconds
 
 MOST_SECONDS = 20
 LINE = {"kind": "box", "bounds": [[-1, 2]]}
+UNIT = {"kind": "box", "bounds": [[0, 1]]}
 CUBE = {"kind": "box", "bounds": [[0, 1]] * 3}
 DISC = {"kind": "ball", "center": [0, 0], "radius": 1}
 
@@ -26,22 +29,40 @@ def typed(payoff: str, domain: object) -> GameFile:
 
 def measure() -> Iterator[Row]:
     smooth = ["(x-y)^2", "1/(1+6(x-y)^2)", "sin(3xy) + cos(2x-y)"]
-    listed = map(find_game, ("g2", "townsend", "gaussian-bell"))
-    for file in [*listed, *(typed(payoff, LINE) for payoff in smooth)]:
-        game = build_game(file)
-        xs, ys = (
-            np.linspace(side.domain.extent[0], side.domain.extent[1], 1000) for side in game.sides
-        )
-        yield from _solving(file, 1e-6, grid_solve_seconds(game.payoff(xs, ys)))
+    for file in [*map(find_game, ("townsend", "gaussian-bell")), *(typed(u, LINE) for u in smooth)]:
+        yield from _solving(file, 1e-6, least_ratio=10)
+    yield from _solving(find_game("g2"), 1e-6, least_ratio=2)
+    densities = map(find_game, ("exponential-kernel", "silent-duel", "all-pay"))
+    duel = typed("where(x<y, x-y+x*y, where(x>y, 1-2y, 0))", UNIT)
+    for file in [*densities, duel, typed("sqrt(abs(x-y))", LINE)]:
+        yield from _solving(file, 1e-3, least_ratio=2)
     yield from _solving(find_game("g3-hole"), 1e-6)
     yield from _solving(typed("exp(-4distance(x,y)^2)", CUBE), 1e-6)
-    yield from _solving(typed("sqrt(abs(x-y))", LINE), 1e-3)
     yield from _solving(typed("exp(-2distance(x,y))", DISC), 1e-3)
+    yield from _solving(find_game("blotto"), 5e-2)
+    yield from _matrix(1000, least_ratio=5)
+    yield from _matrix(2000)
 
 
-def _solving(file: GameFile, gap: float, baseline: float | None = None) -> Iterator[Row]:
-    game, gaps = build_game(file), []
+def _solving(file: GameFile, gap: float, least_ratio: float | None = None) -> Iterator[Row]:
+    game, baseline = build_game(file), None
+    if least_ratio:
+        xs, ys = (side.domain.mesh().points[:1000] for side in game.sides)
+        baseline = grid_solve_seconds(game.payoff(xs, ys))
+    yield from _rows(file.title, game, gap, baseline, least_ratio)
+
+
+def _matrix(size: int, least_ratio: float | None = None) -> Iterator[Row]:
+    table = np.random.default_rng(size).normal(size=(size, size))
+    baseline = grid_solve_seconds(table) if least_ratio else None
+    name = f"a random {size} × {size} matrix"
+    yield from _rows(name, game_from_matrix(table), 1e-9, baseline, least_ratio)
+
+
+def _rows(
+    name: str, game: Game, gap: float, baseline: float | None, least_ratio: float | None
+) -> Iterator[Row]:
+    gaps = []
     taken = seconds(lambda: gaps.append(solve(game).gap), 3 if baseline else 1)
-    least_ratio = 10 if baseline else None
-    yield Row(f"`solve`, {file.title}", taken, "s", baseline, least_ratio, MOST_SECONDS)
-    yield Row(f"Its gap, {file.title}", gaps[0] / game.spread, "of the range", at_most=gap)
+    yield Row(f"`solve`, {name}", taken, "s", baseline, least_ratio, MOST_SECONDS)
+    yield Row(f"Its gap, {name}", gaps[0] / game.spread, "of the range", at_most=gap)

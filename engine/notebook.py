@@ -38,6 +38,7 @@ from .self_play.options import Options
 from .self_play.run import SelfPlay
 from .self_play.snapshot import Snapshot
 from .solver import solver
+from .solver.solution import Solution
 
 __all__ = [
     "compare",
@@ -113,8 +114,8 @@ def play(game: Game | str | Path, rounds: int | float = 100_000, **options: Any)
     return deque(snapshots(game, rounds, **options), maxlen=1)[0]
 
 
-def solve(game: Game | str | Path) -> solver.Solution:
-    """Return the reference solver's bracket and mixtures."""
+def solve(game: Game | str | Path) -> Solution:
+    """Return the reference solver's bracket and strategies."""
     return solver.solve(_game(game))
 
 

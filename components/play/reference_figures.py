@@ -7,6 +7,7 @@ import numpy as np
 from engine.games.game import Game
 from engine.pictures import Panel
 from engine.runs.frames import Frame
+from engine.runs.solve import strategies
 from engine.runs.spec import MOST_ROUNDS
 from engine.types import Floats, Mixture
 
@@ -35,7 +36,7 @@ def reference_overlays(game: Game, frame: Frame, finished: bool) -> dict[str, Ov
     overlays = {"bracket": _bracket(game, frame, finished)}
     for side in game.sides:
         canvas = Canvas(side.domain, side.player)
-        atoms = Mixture(*(frame.arrays[f"{canvas.letter}_{k}"] for k in ("points", "weights")))
+        atoms = strategies(frame.arrays)[side.player].mixture
         for view, layers in (("play", (0, 1)), ("inside", (1,))):
             overlays[f"{view}-{canvas.letter}"] = (
                 _stems(canvas, atoms) if canvas.is_line else _rings(canvas, atoms, layers)

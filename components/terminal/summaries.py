@@ -1,6 +1,5 @@
 """Results in a few readable lines."""
 
-import math
 from typing import Any
 
 import numpy as np
@@ -9,13 +8,15 @@ from rich.table import Table
 
 from engine import digits
 from engine.domains.base import Domain
+from engine.games.build import build_game
 from engine.games.catalogue import catalogue
 from engine.games.files import GameFile
 from engine.learners.registry import find_learner
 from engine.runs.spec import CompareSpec, PlaySpec, RunSpec
-from engine.types import Floats
+from engine.solver.strategy import Strategy
+from engine.solver.words import describe
+from engine.types import Mixture
 
-MOST_ATOMS_SHOWN = 6
 Result = dict[str, Any]
 
 
@@ -35,8 +36,8 @@ def _counted(count: int, noun: str) -> str:
 def print_catalogue() -> None:
     table = Table("Id", "Game", "Value", box=None, pad_edge=False)
     for name, game in catalogue().items():
-        value = game.known and game.known.value
-        table.add_row(name, game.title, "none" if value is None else f"{value:.10g}")
+        value = game.known.value if game.known else None
+        table.add_row(name, game.title, "none" if value is None else digits.figure(value, 10))
     _console().print(table)
 
 
@@ -58,7 +59,8 @@ def print_summary(spec: RunSpec, result: Result) -> None:
     for player, label in (("x", "Player 1 (x)"), ("y", "Player 2 (y)")):
         if isinstance(spec, PlaySpec):
             learner = find_learner(getattr(spec, f"learner_{player}")).title
-            rows.append((label, f"{learner}, average regret {result[player]['regret']:.3g}"))
+            regret = digits.figure(result[player]["regret"])
+            rows.append((label, f"{learner}, average regret {regret}"))
             label = ""
         rows.append((label, _describe(result[player], getattr(spec.game, f"domain_{player}"))))
     if isinstance(spec, PlaySpec):
@@ -83,47 +85,38 @@ def _game_rows(game: GameFile) -> list[tuple[str, str]]:
 
 
 def _value_rows(game: GameFile, result: Result) -> list[tuple[str, str]]:
-    lower, upper, gap = result["value_lower"], result["value_upper"], result["gap"]
-    # Enough digits to tell the two ends apart, however large the offset.
-    size = max(abs(lower), abs(upper))
-    digits = min(16, max(6, 3 + int(math.log10(size / gap)))) if gap > 0 and size else 12
-    rows = [
-        ("Value", f"between {lower:.{digits}g} and {upper:.{digits}g}"),
-        ("Gap", f"{gap:.3g}, measured by a search of both domains"),
-    ]
+    lower, upper = digits.bracket(
+        result["value_lower"], result["value_upper"], build_game(game).spread
+    )
+    value = lower if lower == upper else f"between {lower} and {upper}"
+    rows = [("Value", f"{value}, {_standing(result)}"), ("Gap", _at_most(result["gap"]))]
     if game.known and game.known.value is not None:
-        rows.insert(1, ("Known value", f"{game.known.value:.{digits}g}"))
+        rows.insert(1, ("Known value", digits.figure(game.known.value, 10)))
     return rows
 
 
-def _point(point: Floats, domain: Domain) -> str:
-    """Write a point to four digits of the domain's width, however far that lies from 0."""
-    places = 3 - np.floor(np.log10(np.ptp(domain.extent, axis=0) / 2)).astype(int)
-    rounded = map(round, point.tolist(), places.tolist())
-    text = ", ".join(f"{coordinate + 0.0:.15g}" for coordinate in rounded)
-    return text if len(point) == 1 else f"({text})"
+def _standing(result: Result) -> str:
+    return "proved" if result.get("proved") else "found by a search, and not proved"
 
 
-def _describe(mixture: Result, domain: Domain) -> str:
-    """List the atoms of a distribution that has few, and otherwise give its mean and spread."""
-    points, weights = np.array(mixture["points"]), np.array(mixture["weights"])
-    heaviest = np.argsort(-weights)[:MOST_ATOMS_SHOWN]
-    if weights[heaviest].sum() > 0.95:
-        shown = heaviest[weights[heaviest] >= 0.005]
-        return ", ".join(f"{weights[i]:.1%} at {_point(points[i], domain)}" for i in shown)
-    mean = weights @ points
-    deviation = _point(np.sqrt(weights @ (points - mean) ** 2), domain)
-    return f"{len(points):,} points: mean {_point(mean, domain)}, deviation {deviation}"
+def _at_most(bound: float) -> str:
+    return digits.figure(bound, rounding=digits.UP)
+
+
+def _describe(player: Result, domain: Domain) -> str:
+    mixture = Mixture(np.array(player["points"]), np.array(player["weights"]))
+    return player.get("words") or describe(domain, Strategy.of(mixture))
 
 
 def _print_comparison(spec: CompareSpec, result: Result) -> None:
     table = Table("Learner", box=None, pad_edge=False)
-    columns = {"regret": ".3g", "bound": ".3g", "slope": ".3f", "bound_slope": ".3f"}
+    # Significant digits, and the step whose two digits are shown.
+    columns = {"regret": (3, 0.0), "bound": (3, 0.0), "slope": (0, 0.01), "bound_slope": (0, 0.01)}
     for name in columns:
         table.add_column(name.replace("_", " ").capitalize(), justify="right")
     for learner, figures in result["learners"].items():
         cells = (
-            "-" if figures[name] is None else format(figures[name], form)
+            "-" if figures[name] is None else digits.figure(figures[name], *form)
             for name, form in columns.items()
         )
         table.add_row(learner, *cells)

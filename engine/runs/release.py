@@ -7,7 +7,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 ENGINE = Path(__file__).parents[1]
-NUMERICAL_LIBRARIES = ("numpy", "scipy", "numba", "highspy", "shapely")
+NUMERICAL_LIBRARIES = ("numpy", "scipy", "numba", "shapely")
 
 
 @cache

@@ -6,11 +6,16 @@ from typing import Any
 
 import numpy as np
 
+from ..domains.base import Domain
 from ..games.build import build_game
-from ..solver.solver import Roster, Solution, begin, improve
-from ..types import Mixture
+from ..solver.solution import Player, Solution
+from ..solver.solver import begin, improve
+from ..solver.strategy import Strategy
+from ..solver.words import describe
 from .frames import Arrays, Frame, Slice
 from .spec import SolveSpec
+
+_PARTS = ("atoms", "weights", "edges", "masses")
 
 
 def advance(spec: SolveSpec, checkpoint: Arrays | None, seconds: float) -> Slice:
@@ -29,14 +34,40 @@ def advance(spec: SolveSpec, checkpoint: Arrays | None, seconds: float) -> Slice
 def result(spec: SolveSpec, frames: Sequence[Frame], seconds: float) -> dict[str, Any]:
     """Return the object that `regretlab solve --json` prints."""
     last = frames[-1]
+    x, y = strategies(last.arrays)
     return {
         "seconds": seconds,
         "steps": last.numbers["round"],
         **{key: value for key, value in last.numbers.items() if key != "round"},
-        **{
-            name: {part: last.arrays[f"{name}_{part}"].tolist() for part in ("points", "weights")}
-            for name in "xy"
-        },
+        "x": _as_json(x, spec.game.domain_x),
+        "y": _as_json(y, spec.game.domain_y),
+    }
+
+
+def strategies(arrays: Arrays) -> tuple[Strategy, Strategy]:
+    """Return both players' strategies from the arrays of a frame."""
+    x, y = (
+        Strategy(
+            **{part: arrays[f"{name}_{part}"] for part in _PARTS},
+            grain=int(arrays[f"{name}_grain"]),
+        )
+        for name in "xy"
+    )
+    return x, y
+
+
+def _as_json(strategy: Strategy, domain: Domain) -> dict[str, Any]:
+    data = {
+        "shape": strategy.shape,
+        "words": describe(domain, strategy),
+        "points": strategy.mixture.points.tolist(),
+        "weights": strategy.mixture.weights.tolist(),
+    }
+    if strategy.shape != "density":
+        return data
+    return data | {
+        "atoms": {"points": strategy.atoms.tolist(), "weights": strategy.weights.tolist()},
+        "density": {"edges": strategy.edges.tolist(), "masses": strategy.masses.tolist()},
     }
 
 
@@ -47,38 +78,38 @@ def _frame(solution: Solution) -> Frame:
         "value_lower": solution.lower,
         "value_upper": solution.upper,
         "gap": solution.gap,
+        "proved": solution.proved,
         "converged": solution.converged,
     }
-    return Frame(numbers, _mixtures(solution))
+    return Frame(numbers, _strategy_arrays(solution))
 
 
-def _mixtures(solution: Solution) -> Arrays:
-    x, y = solution.x, solution.y
+def _strategy_arrays(solution: Solution) -> Arrays:
     return {
-        "x_points": x.points,
-        "x_weights": x.weights,
-        "y_points": y.points,
-        "y_weights": y.weights,
+        f"{name}_{part}": np.asarray(getattr(player.strategy, part))
+        for name, player in zip("xy", solution.players, strict=True)
+        for part in (*_PARTS, "grain")
     }
 
 
 def _save(solution: Solution) -> Arrays:
-    arrays = {name: np.array(getattr(solution, name)) for name in ("step", "work", "exhausted")}
+    kept = ("proved", "step", "work", "methods")
+    arrays = {name: np.array(getattr(solution, name)) for name in kept}
     for name, player in zip("xy", solution.players, strict=True):
-        for part in ("actions", "basis", "idle", "conceded"):
+        for part in ("actions", "attained", "conceded"):
             arrays[f"{name}_{part}"] = np.asarray(getattr(player, part))
-    return arrays | _mixtures(solution)
+    return arrays | _strategy_arrays(solution)
 
 
 def _restore(arrays: Arrays) -> Solution:
     x, y = (
-        Roster(
+        Player(
             arrays[f"{name}_actions"],
-            arrays[f"{name}_basis"],
-            arrays[f"{name}_idle"],
-            Mixture(arrays[f"{name}_points"], arrays[f"{name}_weights"]),
+            strategy,
+            float(arrays[f"{name}_attained"]),
             float(arrays[f"{name}_conceded"]),
         )
-        for name in "xy"
+        for name, strategy in zip("xy", strategies(arrays), strict=True)
     )
-    return Solution((x, y), int(arrays["step"]), float(arrays["work"]), bool(arrays["exhausted"]))
+    step, work, methods = int(arrays["step"]), float(arrays["work"]), arrays["methods"].tolist()
+    return Solution((x, y), bool(arrays["proved"]), step, work, tuple(methods))
