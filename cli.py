@@ -98,6 +98,27 @@ def solve(game: GameArgument, parameters: Parameters = None, as_json: Json = Fal
 
 
 @commands.command()
+def score(
+    game: GameArgument,
+    x: Annotated[Text, typer.Option("--x", metavar="STRATEGY", help="Player 1's strategy.")] = None,
+    y: Annotated[Text, typer.Option("--y", metavar="STRATEGY", help="Player 2's strategy.")] = None,
+    parameters: Parameters = None,
+    as_json: Json = False,
+) -> None:
+    """Prove what a strategy secures, and show the best reply to it.
+
+    STRATEGY is a point ("0.5", "0.2,0.9"), a list ("0: 1/2; 1: 1/2"), "uniform", a density on an
+    interval ("2x", "1/(4x^3) on [1/3, 1]"), or a CSV or JSON file of points and weights.
+    """
+    from components.terminal.running import run
+    from engine.runs.sources import game_run
+    from engine.scoring.reading import file_or_text
+
+    x, y = (stated and file_or_text(stated) for stated in (x, y))
+    run(game_run("score", game, parameters or [], x=x, y=y), as_json)
+
+
+@commands.command()
 def compare(
     scenario: Annotated[
         str,

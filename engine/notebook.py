@@ -35,6 +35,8 @@ from .runs.spec import (
     read_spec,
 )
 from .self_play.options import Options
+from .scoring.reading import file_or_text, read_strategy
+from .scoring.score import Score, guarantee, scored
 from .self_play.run import SelfPlay
 from .self_play.snapshot import Snapshot
 from .solver import solver
@@ -49,6 +51,7 @@ __all__ = [
     "load",
     "play",
     "read_domain",
+    "score",
     "snapshots",
     "solve",
 ]
@@ -117,6 +120,27 @@ def play(game: Game | str | Path, rounds: int | float = 100_000, **options: Any)
 def solve(game: Game | str | Path) -> Solution:
     """Return the reference solver's bracket and strategies."""
     return solver.solve(_game(game))
+
+
+def score(game: Game | str | Path, x: Any = None, y: Any = None) -> Score:
+    """Prove what each given strategy secures, and find the best reply to it.
+
+    A strategy is text or a file as on the command line, a point, a dictionary from points to
+    weights, a mixture such as `solve(game).x`, or a function that gives a density on an interval.
+
+    >>> round(score("squared-distance", x={0: 0.25, 1: 0.75}).value_lower, 6)
+    0.1875
+    """
+    if x is None and y is None:
+        raise InputError("Give a strategy to check: x, y or both.")
+    built, found = _game(game), []
+    for side, player, stated in zip(built.sides, "xy", (x, y), strict=True):
+        if isinstance(stated, str | Path):
+            stated = file_or_text(stated)
+        read = None if stated is None else read_strategy(side.domain, stated, player)
+        found.append(guarantee(side, read) if read else None)
+    solution = solver.solve(built)
+    return scored(built, found[0], found[1], solution.lower, solution.upper)
 
 
 def compare(scenario: str, **options: Any) -> dict[str, Any]:

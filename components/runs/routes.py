@@ -11,7 +11,7 @@ from engine.runs.exports import PlayedSpec
 from engine.runs.links import read_link, write_link
 from engine.runs.lists import LONGEST_NAME, saved_key
 from engine.runs.sources import read_run_file
-from engine.runs.spec import PlaySpec, SolveSpec
+from engine.runs.spec import PlaySpec, ScoreSpec, SolveSpec
 
 from ..playback.naming import title_of
 from ..playback.own_runs import GONE, own_entry, own_runs, private_routes
@@ -69,7 +69,7 @@ def add_run_routes(server: Flask, scenes: Mapping[str, Scene]) -> None:
     @routes.post("/import")
     def import_run() -> Response:
         spec = read_run_file(request.files["file"].read())
-        spec = PlaySpec(game=spec.game) if isinstance(spec, SolveSpec) else spec
+        spec = PlaySpec(game=spec.game) if isinstance(spec, SolveSpec | ScoreSpec) else spec
         scenes[spec.kind].prepare(spec)
         # A run is reopened by its link, so one too large for a link is refused now.
         read_link(write_link(spec))

@@ -12,11 +12,13 @@ from engine.games.build import build_game
 from engine.games.catalogue import catalogue
 from engine.games.files import GameFile
 from engine.learners.registry import find_learner
-from engine.runs.spec import CompareSpec, PlaySpec, RunSpec
+from engine.runs.spec import CompareSpec, PlaySpec, RunSpec, ScoreSpec, SolveSpec
+from engine.scoring.verdicts import verdict
 from engine.solver.strategy import Strategy
 from engine.solver.words import describe
 from engine.types import Mixture
 
+PLAYERS = {"x": "Player 1 (x)", "y": "Player 2 (y)"}
 Result = dict[str, Any]
 
 
@@ -45,18 +47,41 @@ def print_summary(spec: RunSpec, result: Result) -> None:
     if isinstance(spec, CompareSpec):
         _print_comparison(spec, result)
         return
+    rows = _score_rows(spec, result) if isinstance(spec, ScoreSpec) else _run_rows(spec, result)
     table = Table.grid(padding=(0, 2))
     table.add_column(style="bold", no_wrap=True)
     table.add_column(overflow="fold")
-    rows = _game_rows(spec.game)
+    for row in [*_game_rows(spec.game), *rows]:
+        table.add_row(*map(_printable, row))
+    _console().print(table)
+
+
+def _score_rows(spec: ScoreSpec, result: Result) -> list[tuple[str, str]]:
+    (lower, upper), spread = result["value"], build_game(spec.game).spread
+    rows = _value_rows(spec.game, lower, upper, result)
+    for player in (player for player in "xy" if player in result):
+        said = verdict(result, player, spread)
+        rows += [
+            (PLAYERS[player], said["strategy"]),
+            ("  Guarantee", said["guarantee"]),
+            ("  Best reply", said["reply"]),
+            ("  Verdict", f"{said['grade']}: {said['distance']}"),
+            *(("  Note", note) for note in result[player]["notes"]),
+        ]
+    return [*rows, ("Gap", _at_most(result["gap"]))] if "gap" in result else rows
+
+
+def _run_rows(spec: PlaySpec | SolveSpec, result: Result) -> list[tuple[str, str]]:
+    rows = []
     if isinstance(spec, PlaySpec):
         rows.append(("Rounds", f"{spec.rounds:,} in {result['seconds']:.2f} s, seed {spec.seed}"))
     else:
-        verdict = "converged" if result["converged"] else "stopped with the bracket still open"
+        ending = "converged" if result["converged"] else "stopped with the bracket still open"
         steps = _counted(result["steps"], "step")
-        rows.append(("Solver", f"{verdict}; {steps} in {result['seconds']:.2f} s"))
-    rows += _value_rows(spec.game, result)
-    for player, label in (("x", "Player 1 (x)"), ("y", "Player 2 (y)")):
+        rows.append(("Solver", f"{ending}; {steps} in {result['seconds']:.2f} s"))
+    rows += _value_rows(spec.game, result["value_lower"], result["value_upper"], result)
+    rows.append(("Gap", _at_most(result["gap"])))
+    for player, label in PLAYERS.items():
         if isinstance(spec, PlaySpec):
             learner = find_learner(getattr(spec, f"learner_{player}")).title
             regret = digits.figure(result[player]["regret"])
@@ -65,9 +90,7 @@ def print_summary(spec: RunSpec, result: Result) -> None:
         rows.append((label, _describe(result[player], getattr(spec.game, f"domain_{player}"))))
     if isinstance(spec, PlaySpec):
         rows += _play_rows(spec, result)
-    for row in rows:
-        table.add_row(*map(_printable, row))
-    _console().print(table)
+    return rows
 
 
 def _play_rows(spec: PlaySpec, result: Result) -> list[tuple[str, str]]:
@@ -84,12 +107,12 @@ def _game_rows(game: GameFile) -> list[tuple[str, str]]:
     return [("Game", game.title), ("Payoff", game.summary + values)]
 
 
-def _value_rows(game: GameFile, result: Result) -> list[tuple[str, str]]:
-    lower, upper = digits.bracket(
-        result["value_lower"], result["value_upper"], build_game(game).spread
-    )
-    value = lower if lower == upper else f"between {lower} and {upper}"
-    rows = [("Value", f"{value}, {_standing(result)}"), ("Gap", _at_most(result["gap"]))]
+def _value_rows(
+    game: GameFile, lower: float, upper: float, result: Result
+) -> list[tuple[str, str]]:
+    low, high = digits.bracket(lower, upper, build_game(game).spread)
+    value = low if low == high else f"between {low} and {high}"
+    rows = [("Value", f"{value}, {_standing(result)}")]
     if game.known and game.known.value is not None:
         rows.insert(1, ("Known value", digits.figure(game.known.value, 10)))
     return rows

@@ -4,7 +4,7 @@ from sqlite3 import Connection
 
 from ..inputs import InputError
 from ..runs.database import Database, DiskFullError
-from ..runs.spec import CompareSpec, PlaySpec, RunSpec, SolveSpec
+from ..runs.spec import CompareSpec, PlaySpec, RunSpec, ScoreSpec, SolveSpec
 from .queue import ACTIVE
 from .settings import MEGABYTE, Settings
 
@@ -17,7 +17,7 @@ def is_guest(visitor: str) -> bool:
 
 
 def check_size(spec: RunSpec, settings: Settings) -> None:
-    if isinstance(spec, SolveSpec):
+    if isinstance(spec, SolveSpec | ScoreSpec):
         return
     elsewhere = "The command line on your own machine has no such limit."
     if spec.rounds > settings.max_rounds:

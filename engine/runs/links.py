@@ -45,7 +45,7 @@ def write_link(spec: RunSpec) -> str:
         value = getattr(spec, name)
         if name != "game" and (name in ("rounds", "seed") or value != field.default):
             fields[name] = ",".join(value) if isinstance(value, tuple) else value
-    if spec.kind == "solve":
+    if spec.kind in ("solve", "score"):
         fields["kind"] = spec.kind
     fields["v"] = spec.version
     if len(fields.get("custom", "")) > LONGEST_QUERY:

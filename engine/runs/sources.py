@@ -10,7 +10,7 @@ from ..games.files import game_in_file, read_matrix_file
 from ..games.json_files import LARGEST_MATRIX_FILE, read_json
 from ..inputs import InputError, quoted
 from .links import read_link
-from .spec import SCENARIO_NAMES, CompareSpec, PlaySpec, RunSpec, SolveSpec, read_spec
+from .spec import SCENARIO_NAMES, CompareSpec, PlaySpec, RunSpec, ScoreSpec, SolveSpec, read_spec
 
 RESULT_VERSION = 1
 TABLE_SUFFIXES = (".csv", ".tsv", ".txt")
@@ -65,7 +65,7 @@ def read_run_file(content: bytes, name: str = "") -> RunSpec:
     return read_spec(data["spec"])
 
 
-def open_game_run(source: str) -> PlaySpec | SolveSpec:
+def open_game_run(source: str) -> PlaySpec | SolveSpec | ScoreSpec:
     opened = open_run(source)
     if isinstance(opened, CompareSpec):
         raise InputError("That holds a comparison of learners, not a game. Use 'compare'.")

@@ -101,6 +101,21 @@ class SolveSpec(Spec):
     game: GameFile
 
 
+class ScoreSpec(Spec):
+    """Strategies are checked: `x` and `y` are as they were typed, or the text of their files."""
+
+    kind: Literal["score"] = "score"
+    game: GameFile
+    x: str | None = None
+    y: str | None = None
+
+    @model_validator(mode="after")
+    def _states_a_strategy(self) -> Self:
+        if self.x is None and self.y is None:
+            raise InputError("Give a strategy to check: for x, for y or for both.")
+        return self
+
+
 class CompareSpec(Spec):
     """Several learners face the same rewards. No learners means the scenario's own choice."""
 
@@ -115,8 +130,13 @@ class CompareSpec(Spec):
     mesh: MeshSize | None = None
 
 
-RunSpec = PlaySpec | SolveSpec | CompareSpec
-_KINDS: dict[str, type[RunSpec]] = {"play": PlaySpec, "solve": SolveSpec, "compare": CompareSpec}
+RunSpec = PlaySpec | SolveSpec | ScoreSpec | CompareSpec
+_KINDS: dict[str, type[RunSpec]] = {
+    "play": PlaySpec,
+    "solve": SolveSpec,
+    "score": ScoreSpec,
+    "compare": CompareSpec,
+}
 
 
 def read_spec(data: object) -> RunSpec:

@@ -53,11 +53,12 @@ def place(domain: Domain, point: Floats, fineness: float = EXACT) -> str:
     return digits.place(point, fineness * np.ptp(domain.extent, axis=0))
 
 
-def _percent(weight: float, count: int = 3) -> str:
+def percent(weight: float, count: int = 3) -> str:
     return f"{digits.figure(100 * weight, count, 100 * (1 - weight) * (weight > 0.99))}%"
 
 
-def _and(parts: list[str]) -> str:
+def listing(parts: list[str]) -> str:
+    """Join parts with commas and a last "and"."""
     return f"{', '.join(parts[:-1])} and {parts[-1]}" if len(parts) > 1 else parts[0]
 
 
@@ -67,12 +68,11 @@ def _listed(domain: Domain, mixture: Mixture, where: str, fineness: float) -> st
     if where == "near":
         named = named[weights[named] >= LIGHTEST]
     parts = [
-        f"{_percent(weights[i])} {where} {place(domain, mixture.points[i], fineness)}"
-        for i in named
+        f"{percent(weights[i])} {where} {place(domain, mixture.points[i], fineness)}" for i in named
     ]
     if (others := len(weights) - len(named)) and where != "near":
         parts.append(f"the rest on {others:,} other action{'s' * (others > 1)}")
-    return _and(parts)
+    return listing(parts)
 
 
 def _density(line: Domain, strategy: Strategy) -> str:
@@ -87,7 +87,7 @@ def _density(line: Domain, strategy: Strategy) -> str:
     evenly = " evenly" * bool(np.abs(below - length.clip(0, 1)).max() < 0.01)
     spread = f"spread{evenly} over {digits.place(first, step)} to {digits.place(last, step)}"
     atoms = [
-        f"{_percent(weight, 2)} at {place(line, atom)}"
+        f"{percent(weight, 2)} at {place(line, atom)}"
         for atom, weight in zip(strategy.atoms, strategy.weights, strict=True)
         if weight >= LIGHTEST
     ]

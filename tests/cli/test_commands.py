@@ -131,3 +131,20 @@ def test_bad_input_exits_with_two_and_one_message(arguments, cause):
     assert (done.returncode, done.stdout) == (2, "")
     assert cause in done.stderr
     assert "Traceback" not in done.stderr
+
+
+def test_score_reads_files_and_typed_text_and_repeats_from_its_result(tmp_path):
+    saved = tmp_path / "mine.csv"
+    saved.write_text("x;weight\n0;0,25\n1;0,75\n", encoding="utf-8-sig", newline="\r\n")
+    result = answer("score", "squared-distance", "--x", saved, "--y", "0.4")
+    figures = [result[key] for key in ("value_lower", "value_upper", "gap")]
+    assert figures == pytest.approx([0.1875, 0.36, 0.1725], abs=1e-6)
+    assert (result["proved"], result["y"]["best_reply"]) == (True, [1])
+    assert result["value"][0] <= 0.25 <= result["value"][1]
+    (tmp_path / "score.json").write_text(json.dumps(result))
+    shown = " ".join(regretlab("score", tmp_path / "score.json").stdout.split())
+    assert "25% at 0 and 75% at 1 Guarantee secures at least 0.187" in shown
+    assert "x = 1, for a payoff of 0.36 Verdict not optimal: 0.11 above the value" in shown
+    refused = regretlab("score", "g2", "--x", "-0.5")
+    assert (refused.returncode, refused.stdout) == (2, "")
+    assert "In the strategy of x: -0.5 is outside" in refused.stderr

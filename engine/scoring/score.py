@@ -1,0 +1,111 @@
+"""What a stated strategy secures, the best reply to it, and how far that is from the value."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from ..games.game import Game, Side
+from ..solver.replies import best_response
+from ..solver.solution import aim
+from ..solver.tables import conceded, price
+from ..types import Floats, Mixture
+from .claim import Claim
+
+# Points that stand for spread play, and how many times as many estimate what that changes.
+POINTS, POINTS_AT_JUMPS, FINER = 2000, 5000, 8
+POINTS_WORK, PROOF_WORK = 2e6, 3e9
+REPLIES_COMPARED = 32
+# Of the payoff's range: the proof need not be much closer than the points are to the density.
+SPREAD_TOLERANCE_AT_JUMPS = 2e-5
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Guarantee:
+    """A player's `mixture` gets the payoff `bound` or better, and `attained` against `best_reply`.
+
+    For player 1 that is at least `bound`, and for player 2 at most. If the strategy was `spread`,
+    the mixture's points only stand for it.
+    """
+
+    words: str
+    bound: float
+    attained: float
+    best_reply: Floats
+    spread: bool
+    notes: tuple[str, ...]
+    mixture: Mixture = field(repr=False)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Score:
+    """Each stated strategy's guarantee. The game's value lies between the two ends of `value`."""
+
+    x: Guarantee | None
+    y: Guarantee | None
+    value: tuple[float, float]
+    proved: bool
+
+    @property
+    def value_lower(self) -> float | None:
+        return self.x.bound if self.x else None
+
+    @property
+    def value_upper(self) -> float | None:
+        return self.y.bound if self.y else None
+
+    @property
+    def gap(self) -> float | None:
+        return self.y.bound - self.x.bound if self.x and self.y else None
+
+    @property
+    def shortfall_x(self) -> tuple[float, float] | None:
+        """Return the least and the most by which x secures less than the value."""
+        return shortfall(0, self.x.bound, self.x.attained, self.value) if self.x else None
+
+    @property
+    def shortfall_y(self) -> tuple[float, float] | None:
+        """Return the least and the most by which y concedes more than the value."""
+        return shortfall(1, self.y.bound, self.y.attained, self.value) if self.y else None
+
+
+def shortfall(
+    player: int, bound: float, attained: float, value: tuple[float, float]
+) -> tuple[float, float]:
+    lower, upper = value
+    least, most = (attained - upper, bound - lower) if player else (lower - attained, upper - bound)
+    return max(least, 0.0), max(most, 0.0)
+
+
+def guarantee(side: Side, claim: Claim) -> Guarantee:
+    """Prove what a player's strategy concedes to every action of the other."""
+    game = side.game
+    count = min(POINTS_AT_JUMPS if game.can_jump else POINTS, int(POINTS_WORK / price(game)))
+    mixture, nodes = claim.mixture(count), side.opponent.domain.mesh(65).points
+    rough = conceded(side, mixture, nodes)
+    tolerance = aim(game, rough, rough) / 8
+    if claim.spreads and game.can_jump:
+        tolerance = max(tolerance, SPREAD_TOLERANCE_AT_JUMPS * min(game.spread, max(abs(rough), 1)))
+    reply = best_response(side.opponent, mixture, tolerance=tolerance, work=PROOF_WORK)
+    bound, attained, notes = reply.bound, float(reply.values[0]), claim.notes
+    if claim.spreads:
+        finer = conceded(side, claim.mixture(FINER * count), reply.points[:REPLIES_COMPARED])
+        error = abs(finer - attained) / 2
+        bound, attained = max(bound, finer + error), min(attained, finer - error)
+        verb = "proved" if getattr(game, "proved", False) else "found"
+        notes += (
+            f"This is {verb} for {len(mixture.weights):,} weighted points that stand for the "
+            f"spread play. A check with {FINER} times as many is allowed for, but for the "
+            "spread play itself that is an estimate.",
+        )
+    payoffs = (-side.sign * np.array([bound, attained]) + 0.0).tolist()
+    return Guarantee(
+        claim.words, payoffs[0], payoffs[1], reply.points[0], bool(claim.spreads), notes, mixture
+    )
+
+
+def scored(
+    game: Game, x: Guarantee | None, y: Guarantee | None, lower: float, upper: float
+) -> Score:
+    """Hold the guarantees against the solver's bracket, which they may narrow."""
+    value = max(lower, x.bound) if x else lower, min(upper, y.bound) if y else upper
+    return Score(x, y, value, getattr(game, "proved", False))
