@@ -34,7 +34,7 @@ def advance(spec: ScoreSpec, checkpoint: Arrays | None, seconds: float) -> Slice
         return Slice(frames, piece.checkpoint, 0.5 + piece.progress / 2, piece.seconds)
     game = build_game(spec.game)
     started = time.perf_counter()
-    numbers: dict[str, Any] = {"round": 0, "proved": getattr(game, "proved", False)}
+    numbers: dict[str, Any] = {"round": 0, "proved": game.proved}
     arrays = {}
     for player, claim in claims(spec).items():
         side = game.sides["xy".index(player)]

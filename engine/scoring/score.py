@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ..games.game import Game, Side
-from ..solver.replies import best_response
+from ..proof.response import best_response
 from ..solver.solution import aim
 from ..solver.tables import conceded, price
 from ..types import Floats, Mixture
@@ -91,7 +91,7 @@ def guarantee(side: Side, claim: Claim) -> Guarantee:
         finer = conceded(side, claim.mixture(FINER * count), reply.points[:REPLIES_COMPARED])
         error = abs(finer - attained) / 2
         bound, attained = max(bound, finer + error), min(attained, finer - error)
-        verb = "proved" if getattr(game, "proved", False) else "found"
+        verb = "proved" if game.proved else "found"
         notes += (
             f"This is {verb} for {len(mixture.weights):,} weighted points that stand for the "
             f"spread play. A check with {FINER} times as many is allowed for, but for the "
@@ -108,4 +108,4 @@ def scored(
 ) -> Score:
     """Hold the guarantees against the solver's bracket, which they may narrow."""
     value = max(lower, x.bound) if x else lower, min(upper, y.bound) if y else upper
-    return Score(x, y, value, getattr(game, "proved", False))
+    return Score(x, y, value, game.proved)

@@ -38,26 +38,25 @@ def thinner(side: Side, mixture: Mixture, replies: Floats) -> Iterator[Mixture]:
     count = len(mixture.weights)
     if count > MOST_MERGED or (count <= FEW_ATOMS and mixture.weights.min() >= 0.01):
         return
-    if count > side.domain.coordinates + 1:
-        points = _same_mean(side.domain, mixture)
-        weights = solve_matrix(rewards(side, points, replies)).weights[0]
-        yield Mixture.of(points, weights * (weights > 1e-3))
-    # A tiny bonus breaks the ties, and so moves the programme's answer to a vertex.
     table = rewards(side, mixture.points, replies)
+    # A tiny bonus breaks the ties, and so moves the programme's answer to a vertex.
     bonus = np.random.default_rng(0).random((count, 1)) * TIE_BREAK * np.ptp(table)
-    for weights in (solve_matrix(table + bonus).weights[0], mixture.weights):
-        if 0 < np.count_nonzero(weights > 1e-3) < min(count, FEW_ATOMS + 1):
-            yield Mixture.of(mixture.points, weights * (weights > 1e-3))
+    supports = [solve_matrix(table + bonus).weights[0] > 1e-3, mixture.weights > 1e-3]
+    if count > side.domain.coordinates + 1:
+        supports.insert(0, _same_mean(side.domain, mixture) > 1e-5)
+    for support in supports:
+        if 0 < support.sum() < min(count, FEW_ATOMS + 1):
+            weights = solve_matrix(table[support]).weights[0]
+            yield Mixture.of(mixture.points[support], weights * (weights > 1e-3))
 
 
 def _same_mean(domain: Domain, mixture: Mixture) -> Floats:
-    """Return d + 1 atoms that can have the same mean, which is all that a convex payoff asks."""
+    """Return weights on d + 1 atoms with the same mean, which is all that a convex payoff asks."""
     from scipy.optimize import nnls  # slow to import, and seldom needed
 
     offsets = mixture.points - mixture.weights @ mixture.points
     moments = np.vstack([(offsets / np.ptp(domain.extent, axis=0)).T, np.ones(len(offsets))])
-    weights = nnls(moments, moments @ mixture.weights)[0]
-    return mixture.points[weights > 1e-5]
+    return np.asarray(nnls(moments, moments @ mixture.weights)[0])
 
 
 def pure(side: Side, mixture: Mixture, replies: Floats) -> Iterator[Mixture]:

@@ -7,13 +7,14 @@ answer, and repeats.
 import numpy as np
 
 from ..games.game import Game, Side
+from ..proof.response import BestResponse, best_response
+from ..proof.search import local_peaks
 from ..types import Floats, Mixture
 from .atoms import LIGHTEST, MOST_MERGED, humps, merged, pure, simpler, thinner
 from .interior import MatrixSolution, solve_matrix
 from .matrix import without_traces
 from .newton import polish
-from .replies import BestResponse, best_response, local_peaks
-from .solution import Offer, Solution, aim
+from .solution import SLACK, Offer, Solution, aim
 from .strategy import FEW_ATOMS, Strategy, is_finite, is_line, share_along
 from .tables import conceded, price, rewards
 
@@ -110,10 +111,17 @@ def _replies(
     side: Side, opponent: Mixture, starts: Floats, goal: float, value: float
 ) -> BestResponse:
     if not side.game.can_jump:
-        return local_peaks(side, opponent, starts)
+        return local_peaks(side, opponent, starts, tolerance=LEAD * goal / 50)
     # No slope leads to the edge of a jump, so only the proof finds it.
-    near = {"tolerance": LEAD * goal / 4, "share": 0.05, "base": side.sign * value}
-    return best_response(side, opponent, work=STEP_WORK / 8, starts=starts, **near)
+    return best_response(
+        side,
+        opponent,
+        tolerance=LEAD * goal / 4,
+        work=STEP_WORK / 8,
+        starts=starts,
+        share=SLACK,
+        base=side.sign * value,
+    )
 
 
 def _merge_well(

@@ -8,11 +8,11 @@ from math import sqrt
 import numpy as np
 
 from ..games.game import Game, Side
+from ..proof.response import best_response
 from ..types import Floats, Mixture
 from .atoms import LIGHTEST
 from .double_oracle import joined, seeds, simplest
 from .interior import solve_matrix
-from .replies import best_response
 from .solution import SLACK, Offer, Solution, aim
 from .strategy import Strategy, along, is_line
 from .tables import price, rewards

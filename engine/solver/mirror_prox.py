@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from ..games.game import Game
+from ..games.game import Game, Side
+from ..proof.search import node_reach
 from ..types import Floats, Mixture, Singles
 from .solution import WORK, Offer, Solution
-from .strategy import Strategy
+from .strategy import Strategy, is_finite
 from .tables import price, rewards
 
 NODES, STEPS, TABLE_WORK = 2500, 600, 5e8
@@ -16,7 +17,7 @@ GAP, GAP_AT_JUMPS = 1.5e-4, 2e-3
 def spread(game: Game, solution: Solution) -> Offer:
     """Offer mixtures on fine meshes."""
     size = min(NODES, int((TABLE_WORK / price(game)) ** 0.5))
-    xs, ys = (side.domain.mesh(size).points for side in game.sides)
+    xs, ys = (_nodes(side, size) for side in game.sides)
     parts = (rewards(game.sides[0], rows, ys) for rows in np.array_split(xs, min(16, len(xs))))
     table = np.vstack([((part - game.middle) / game.spread).astype(np.float32) for part in parts])
     steps = int(STEPS * np.clip(2 * (1 - solution.work / WORK), 0.25, 1))
@@ -24,6 +25,15 @@ def spread(game: Game, solution: Solution) -> Offer:
     value = game.middle + game.spread * float(p @ (table @ q.astype(np.float32)))
     x, y = (Strategy.of(Mixture.of(at, w * (w > 1e-8))) for at, w in ((xs, p), (ys, q)))
     return Offer((x, y), value, table.size * (price(game) + 0.4 * steps))
+
+
+def _nodes(side: Side, size: int) -> Floats:
+    """At jumps a row of nodes that share a coordinate is one heavy atom, so each is moved."""
+    domain, mesh = side.domain, side.domain.mesh(size)
+    if not side.game.can_jump or is_finite(domain):
+        return mesh.points
+    draws = np.random.default_rng(side.player).random((len(mesh), domain.freedom)) - 0.5
+    return domain.project(mesh.points + draws @ domain.basis * node_reach(domain, mesh))
 
 
 def mirror_prox(table: Singles, steps: int, gap: float) -> tuple[Floats, Floats]:

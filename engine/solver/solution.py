@@ -16,7 +16,7 @@ SLACK = 0.05
 
 MOST_STEPS = 40
 # Work is counted in units of about a nanosecond, so that no result depends on the clock.
-WORK = 9e9
+WORK = 7e9
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -9,15 +9,16 @@ from dataclasses import replace
 
 import numpy as np
 
+from ..digits import scale
 from ..games.game import Game, Side
+from ..proof.response import BestResponse, best_response
 from ..types import Mixture
 from .density import density
 from .double_oracle import MOST_ADDED, double_oracle, joined, seeds
 from .matrix import matrix
 from .maximin import cautious, pure_maximin
 from .mirror_prox import spread
-from .replies import BestResponse, best_response
-from .solution import MOST_STEPS, SLACK, WORK, Offer, Player, Solution, aim, is_closed
+from .solution import AIM, MOST_STEPS, SLACK, WORK, Offer, Player, Solution, aim, is_closed
 from .strategy import Strategy, is_finite, is_line
 
 METHODS: dict[str, Callable[[Game, Solution], Offer]] = {
@@ -30,8 +31,7 @@ METHODS: dict[str, Callable[[Game, Solution], Offer]] = {
 }
 PREFERENCE = ("pure", "atoms", "density", "spread")
 ORACLE_WORK = 0.6 * WORK
-# For one strategy: while the gap is open, and once only the proof keeps it open.
-PROOF_WORK, LAST_PROOF_WORK = 8e8, 3e9
+PROOF_WORK = 5e8, 3e9  # for one strategy: the least and the most
 # Of the payoff's range: enough where play is spread, which atoms approach slowly.
 FAIR = 3e-4
 
@@ -56,7 +56,7 @@ def begin(game: Game) -> Solution:
     methods += ["cautious"] * game.can_jump + ["spread"] * (not all(lines))
     if all(is_finite(side.domain) for side in game.sides):
         methods = ["matrix"]
-    return Solution((x, y), getattr(game, "proved", False), methods=tuple(methods))
+    return Solution((x, y), game.proved, methods=tuple(methods))
 
 
 def improve(game: Game, solution: Solution) -> Solution:
@@ -87,20 +87,20 @@ def _prove(
     side: Side, strategy: Strategy, rival: Player, value: float, left: float
 ) -> BestResponse:
     """Bound what a strategy concedes: closely if it seems optimal, and else beside its gap."""
-    goal, base = aim(side.game, value, value), -side.sign * value
-
-    def attempt(work: float) -> BestResponse:
-        near = {"tolerance": goal / 4, "share": SLACK, "base": base}
-        return best_response(
-            side.opponent, strategy.mixture, work=work, starts=rival.actions, **near
-        )
-
-    reply = attempt(PROOF_WORK)
-    loose = reply.bound - reply.values[0] > max(goal / 2, reply.values[0] - base)
-    if not loose or left < 2 * PROOF_WORK:
-        return reply
-    again = attempt(min(LAST_PROOF_WORK, left / 2))
-    return replace(again, work=reply.work + again.work)
+    game = side.game
+    goal = aim(game, value, value)
+    if strategy.shape in ("density", "spread"):
+        # Against many atoms the reward is flat, and every further digit is dear.
+        goal = max(goal, AIM * scale(value, game.spread))
+    return best_response(
+        side.opponent,
+        strategy.mixture,
+        tolerance=goal / 4,
+        work=float(np.clip(left / 2, *PROOF_WORK)),
+        starts=rival.actions,
+        share=SLACK,
+        base=-side.sign * value,
+    )
 
 
 def _better(side: Side, held: Player, offered: Player, value: float) -> Player:

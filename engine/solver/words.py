@@ -12,7 +12,7 @@ from .strategy import Strategy
 MOST_NAMED = 12
 # Lighter atoms beside a density are the edge of its histogram.
 LIGHTEST = 0.005
-# Of the domain's width: the step whose two digits a place is written to.
+# Of a coordinate's scale: the step whose two digits a place is written to.
 EXACT, ROUGH = 1e-3, 0.1
 NEAR = 0.02
 
@@ -47,10 +47,11 @@ def describe(domain: Domain, strategy: Strategy) -> str:
 
 
 def place(domain: Domain, point: Floats, fineness: float = EXACT) -> str:
-    """Write an action: its label, or its coordinates to a share of the domain's width."""
+    """Write an action: its label, or its coordinates to a share of their scale."""
     if isinstance(domain, Points):
         return domain.names[int(domain.index(point[None])[0])]
-    return digits.place(point, fineness * np.ptp(domain.extent, axis=0))
+    sizes = list(map(digits.scale, point, np.ptp(domain.extent, axis=0)))
+    return digits.place(point, fineness * np.array(sizes))
 
 
 def percent(weight: float, count: int = 3) -> str:
