@@ -11,12 +11,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..games.game import Game, Side
-from ..types import Floats, Integers, Mixture
+from ..types import Flags, Floats, Integers, Mixture
 from .double_oracle import joined
 from .interior import solve_matrix
 from .solution import Offer, Solution, aim
 from .strategy import Strategy, along, grains, is_line
-from .tables import price, rewards
+from .tables import cell_rewards, price, rewards
 
 FIRST_CELLS, FIRST_REPLIES = 64, 192
 # A cell is split until it holds no more than this share of the play.
@@ -28,8 +28,8 @@ GRAIN, GRAIN_AT_JUMPS = 3, 24
 # Of the line's length. A run of narrower cells is an atom.
 NARROWEST = 1e-7
 LIGHTEST = 1e-7
-GAP_AT_JUMPS = 1e-5
-MOST_STRETCHES = 4
+GAP_AT_JUMPS = 1e-6
+EDGE_PIECES, MOST_STRETCHES = 3, 4
 MOST_ATOMS_TRIED = 8
 
 
@@ -69,26 +69,29 @@ def _histogram(side: Side, solution: Solution, goal: float) -> _Histogram:
     for turn in range(MOST_PASSES):
         edges = along(line, _share(cuts))
         replies = np.vstack([along(other, _share(marks)), known]) if len(marks) else known
-        table = np.vstack(
-            [rewards(side, grains(edges, grain), replies, grain), rewards(side, atoms, replies)]
+        # At jumps the points' own sawtooth would mislead the programme about where play starts.
+        cells = (
+            cell_rewards(side, edges, replies)
+            if game.can_jump
+            else rewards(side, grains(edges, grain), replies, grain)
         )
+        table = np.vstack([cells, rewards(side, atoms, replies)])
         # Where many densities are as safe, this prior picks the smoothest in angle.
         prior = [np.diff(cuts), np.full(len(atoms), 0.1 / FIRST_CELLS)]
         prior.append(np.full(len(replies), 1 / len(replies)))
         gap = GAP_AT_JUMPS * min(game.spread, solution.gap / 0.1) if game.can_jump else goal / 1e4
         finite = solve_matrix(table, gap, np.concatenate(prior), centred=True)
-        work += finite.work + grain * table.size * price(game)
+        work += finite.work + (3 + 5 * game.can_jump) * table.size * price(game)
         masses, weights = np.split(finite.weights[0], [len(cuts) - 1])
 
         pieces = np.ceil(masses / (heaviest / 2)).astype(int)
-        pieces[np.diff(_share(cuts)) < NARROWEST] = 1
-        # Play may start anywhere in the cell beside the last one that is played.
-        pieces = np.maximum(pieces, np.minimum(_beside(pieces), 2))
+        wide = np.diff(_share(cuts)) > NARROWEST
         missed = _better_atoms(side, solution, replies, finite.weights[1], finite.upper)
         missed = joined(atoms, missed)[len(atoms) :]
-        settled = turn > 0 and pieces.max() <= 2 and not len(missed)
+        settled = turn > game.can_jump and (pieces * wide).max() <= 2 and not len(missed)
         if settled or turn == MOST_PASSES - 1 or pieces.sum() > MOST_CELLS:
             break
+        pieces = np.maximum(pieces, EDGE_PIECES * _at_edges(masses > 0.02 * heaviest)) * wide
         cuts, atoms = _split(cuts, pieces), np.vstack([atoms, missed])
         if len(marks) and len(marks) < MOST_REPLIES:
             change = _hidden(table[:, : len(marks)], finite.weights[0], finite.lower)
@@ -108,9 +111,10 @@ def _share(angles: Floats) -> Floats:
     return np.where(angles == 0.5, 0.5, np.sin(np.pi / 2 * angles) ** 2)
 
 
-def _beside(pieces: Integers) -> Integers:
-    padded = np.pad(pieces, 1)
-    return np.maximum(padded[:-2], padded[2:]) // 2
+def _at_edges(played: Flags) -> Flags:
+    """Mark the cells on both sides of where play starts or stops: it may do so anywhere in them."""
+    changes = np.diff(played)
+    return np.append(changes, False) | np.append(False, changes)
 
 
 def _split(cuts: Floats, pieces: Integers) -> Floats:
