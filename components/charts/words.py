@@ -13,6 +13,11 @@ def typeset(figure: str) -> str:
     return _WHOLE.sub(lambda whole: f"{int(whole[0]):,}", figure).replace("-", "−")
 
 
+def signed(sentence: str) -> str:
+    """Give the figures in one of the engine's sentences real minus signs."""
+    return re.sub(r"-(?=\d)", "−", sentence)
+
+
 def short(number: float, count: int = 2) -> str:
     """Write a number with a few significant digits.
 

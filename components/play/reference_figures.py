@@ -9,14 +9,18 @@ from engine.pictures import Panel
 from engine.runs.frames import Frame
 from engine.runs.solve import strategies
 from engine.runs.spec import MOST_ROUNDS
+from engine.solver.strategy import Strategy
+from engine.solver.words import LIGHTEST, describe
 from engine.types import Floats, Mixture
 
 from ..charts import words
 from ..charts.canvas import Canvas
+from ..charts.cumulative import distribution_functions
+from ..charts.curves import few_digits
 from ..charts.theme import SERIES_COLOURS, Figure, Trace, axis, faded
 
 COLOUR = SERIES_COLOURS[2]
-FEW_ATOMS = 100
+FEW_ATOMS, CURVE_POINTS = 100, 70
 # Atoms that would hide each other, or the map beneath, are drawn as one: so many places a side.
 PLACES, PLACES_ON_CROWDED_MAP = 100, 9
 _ENTRY: Trace = {"name": "Reference", "legendgroup": "Reference"}
@@ -34,14 +38,69 @@ class Overlay:
 def reference_overlays(game: Game, frame: Frame, finished: bool) -> dict[str, Overlay]:
     """Return an overlay for each chart's name, from one step of the solver."""
     overlays = {"bracket": _bracket(game, frame, finished)}
-    for side in game.sides:
-        canvas = Canvas(side.domain, side.player)
-        atoms = strategies(frame.arrays)[side.player].mixture
+    for side, strategy in zip(game.sides, strategies(frame.arrays), strict=True):
+        canvas, mixture = Canvas(side.domain, side.player), strategy.mixture
+        said = describe(side.domain, strategy)
+        said = said if canvas.listed else words.signed(said)
+        notes = [f"Reference{'' if finished else ' so far'} (green): {said}."]
         for view, layers in (("play", (0, 1)), ("inside", (1,))):
-            overlays[f"{view}-{canvas.letter}"] = (
-                _stems(canvas, atoms) if canvas.is_line else _rings(canvas, atoms, layers)
+            traces, layout = (
+                _on_line(canvas, strategy)
+                if canvas.is_line
+                else (_rings(canvas, mixture, layers), {})
             )
+            overlays[f"{view}-{canvas.letter}"] = Overlay(traces, notes, layout)
+        curves = distribution_functions(canvas, mixture, color=COLOUR)
+        traces = [curve | _ENTRY | {"showlegend": not at} for at, curve in enumerate(curves)]
+        overlays[f"cumulative-{canvas.letter}"] = Overlay(traces, notes)
     return overlays
+
+
+def _on_line(canvas: Canvas, strategy: Strategy) -> tuple[list[Trace], Figure]:
+    """Draw a density as a curve. A weight is no density, so atoms are stems on their own axis."""
+    if canvas.listed:
+        shares = np.zeros(len(canvas.listed.points))
+        shares[canvas.listed.index(strategy.atoms)] = strategy.weights
+        return [canvas.levels("Reference", shares, color=COLOUR) | _ENTRY], {}
+    traces = [_density(strategy)] if strategy.shape == "density" else []
+    shown = strategy.weights >= (LIGHTEST if traces else 0)
+    if not shown.any():
+        return traces, {}
+    atoms = Mixture(strategy.atoms[shown], strategy.weights[shown])
+    (places,), weights = _merged(canvas.pictures.panels[0], atoms)
+    down = {"type": "percent", "symmetric": False, "value": 0, "valueminus": 100, "width": 0}
+    stems = _ENTRY | {
+        "x": places.tolist(),
+        "y": weights.tolist(),
+        "yaxis": "y3",
+        "mode": "markers",
+        "marker": {"color": COLOUR, "size": 8 if len(weights) <= 30 else 4},
+        "error_y": down | {"color": faded(COLOUR, 0.7), "thickness": 1.5},
+        "hovertemplate": "Weight %{y:.3g} at %{x}<extra></extra>",
+        "showlegend": not traces,
+    }
+    scale = axis("Weight", range=[0, 1.15 * float(weights.max())])
+    scale |= {"overlaying": "y", "side": "right", "showgrid": False, "color": COLOUR}
+    scale |= {"tickmode": "auto", "nticks": 4, "fixedrange": True}
+    return [*traces, stems], {"yaxis3": scale, "margin": {"r": 54}}
+
+
+def _density(strategy: Strategy) -> Trace:
+    """Join the middles of groups of cells. A single narrow cell's height is mostly noise."""
+    edges, below = strategy.edges[:, 0], np.append(0, strategy.masses.cumsum())
+    first, last = np.searchsorted(below, below[-1] * np.array([5e-4, 1 - 5e-4])) - [1, 0]
+    edges, below = edges[first : last + 1], below[first : last + 1]
+    progress = (below - below[0]) / np.ptp(below) + (edges - edges[0]) / np.ptp(edges)
+    knots = np.searchsorted(progress, np.linspace(0, 2, CURVE_POINTS)[:-2])
+    knots = np.unique(np.append(knots, len(edges) - 1))
+    heights = np.diff(below[knots]) / np.diff(edges[knots])
+    middles = (edges[knots[1:]] + edges[knots[:-1]]) / 2
+    return _ENTRY | {
+        "x": [*[float(edges[0])] * 2, *middles.tolist(), *[float(edges[-1])] * 2],
+        "y": [0, *map(few_digits, heights[[0, *range(len(heights)), -1]]), 0],
+        "mode": "lines",
+        "line": {"color": COLOUR, "width": 2},
+    }
 
 
 def _merged(panel: Panel, atoms: Mixture) -> tuple[Floats, Floats]:
@@ -56,35 +115,7 @@ def _merged(panel: Panel, atoms: Mixture) -> tuple[Floats, Floats]:
     return centres, weights
 
 
-def _caveat(atoms: Mixture, drawing: str) -> list[str]:
-    count = len(atoms.weights)
-    size = f"few atoms ({count})" if count <= FEW_ATOMS else f"{count:,} atoms, joined where close"
-    return [
-        f"Green {drawing}: the reference, one answer of perhaps many. It has {size}, so a small "
-        "gap does not mean that the shapes agree."
-    ]
-
-
-def _stems(canvas: Canvas, atoms: Mixture) -> Overlay:
-    """A weight is no density, so stems have an axis of their own."""
-    (places,), weights = _merged(canvas.pictures.panels[0], atoms)
-    down = {"type": "percent", "symmetric": False, "value": 0, "valueminus": 100, "width": 0}
-    trace = _ENTRY | {
-        "x": places.tolist(),
-        "y": weights.tolist(),
-        "yaxis": "y3",
-        "mode": "markers",
-        "marker": {"color": COLOUR, "size": 8 if len(weights) <= 30 else 4},
-        "error_y": down | {"color": faded(COLOUR, 0.7), "thickness": 1.5},
-        "hovertemplate": "Weight %{y:.3g} at %{x}<extra></extra>",
-    }
-    scale = axis("Weight", range=[0, 1.15 * float(weights.max())])
-    scale |= {"overlaying": "y", "side": "right", "showgrid": False, "color": COLOUR}
-    scale |= {"tickmode": "auto", "nticks": 4, "fixedrange": True}
-    return Overlay([trace], _caveat(atoms, "stems"), {"yaxis3": scale, "margin": {"r": 54}})
-
-
-def _rings(canvas: Canvas, atoms: Mixture, layers: tuple[int, ...]) -> Overlay:
+def _rings(canvas: Canvas, atoms: Mixture, layers: tuple[int, ...]) -> list[Trace]:
     atlas = canvas.atlas("", "")
     traces: list[Trace] = []
     for number, panel in enumerate(atlas.panels):
@@ -102,7 +133,7 @@ def _rings(canvas: Canvas, atoms: Mixture, layers: tuple[int, ...]) -> Overlay:
         }
         for layer in layers:
             traces.append(trace | atlas.cell(layer, number) | {"showlegend": not traces})
-    return Overlay(traces, _caveat(atoms, "rings, larger for more weight"))
+    return traces
 
 
 def _bracket(game: Game, frame: Frame, finished: bool) -> Overlay:
@@ -114,11 +145,7 @@ def _bracket(game: Game, frame: Frame, finished: bool) -> Overlay:
     value = low if low == high else f"{low} to {high}"
     if frame.numbers["converged"]:
         verdict = "It converged"
-    elif not finished:
-        verdict = "It is still working"
-    elif game.can_jump:
-        verdict = "The payoff can jump, so it makes no claim to converge"
     else:
-        verdict = "It did not converge within its budget"
-    width = words.at_most(gap)
-    return Overlay(traces, [f"Reference solver: {value} (gap {width}). {verdict}."])
+        verdict = "It stopped with the bracket still open" if finished else "It is still working"
+    said = f"{value}, {'proved' if frame.numbers.get('proved') else 'not proved'}"
+    return Overlay(traces, [f"Reference solver: {said} (gap {words.at_most(gap)}). {verdict}."])

@@ -97,7 +97,7 @@ def _entries(text: str) -> list[str]:
     for piece in _split(text, r",? and |, |,(?=[^,:]*:)" if text.count(":") > 1 else r",? and |, "):
         # A piece without a weight holds the first coordinates of the next entry's point.
         begun = f"{begun}, {piece}" if begun else piece
-        if is_list(begun):
+        if is_list(begun) or len(begun) > 1000:
             entries.append(begun)
             begun = ""
     return [*entries, begun]

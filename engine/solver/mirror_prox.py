@@ -11,7 +11,7 @@ from .tables import price, rewards
 
 NODES, STEPS, TABLE_WORK = 2500, 600, 5e8
 # Of the payoff's range. At jumps the holes between nodes cost more than a closer answer would gain.
-GAP, GAP_AT_JUMPS = 1.5e-4, 2e-3
+GAP, GAP_AT_JUMPS = 1.5e-4, 6e-3
 
 
 def spread(game: Game, solution: Solution) -> Offer:

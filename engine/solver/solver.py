@@ -107,14 +107,18 @@ def _better(side: Side, held: Player, offered: Player, value: float) -> Player:
     """Keep the safer strategy, or the simpler if it is nearly as safe."""
     if held.conceded == np.inf:
         return offered
-    simpler, other = sorted(
-        (held, offered), key=lambda each: (PREFERENCE.index(each.strategy.shape), each.conceded)
-    )
+    simpler, other = sorted((held, offered), key=_complexity)
     shortfall = other.conceded + side.sign * value
     allowance = max(aim(side.game, value, value) / 2, SLACK * shortfall)
     if (simpler.strategy.shape, other.strategy.shape) == ("density", "spread"):
         allowance = max(allowance, FAIR * side.game.spread / 10)
     return simpler if simpler.conceded <= other.conceded + allowance else other
+
+
+def _complexity(player: Player) -> tuple[int, int, float]:
+    strategy = player.strategy
+    atoms = len(strategy.weights) if strategy.shape == "atoms" else 0
+    return PREFERENCE.index(strategy.shape), atoms, player.conceded
 
 
 def _next_methods(game: Game, before: Solution, after: Solution, offer: Offer) -> tuple[str, ...]:

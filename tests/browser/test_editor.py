@@ -229,11 +229,11 @@ def test_the_reference_solution_lies_over_every_frame_and_run(page):
     (stems,) = reference(page, "play-x")
     assert (stems["x"], stems["y"]) == ([0, 1], pytest.approx([0.5, 0.5], abs=1e-3))
     assert [line["y"][0] for line in reference(page, "bracket")] == pytest.approx([0.25] * 2, 1e-5)
-    expect(caption(page, "play-y")).to_contain_text("does not mean that the shapes agree")
+    expect(caption(page, "play-y")).to_contain_text("Reference (green): always 0.5.")
 
     box(page, "Game").select_option("sion-wolfe")
     expect(page.locator(state)).to_have_text("Not converged")
-    expect(caption(page, "bracket")).to_contain_text("no claim to converge")
+    expect(caption(page, "bracket")).to_contain_text("bracket still open")
     lower, upper = (line["y"][0] for line in reference(page, "bracket"))
     assert lower <= 1 / 3 + 1e-9 < 3 / 7 - 1e-9 <= upper
     assert "converged" not in caption(page, "bracket").inner_text()

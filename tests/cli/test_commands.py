@@ -101,7 +101,7 @@ def test_a_summary_tells_far_points_apart_on_a_terminal_without_unicode(tmp_path
     done = regretlab("solve", path, env=os.environ | {"PYTHONIOENCODING": "ascii"})
     assert (done.returncode, done.stderr) == (0, "")
     assert "50% at 1000001" in done.stdout
-    assert "100.0% at 1000000.5" in done.stdout
+    assert "always 1000000.5" in done.stdout
 
 
 def test_the_catalogue_is_listed():

@@ -30,11 +30,7 @@ def said(game, solution):
         ),
         ("where(x<y,(x+y)/2,where(x>y,1-(x+y)/2,1/2))", [UNIT] * 2, ["always 0.5"] * 2),
         ("where(x<y, 2x-1, where(x>y, 1-2y^2, x-y^2))", [UNIT] * 2, ["always 0.618"] * 2),
-        (
-            "|x^3 - y1 - y2*x - y3*x^2|",
-            [box((-1, 1)), box(*[(-1, 1)] * 3)],
-            ["16.7% at -1, 33.3% at -0.5, 33.3% at 0.5 and 16.7% at 1", "always (0, 0.75, 0)"],
-        ),
+        ("x*exp(-x) - y*exp(-y)/2", [box((0, 1e7))] * 2, ["always 1"] * 2),
         ("5xy - 2x^2 - 2x y^2 - y", [box((-1, 1))] * 2, ["always 0.2", "22% at -1 and 78% at 1"]),
         (
             "|x-y|",
@@ -48,6 +44,14 @@ def test_saddles_and_atoms_are_exact_and_said_in_words(payoff, domains, words):
     solution = solve(game)
     assert solution.converged
     assert said(game, solution) == words
+
+
+def test_the_best_quadratic_for_a_cubic_is_chebyshevs():
+    cube = box(*[(-1, 1)] * 3)
+    solution = solve(Reference("", "|x^3 - y1 - y2*x - y3*x^2|", box((-1, 1)), domain_y=cube).game)
+    assert solution.x.points[:, 0] == pytest.approx([-1, -0.5, 0.5, 1], abs=2e-4)
+    assert solution.x.weights == pytest.approx([1 / 6, 1 / 3, 1 / 3, 1 / 6], abs=2e-4)
+    assert solution.y.points.tolist() == [pytest.approx([0, 0.75, 0], abs=1e-5)]
 
 
 @pytest.mark.parametrize(

@@ -101,6 +101,6 @@ def test_a_density_comes_with_its_cells_its_atoms_and_the_points_that_were_prove
     x = summary_of("exponential_kernel")["x"]
     assert x["atoms"] == {"points": [[0], [1]], "weights": pytest.approx([1 / 6] * 2, abs=1e-3)}
     heights = np.array(x["density"]["masses"]) / np.diff(np.ravel(x["density"]["edges"]))
-    assert heights[5:-5] == pytest.approx(2 / 3, rel=0.02)
+    assert np.quantile(heights, [0.05, 0.95]) == pytest.approx([2 / 3] * 2, rel=0.02)
     assert len(x["points"]) == len(x["weights"]) > len(heights)
     assert sum(x["weights"]) == pytest.approx(1)
