@@ -34,9 +34,9 @@ from .runs.spec import (
     Updates,
     read_spec,
 )
-from .self_play.options import Options
 from .scoring.reading import file_or_text, read_strategy
 from .scoring.score import Score, guarantee, scored
+from .self_play.options import Options
 from .self_play.run import SelfPlay
 from .self_play.snapshot import Snapshot
 from .solver import solver

@@ -12,6 +12,8 @@ from .theme import GUIDE, PLAYER_COLOURS, Chart, axis, faded, plain
 THINNEST, ZOOMED = 12, 5
 # Of the value's scale. A closer view would only lengthen the labels.
 CLOSEST = 1e-5
+PROVED = "Both bounds are proved, against every action of the other player."
+SEARCHED = "Not proved: both bounds were found by a search."
 
 
 def bracket_chart(history: PlayHistory, rounds: int, known: Known | None) -> Chart:
@@ -44,7 +46,7 @@ def bracket_chart(history: PlayHistory, rounds: int, known: Known | None) -> Cha
     secured, conceded = words.bracket(lower[-1], upper[-1], about.spread)
     gap = words.at_most(upper[-1] - lower[-1])
     reading = f"Player 1 secures {secured} and player 2 concedes {conceded}. Gap: {gap}."
-    notes = ["Found by searching the whole domain: a measurement, not a proof."]
+    notes = [PROVED if about.proved else SEARCHED]
     if known and known.value is not None:
         digits = 10 if abs(known.value) > 1e3 * about.spread else 6
         notes.append(f"The known value is {words.short(known.value, digits)}.")

@@ -42,7 +42,7 @@ def thinner(side: Side, mixture: Mixture, replies: Floats) -> Iterator[Mixture]:
     # A tiny bonus breaks the ties, and so moves the programme's answer to a vertex.
     bonus = np.random.default_rng(0).random((count, 1)) * TIE_BREAK * np.ptp(table)
     supports = [solve_matrix(table + bonus).weights[0] > 1e-3, mixture.weights > 1e-3]
-    if count > side.domain.coordinates + 1:
+    if count > side.domain.coordinates + 1 and not is_finite(side.domain):
         supports.insert(0, _same_mean(side.domain, mixture) > 1e-5)
     for support in supports:
         if 0 < support.sum() < min(count, FEW_ATOMS + 1):

@@ -5,10 +5,11 @@ import numpy as np
 from ..digits import scale
 from ..games.game import Game
 from ..types import Floats, Mixture
+from .atoms import thinner
 from .interior import solve_matrix
 from .solution import Offer, Solution
 from .strategy import Strategy
-from .tables import price
+from .tables import conceded, price
 
 
 def matrix(game: Game, solution: Solution) -> Offer:
@@ -19,11 +20,14 @@ def matrix(game: Game, solution: Solution) -> Offer:
     rounding = 4 * (finite.upper - finite.lower) + 1e-15 * abs(finite.lower)
     slack = 1e-12 * scale(finite.lower, game.spread) + abs(rounding)
     strategies = []
-    for own, points, weights in zip((table, -table.T), actions, finite.weights, strict=True):
-        secured = own.min(axis=1)
-        if secured.max() >= (weights @ own).min() - abs(rounding):
-            weights = (np.arange(len(own)) == secured.argmax()).astype(float)
-        strategies.append(Strategy.of(without_traces(points, own, weights, slack)))
+    for side, own, weights in zip(game.sides, (table, -table.T), finite.weights, strict=True):
+        secured, replies = (weights @ own).min(), actions[1 - side.player]
+        if own.min(axis=1).max() >= secured - slack:
+            weights = (np.arange(len(own)) == own.min(axis=1).argmax()).astype(float)
+        mixture = without_traces(actions[side.player], own, weights, slack)
+        thin = thinner(side, mixture, replies)
+        safe = (each for each in thin if conceded(side, each, replies) <= slack - secured)
+        strategies.append(Strategy.of(next(safe, mixture)))
     work = finite.work + table.size * price(game)
     return Offer((strategies[0], strategies[1]), finite.lower, work)
 

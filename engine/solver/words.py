@@ -31,6 +31,9 @@ def describe(domain: Domain, strategy: Strategy) -> str:
     if strategy.shape == "density":
         return _density(domain, strategy)
     mixture = strategy.mixture
+    even = len(mixture.weights) > 3 and np.ptp(mixture.weights) < 1e-9
+    if even and isinstance(domain, Points) and len(domain.points) == len(mixture.weights):
+        return f"all {len(domain.points):,} actions equally often"
     if isinstance(domain, Points) or strategy.shape == "atoms":
         return _listed(domain, mixture, "on" if isinstance(domain, Points) else "at", EXACT)
     heaviest = np.argsort(-mixture.weights)[:MOST_MERGED]
@@ -67,7 +70,7 @@ def _listed(domain: Domain, mixture: Mixture, where: str, fineness: float) -> st
     weights = mixture.weights
     named = np.sort(np.argsort(-weights, kind="stable")[:MOST_NAMED])
     if where == "near":
-        named = named[weights[named] >= LIGHTEST]
+        named = named[weights[named] >= min(4 * LIGHTEST, weights.max())]
     parts = [
         f"{percent(weights[i])} {where} {place(domain, mixture.points[i], fineness)}" for i in named
     ]

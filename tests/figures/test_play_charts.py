@@ -168,7 +168,8 @@ def test_the_guide_has_slope_minus_a_half_and_bounds_say_they_are_estimated():
 def test_the_bracket_claims_no_more_than_was_measured():
     chart = bracket_chart(history([0.1], can_jump=True), 100, None)
     assert chart.reading == "Player 1 secures 0.25 and player 2 concedes 0.5. Gap: 0.25."
-    assert "not a proof" in chart.notes[0]
+    assert chart.notes[0].startswith("Not proved")
+    assert "are proved" in overview_charts(*moment("g2"))[3].notes[0]
     assert "may have no value" in chart.notes[1]
 
 
