@@ -9,6 +9,7 @@ import "./playback/transport.js";
 import "./playback/keys.js";
 import "./editor/formula.js";
 import "./editor/game_files.js";
+import "./editor/matrix/editor.js";
 import "./editor/picker.js";
 import "./editor/domains/column.js";
 import "./exports/dialog.js";

@@ -75,12 +75,12 @@ class Canvas:
         whole = self.listed or self.domain.coordinates == 1
         return self.letter if whole else coordinate(self.letter, 0)
 
-    def line_axis(self, upright: bool = False) -> Figure:
+    def line_axis(self, upright: bool = False, room: int = ROOM_FOR_LABELS) -> Figure:
         if self.listed:
-            return _action_axis(self.listed, self.letter, upright)
+            return _action_axis(self.listed, self.letter, upright, room)
         low, high = self.domain.extent[:, 0].tolist()
-        room = 0.015 * (high - low)
-        return axis(self.line_name, range=[low - room, high + room], showgrid=False)
+        margin = 0.015 * (high - low)
+        return axis(self.line_name, range=[low - margin, high + margin], showgrid=False)
 
     def curve(self, name: str, heights: Floats, **line: Any) -> Trace:
         """Return a line through one height for each bin."""
@@ -113,7 +113,7 @@ class Canvas:
         return float(edges[0]), float(edges[-1] - edges[0]) / (len(edges) - 1)
 
 
-def _action_axis(domain: Points, letter: str, upright: bool) -> Figure:
+def _action_axis(domain: Points, letter: str, upright: bool, room: int) -> Figure:
     count = len(domain.names)
     stride = (
         1 if count <= (MOST_STACKED if upright else MOST_NAMED) else int(float(f"{count / 6:.1g}"))
@@ -127,7 +127,7 @@ def _action_axis(domain: Points, letter: str, upright: bool) -> Figure:
     scale |= {"tickvals": ticks, "ticktext": [plain(name) for name in names]}
     if upright:
         return scale | {"automargin": True, "range": scale["range"][::-1]}
-    room = max(1, ROOM_FOR_LABELS // len(names) - 1)
+    room = max(1, room // len(names) - 1)
     wrapped = [textwrap.wrap(name, room, break_long_words=False) for name in names]
     if all(len(lines) <= 2 and max(map(len, lines)) <= room for lines in wrapped):
         return scale | {"ticktext": ["<br>".join(map(plain, lines)) for lines in wrapped]}

@@ -19,6 +19,7 @@ from .theme import PAYOFF_RAMP, Chart, Figure
 CELLS = (128, 96)
 # A table of up to this many rows and columns has its entries written in it.
 MOST_WRITTEN = 7
+ROOM_IN_PREVIEW = 30  # characters of labels, side by side
 _COLOURS = "Blue is good for x, orange for y."
 
 
@@ -128,7 +129,7 @@ def _table(game: Game) -> Figure:
         traces.append(written | {"showlegend": False})
     layout = {
         "margin": {"l": 48, "r": 14, "t": 6, "b": 38},
-        "xaxis": Canvas(game.domain_y, 1).line_axis() | {"showline": False},
+        "xaxis": Canvas(game.domain_y, 1).line_axis(room=ROOM_IN_PREVIEW) | {"showline": False},
         "yaxis": Canvas(game.domain_x, 0).line_axis(upright=True),
     }
     return {"data": traces, "layout": layout}

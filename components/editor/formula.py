@@ -15,11 +15,12 @@ from engine.inputs import Input, InputError, read_number
 
 from ..charts.payoff import payoff_chart
 from ..controls.boards import board_data
-from ..controls.fields import marks, message
+from ..controls.fields import button, marks, message
 from ..controls.questions import Data, answer
 from ..controls.typesetting import mathml, typeset_box
 from ..server.context import cached
 from .draft import check_game, parameter_values, read_game_draft
+from .matrix_draft import is_matrix
 
 LANGUAGE = {
     "Players": ("x", "y", "x1", "x2", "y1", "y2"),
@@ -28,6 +29,8 @@ LANGUAGE = {
     "Branches": ("where(x<y, 2x, 1-y)", "(x>y) - (x<y)"),
     "Points": ("distance(x, y)", "geodesic(x, (0, 0))", "dot(x, y)"),
     "Parameters": ("beta*(x-y)^2",),
+    "Sums": (r"\sum_{n=1}^{5} x^n y^n",),
+    "Matrices": ("[0 -1; 1 0]",),
     "Pasted": (r"\frac{x}{1+y}", "√x · (x − y)²"),
 }
 
@@ -52,6 +55,7 @@ def formula_box() -> Component:
         [
             html.Div(parts, className="field", **marks(data_field="game")),
             typeset_box("typeset", "The payoff, typeset"),
+            button("Edit this matrix in a grid", "editAsGrid", className="link"),
             html.Div(id="parameters", className="parameters", disable_n_clicks=True),
         ],
         className="payoff",
@@ -101,6 +105,8 @@ def register(app: Dash) -> None:
     @answer(app, "formula", Formula)
     def read(typed: Formula) -> Data | None:
         """What is wrong with a formula is for the preview to say."""
+        if is_matrix(typed.payoff):
+            return {"matrix": True, "mathml": "", "parameters": [], "hints": []}
         try:
             reading = read_formula(typed.payoff)
             values = parameter_values(typed.payoff, typed.parameters)

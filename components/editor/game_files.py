@@ -1,32 +1,42 @@
-"""Download and upload of game files, in the form that the command line reads."""
+"""Download and upload of game files, in the forms that the command line reads.
 
-import base64
+These are plain routes, since a matrix may be far larger than a Dash callback should carry.
+"""
+
 import re
+import threading
+from urllib.parse import quote
 
 from dash import Dash, html
 from dash.development.base_component import Component
+from flask import Response, jsonify, request
 
-from engine.games.files import LARGEST_FILE, read_game_file, write_game_file
-from engine.inputs import Input, InputError
+from engine.games.files import placed, write_game_file
+from engine.inputs import InputError
+from engine.jobs.settings import MEGABYTE
+from engine.runs.links import fits_in_link
+from engine.runs.sources import read_run_file
+from engine.runs.spec import CompareSpec, PlaySpec
 
 from ..controls.fields import button, marks, message
-from ..controls.questions import Data, answer
+from ..controls.questions import problem_of
+from ..server.context import service, settings, visitor
 from .draft import check_game, read_game_draft, write_game_draft
 
-
-class Upload(Input):
-    content: str  # in base 64, and cut off just past the largest file that is allowed
-    size: int
+# The largest matrix takes some 400 MB while it is read or written.
+_ONE_AT_A_TIME = threading.Lock()
 
 
 def file_buttons() -> Component:
+    limit = marks(data_limit=str(int(settings().max_game_mb * MEGABYTE)))
     buttons = [
         button("Download game", "downloadGame", icon="download"),
-        button("Upload game", "uploadGame", icon="upload", **marks(data_limit=str(LARGEST_FILE))),
+        button("Upload game", "uploadGame", icon="upload", id="upload-game", **limit),
     ]
     return html.Div(
         [
             html.Div(buttons, className="pair"),
+            html.P(id="game-file-state", className="hint", **marks(aria_live="polite")),
             message("game-file"),
         ],
         className="field game-file",
@@ -44,19 +54,34 @@ def file_name(title: str) -> str:
 
 
 def register(app: Dash) -> None:
-    @answer(app, "write-game")
-    def download(typed: Data) -> Data:
-        game = read_game_draft(typed)
-        check_game(game)
-        return {"name": file_name(game.title), "text": write_game_file(game)}
-
-    @answer(app, "read-game", Upload)
-    def upload(file: Upload) -> Data:
+    @app.server.post("/api/games/download")
+    def download_game() -> Response:
         try:
-            if file.size > LARGEST_FILE:
-                raise InputError(f"It has {file.size:,} bytes, and a game file may have 1 MB.")
-            game = read_game_file(base64.b64decode(file.content))
+            game = read_game_draft(request.get_json())
             check_game(game)
-        except ValueError as error:
-            raise InputError(f"That file was not opened. {error}", "game-file") from None
-        return write_game_draft(game)
+        except InputError as error:
+            return jsonify(problem=problem_of(error))
+        with _ONE_AT_A_TIME:
+            response = Response(write_game_file(game), mimetype="application/octet-stream")
+        response.headers["X-File-Name"] = quote(file_name(game.title))
+        return response
+
+    @app.server.post("/api/games/upload")
+    def upload_game() -> Response:
+        file = request.files["file"]
+        try:
+            with _ONE_AT_A_TIME:
+                spec = read_run_file(file.read(), file.filename or "")
+            if isinstance(spec, CompareSpec):
+                raise InputError("It holds a comparison of learners. Import it on the Runs page.")
+            check_game(spec.game)
+            if not fits_in_link(spec.game):
+                # The page only names so large a game, so the store must have it first.
+                service().submit(PlaySpec(game=spec.game, rounds=1), visitor(), listed=False)
+        except InputError as error:
+            # A formula's fault is found after the file is read, and must still name its key.
+            fault = placed(InputError(str(error), "payoff", error.span)) if error.span else error
+            return jsonify(
+                problem={"field": "game-file", "message": f"That file was not opened. {fault}"}
+            )
+        return jsonify(game=write_game_draft(spec.game))

@@ -8,7 +8,7 @@ from engine.runs.spec import PlaySpec, RunSpec, read_spec
 
 from ..charts.play import cumulative_charts, inside_charts, overview_charts
 from ..controls.questions import Data
-from ..editor import domains, formula, gallery, game_files, picker
+from ..editor import domains, formula, gallery, game_files, matrix, picker
 from ..editor.about import facts
 from ..editor.draft import check_game, read_game_draft, write_game_draft
 from ..playback.launch import open_address
@@ -56,7 +56,7 @@ SCENE = Scene(
 
 def layout(address: str) -> Component:
     opening = open_address(SCENE, address, PlaySpec(game=find_game(FIRST_GAME)))
-    lead = [picker.picker(), formula.formula_box(), picker.title_field()]
+    lead = [picker.picker(), formula.formula_box(), matrix.matrix_editor(), picker.title_field()]
     settings = [rounds_and_seed(), advanced(opening.spec), game_files.file_buttons()]
     cards = [
         html.Div(lead, className="card stack lead game"),
@@ -69,7 +69,7 @@ def layout(address: str) -> Component:
 
 
 def register(app: Dash) -> None:
-    for part in (formula, domains, gallery, game_files, reference):
+    for part in (formula, matrix, domains, gallery, game_files, reference):
         part.register(app)
 
 

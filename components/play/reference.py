@@ -38,7 +38,7 @@ def switch() -> Component:
 
 def _solving(link: str) -> SolveSpec:
     """Leave the game's words out, so that every copy of it shares one job."""
-    spec = read_link(link)
+    spec = read_link(link, service().game)
     if not isinstance(spec, PlaySpec):
         raise InputError("Only a game has a reference solution.")
     rules = spec.game.model_dump(include=set(RULES))

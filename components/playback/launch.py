@@ -56,7 +56,7 @@ def open_address(scene: Scene, address: str, default: Any) -> Opening:
     problem = None
     try:
         if link_fields(address):
-            spec = read_link(address)
+            spec = read_link(address, service().game)
             if spec.kind != scene.kind:
                 raise InputError(f"It holds a '{spec.kind}' run, which belongs on another page.")
             embedded = "embed" in parse_qs(urlsplit(address).query)

@@ -8,7 +8,6 @@ from pydantic import Field
 
 from engine.inputs import Input, InputError, validated
 from engine.runs.exports import PlayedSpec
-from engine.runs.links import read_link, write_link
 from engine.runs.lists import LONGEST_NAME, saved_key
 from engine.runs.sources import read_run_file
 from engine.runs.spec import PlaySpec, ScoreSpec, SolveSpec
@@ -68,11 +67,9 @@ def add_run_routes(server: Flask, scenes: Mapping[str, Scene]) -> None:
 
     @routes.post("/import")
     def import_run() -> Response:
-        spec = read_run_file(request.files["file"].read())
+        spec = read_run_file(request.files["file"].read(), request.files["file"].filename or "")
         spec = PlaySpec(game=spec.game) if isinstance(spec, SolveSpec | ScoreSpec) else spec
         scenes[spec.kind].prepare(spec)
-        # A run is reopened by its link, so one too large for a link is refused now.
-        read_link(write_link(spec))
         if key := saved_key(service().database, visitor(), spec):
             return jsonify(key=key, new=False)
         name = request.form.get("name", "").strip()[:LONGEST_NAME] or title_of(spec)

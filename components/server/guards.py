@@ -21,6 +21,8 @@ POLICY = (
     "font-src 'self' data:; object-src 'none'; base-uri 'self'; form-action 'self'; "
     "script-src 'self' 'unsafe-eval'"
 )
+GAME_UPLOADS = ("/api/games/upload", "/api/runs/import")
+FORM_BYTES = 4096  # a form wraps its file in a few lines
 INLINE_SCRIPT = re.compile(rb"<script[^>]*>(.*?)</script>", re.DOTALL)
 
 log = logging.getLogger("regretlab.server")
@@ -67,7 +69,10 @@ def refuse_other_sites() -> Response | None:
 def refuse_large_bodies() -> Response | None:
     """Refuse before reading. Flask stops a body of undeclared length at the same size."""
     limit = settings().max_request_mb
-    if (request.content_length or 0) > limit * MEGABYTE:
+    if request.path in GAME_UPLOADS:
+        limit = settings().max_game_mb
+        request.max_content_length = int(limit * MEGABYTE) + FORM_BYTES
+    if (request.content_length or 0) > (request.max_content_length or limit * MEGABYTE):
         return refusal(f"A request to this server may be at most {limit:g} MB.", 413)
     return None
 

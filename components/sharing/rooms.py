@@ -43,7 +43,7 @@ def add_room_routes(server: Flask, paths: Mapping[str, str]) -> None:
     def lead_room() -> Response:
         try:
             lead: Lead = validated(Lead, request.get_json())
-            spec = read_link(lead.link) if lead.link else None
+            spec = read_link(lead.link, service().game) if lead.link else None
         except InputError as error:
             abort(400, str(error))
         room = hashlib.sha256(lead.secret.encode()).hexdigest()[:20]

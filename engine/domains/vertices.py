@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from ..inputs import InputError, quoted, read_number, validated
 from .geometries import read_geometry
+from .points import MOST_ACTIONS
 from .polygon import Polygon, check_vertex_count
 
 LONGEST_TEXT = 100_000
@@ -66,12 +67,15 @@ def read_point(text: str) -> list[float]:
     >>> read_point("(sqrt(4); 1 / 2)"), read_point("(1 + 2)/4"), read_point("0.2,0.9")
     ([2.0, 0.5], [0.75], [0.2, 0.9])
     """
-    if len(text) > 1000:
-        raise InputError("A point may have at most 1,000 characters.")
+    if len(text) > LONGEST_TEXT:
+        raise InputError(f"A point may have at most {LONGEST_TEXT:,} characters.")
     bare = _with_whole_numbers(text.strip())
     if bare[:1] + bare[-1:] in ("()", "[]"):
         bare = bare[1:-1]
-    return [read_number(field.translate(_PLAIN_BRACKETS)) for field in _fields(bare) or [""]]
+    fields = _fields(bare) or [""]
+    if len(fields) > MOST_ACTIONS:
+        raise InputError(f"A list may have at most {MOST_ACTIONS:,} numbers.")
+    return [read_number(field.translate(_PLAIN_BRACKETS)) for field in fields]
 
 
 def _with_whole_numbers(text: str) -> str:

@@ -22,14 +22,13 @@ from ..formula.parser import parameter_names
 from ..formula.tree import LONGEST_FORMULA
 from ..formula.vocabulary import GREEK, is_parameter
 from ..inputs import Input, InputError, Number, quoted, read_text, suggest, validated
-from .json_files import check_kind_and_size, not_utf8, read_json
+from .json_files import LARGEST_FILE, check_kind_and_size, not_utf8, read_json, too_large
 from .matrices.matrix import BY_DIGEST, AnyMatrix, read_matrix
 from .matrices.reading import read_table
 from .migrations import upgraded_game
 
 # Version 2 added matrices and finite domains. A game without either is still written as version 1.
 FILE_VERSION = 2
-LARGEST_FILE = 2**20
 LONGEST_TITLE = 120
 LONGEST_STORY = 2000
 MOST_PARAMETERS = 50
@@ -182,14 +181,15 @@ class GameFile(Input):
         kept = dict(self)
         if changes.get("matrix") is not None:
             kept = {key: value for key, value in kept.items() if key not in _OF_FORMULA}
-        elif changes.get("payoff"):
+        elif "payoff" in changes:
             kept = {key: value for key, value in kept.items() if key not in _OF_MATRIX}
-        copy: GameFile = validated(GameFile, kept | changes)
-        rules = ("matrix",) if self.matrix else RULES
-        if all(getattr(copy, rule) == getattr(self, rule) for rule in rules):
-            return copy
+        # What was known may not even fit the new game, so it is put back only if that is the same.
         stale = {"known": None, "watch_for": "", "gallery": None}
-        return copy.model_copy(update={key: stale[key] for key in stale.keys() - changes.keys()})
+        copy: GameFile = validated(GameFile, kept | stale | changes)
+        rules = ("matrix",) if self.matrix else RULES
+        if any(getattr(copy, rule) != getattr(self, rule) for rule in rules):
+            return copy
+        return copy.model_copy(update={key: kept[key] for key in stale.keys() - changes.keys()})
 
     def with_parameters(self, values: Mapping[str, object]) -> "GameFile":
         """Return a copy in which some parameters have other values, given as numbers or text."""
@@ -242,7 +242,7 @@ def game_in_file(data: object, size: int) -> GameFile:
             "A game file is one JSON object: a payoff with domain_x and domain_y, or a matrix."
         )
     if size > LARGEST_FILE and "matrix" not in data:
-        raise InputError(f"The file has {size:,} bytes. Without a matrix it may have 1 MB.")
+        raise too_large(size)
     try:
         return validated(GameFile, upgraded_game(data))
     except InputError as error:

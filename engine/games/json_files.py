@@ -6,6 +6,7 @@ from typing import Any
 from ..domains.points import MOST_ACTIONS
 from ..inputs import InputError, quoted
 
+LARGEST_FILE = 2**20
 # Room for 2000 × 2000 entries with all their digits, one on each line.
 LARGEST_MATRIX_FILE = 128 * 2**20
 DEEPEST_JSON = 20
@@ -43,6 +44,10 @@ def check_kind_and_size(content: bytes) -> None:
 
 def read_json(content: bytes) -> Any:
     check_kind_and_size(content)
+    # Only a matrix or a result may be large. PowerShell saves a command's output as UTF-16.
+    keys = (key.encode(form) for key in ("matrix", "spec") for form in ("utf-8", "utf-16-le"))
+    if len(content) > LARGEST_FILE and not any(key in content for key in keys):
+        raise too_large(len(content))
     if (
         content.count(b",") > _MOST_VALUES
         or content.count(b"[") + content.count(b"{") > _MOST_LISTS
@@ -67,6 +72,10 @@ def read_json(content: bytes) -> Any:
     except ValueError:
         raise InputError("The file holds a number with thousands of digits.") from None
     return data
+
+
+def too_large(size: int) -> InputError:
+    return InputError(f"It has {size:,} bytes, and a game file without a matrix may have 1 MB.")
 
 
 def not_utf8() -> InputError:

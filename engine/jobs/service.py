@@ -12,7 +12,7 @@ from ..inputs import InputError
 from ..runs import lists
 from ..runs.database import Database, DiskFullError
 from ..runs.release import release
-from ..runs.spec import RunSpec
+from ..runs.spec import CompareSpec, RunSpec
 from ..runs.store import Store, result_key
 from . import limits
 from .celery_worker import require_celery
@@ -114,7 +114,9 @@ class Service(Store):
         table = spec.model_dump_json(
             include={"game", "scenario", "dimension", "mesh"}, context=BY_DIGEST
         )
-        game = hashlib.sha256(table.encode()).hexdigest()[:16]
+        # It starts with the game's digest, by which `Store.game` finds one too large for a link.
+        digest = "" if isinstance(spec, CompareSpec) else spec.game.digest
+        game = digest + hashlib.sha256(table.encode()).hexdigest()[:16]
         store.execute("REPLACE INTO specs VALUES (?, ?, ?)", (key, game, text))
         log.info("Run %s (%s) queued", key, spec.kind)
 

@@ -47,6 +47,7 @@ class Settings(BaseSettings):
     max_rounds: Limit = 10**9
     max_mesh: Limit = 50_000
     max_request_mb: Amount = 8
+    max_game_mb: Amount = 128
     max_queue: Limit = 1000
     max_active_runs: Limit = 100
     max_listed_runs: Limit = 200

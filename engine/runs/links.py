@@ -5,6 +5,7 @@ import json
 import re
 import zlib
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 from urllib.parse import parse_qsl, urlencode
 
@@ -84,6 +85,12 @@ def fits_in_link(game: GameFile) -> bool:
 def _packed(game: GameFile) -> str | None:
     if game.matrix and game.matrix.entries.size > MOST_ENTRIES:
         return None
+    return _compressed(game)
+
+
+# Lists of runs are polled, and each row has its link.
+@lru_cache(maxsize=32)
+def _compressed(game: GameFile) -> str | None:
     data = game.model_dump(mode="json", exclude_none=True)
     text = json.dumps(data, separators=(",", ":"), ensure_ascii=False).encode()
     if len(text) > MOST_INFLATED:

@@ -7,11 +7,12 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, Literal
 
+from ..games.files import GameFile
 from ..inputs import InputError
 from .database import Database
 from .frames import Frame, unpack
 from .release import release
-from .spec import RunSpec, read_spec
+from .spec import CompareSpec, RunSpec, read_spec
 
 State = Literal["queued", "running", "finished", "stopped", "failed"]
 LONGEST_SHORT, LONGEST_LONG = 10_000, 1_000_000
@@ -77,6 +78,12 @@ class Store:
         query = f"SELECT {SPEC_COLUMNS} FROM results JOIN specs USING (key) WHERE key = ?"
         row = self.database.row(query, key)
         return row and stored_spec(self.database, row)[0]
+
+    def game(self, digest: str) -> GameFile | None:
+        """Return the game with a digest, if any stored run has it."""
+        row = self.database.row("SELECT key FROM specs WHERE substr(game, 1, 32) = ?", digest)
+        spec = row and self.spec(row["key"])
+        return None if spec is None or isinstance(spec, CompareSpec) else spec.game
 
     def status(self, key: str) -> Status | None:
         row = self.database.row("SELECT * FROM results WHERE key = ?", key)

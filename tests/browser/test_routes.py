@@ -61,7 +61,7 @@ def test_viewers_share_one_painting_and_one_compressed_reply(workers, monkeypatc
 
 @pytest.mark.parametrize("question", [None, [], "text", {}, {"kind": "play", "draft": {"game": 1}}])
 def test_a_question_of_the_wrong_shape_is_refused(workers, question):
-    for name in ("launch", "frames", "release", "formula", "preview", "read-game", "write-game"):
+    for name in ("launch", "frames", "release", "formula", "preview", "matrix-grid", "matrix-text"):
         assert ask(workers[0].test_client(), name, question)["problem"]["message"]
 
 

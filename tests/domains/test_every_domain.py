@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from scipy.sparse import csgraph, csr_array
 
+from engine.domains.points import Points
 from engine.domains.registry import KINDS, AnyDomain, read_domain
 from engine.inputs import Input
 from tests.support.shapes import DOMAINS
@@ -31,7 +32,8 @@ def in_extent(domain, points):
 
 
 def test_every_kind_is_tested():
-    assert {type(domain) for domain in DOMAINS.values()} == set(KINDS.values())
+    # A finite set has no cells or boundary to promise anything about: see tests/matrices.
+    assert {type(domain) for domain in DOMAINS.values()} == set(KINDS.values()) - {Points}
 
 
 def test_a_domain_in_use_still_equals_its_copies(domain):

@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from engine.domains.point_lists import read_points
 from engine.domains.polygon import Polygon
 from engine.domains.registry import read_domain
 from engine.domains.vertices import read_polygon
@@ -205,3 +206,41 @@ def test_any_text_gives_a_usable_polygon_or_a_message(parts):
         return
     assert read.contains(read.mesh(20).points).all()
     assert read_domain(read.model_dump()) == read
+
+
+@pytest.mark.parametrize(
+    ("text", "points"),
+    [
+        ("1, 2, 5", [[1], [2], [5]]),
+        ("{1; 2; 5}", [[1], [2], [5]]),
+        ("[1 2 5]", [[1], [2], [5]]),
+        ("[[1], [2], [5]]", [[1], [2], [5]]),
+        ("1\r\n2\r\n\r\n5", [[1], [2], [5]]),
+        ("1..2, sqrt(25)", [[1], [2], [5]]),
+        ("-1 to 1", [[-1], [0], [1]]),
+        ("(0, 1), (1/2, 3)", [[0, 1], [0.5, 3]]),
+        ("[[0, 1], [0.5, 3]]", [[0, 1], [0.5, 3]]),
+        ("0 1\n1/2\t3", [[0, 1], [0.5, 3]]),
+        ("(0, 1)", [[0, 1]]),
+        ("(1 + 2)/4, 1", [[0.75], [1]]),
+    ],
+)
+def test_typed_points(text, points):
+    assert read_points(text).actions.tolist() == points
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("", "Enter the points"),
+        ("1\nten", "Line 2: 'ten' is not a number"),
+        ("a: 1\n2", "1 labels for 2 points"),
+        ("0..99999999", "at most 2,000"),
+        ("0..1999\n" * 9000, "at most 2,000"),
+        ("0..1999," * 9000, "at most 2,000"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_bad_points_get_a_message(text, cause):
+    with pytest.raises(InputError, match=cause):
+        read_points(text)

@@ -13,7 +13,7 @@ from engine.games.files import read_game_file
 from engine.inputs import InputError
 from engine.runs.links import read_link, write_link
 from engine.runs.sources import read_run_file
-from engine.runs.store import stored_spec
+from engine.runs.spec import read_spec
 
 LINE = {"kind": "box", "bounds": [[0.0, 1.0]]}
 # The payoff, its parameters, and the value that release 0.1 gave it at x = 0.5, y = 0.25.
@@ -40,8 +40,7 @@ def test_runs_links_results_and_files_keep_their_meaning(payoff, parameters, val
     game = stored(payoff, parameters, version=1, title="Custom game")
     spec = {"version": 1, "kind": "play", "game": game, "rounds": 100_000, "seed": 0}
     packed = base64.urlsafe_b64encode(zlib.compress(json.dumps(game).encode())).decode()
-    run, fault = stored_spec(json.dumps(spec))
-    assert not fault
+    run = read_spec(spec)
     assert at_a_point(run.game) == pytest.approx(value)
     for opened in (
         read_link(f"/?custom={packed.rstrip('=')}&rounds=100000&seed=0&v=1"),

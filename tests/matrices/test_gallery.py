@@ -67,3 +67,9 @@ def test_what_is_said_of_morra_and_kuhn_poker():
 def test_a_known_strategy_must_be_one(strategy):
     with pytest.raises(InputError, match="a probability for each action"):
         find_game("matching-pennies").edited(known={"strategy_x": strategy})
+
+
+def test_what_is_known_goes_when_the_matrix_grows():
+    pennies = find_game("matching-pennies")
+    assert pennies.edited(actions_x=["H", "T"]).known == pennies.known
+    assert pennies.edited(matrix=np.eye(3), actions_x=[], actions_y=[]).known is None

@@ -32,8 +32,9 @@ function underline() {
 // This needs no domains, so it is answered well before the preview.
 const read = poll(async () => {
   const { game } = state.draft;
-  const reading = await ask("formula", { payoff: game.payoff, parameters: game.parameters });
+  const reading = game.matrix ? null : await ask("formula", { payoff: game.payoff, parameters: game.parameters });
   if (game !== state.draft.game) return;
+  byId("payoff").closest(".setup").classList.toggle("typed-matrix", Boolean(reading?.matrix));
   hints = reading?.hints ?? [];
   write(byId("payoff-hints"), hints.map((hint) => hint.message).join("\n"));
   // While a formula cannot be read, the last one that could stays.

@@ -1,7 +1,7 @@
 // Choosing a game from the list or the gallery (components/editor/picker.py).
 import { focusStage } from "../playback/keys.js";
 import { runDraft } from "../playback/launch.js";
-import { actions, byId, listen } from "../shell/dom.js";
+import { actions, all, byId, listen } from "../shell/dom.js";
 import { same } from "../shell/draft.js";
 import { edit } from "../shell/form.js";
 import { state, watch } from "../shell/state.js";
@@ -17,7 +17,7 @@ watch(
   (game) => {
     const listed = typeof game.source === "string" && state.page?.games[game.source];
     const untouched = listed && same({ ...game, parameters: null }, { ...listed, parameters: null });
-    byId("picker").value = untouched ? game.source : "own";
+    byId("picker").value = untouched ? game.source : game.matrix ? "own-matrix" : "own";
     byId("game-title").placeholder = game.offered ?? "Custom game";
   },
 );
@@ -32,7 +32,7 @@ actions({
   },
   copyGame({ dataset }) {
     byId("gallery").close();
-    byId("payoff").focus();
     playGame({ ...state.page?.games[dataset.game], title: `Copy of ${dataset.title}` });
+    (all("#matrix :is(tbody td input, button)")[0] ?? byId("payoff")).focus();
   },
 });

@@ -7,6 +7,7 @@ from typing import Any
 from flask import Flask, request
 from pydantic import Json
 
+from engine.domains.point_lists import read_points
 from engine.domains.polygon import MOST_VERTICES, Polygon, check_vertex_count
 from engine.domains.registry import read_domain
 from engine.domains.vertices import read_polygon
@@ -57,6 +58,12 @@ def add_domain_routes(server: Flask) -> None:
     def read_vertices(sent: object) -> Answer:
         pasted: Pasted = validated(Pasted, sent)
         return {"domain": read_polygon(pasted.text).model_dump()}
+
+    @server.post("/api/domains/points")
+    @_answering
+    def read_list(sent: object) -> Answer:
+        pasted: Pasted = validated(Pasted, sent)
+        return {"domain": read_points(pasted.text).model_dump()}
 
     @server.post("/api/domains/advice")
     @_answering

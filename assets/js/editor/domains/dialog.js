@@ -2,10 +2,18 @@
 import { button, byId, el, message } from "../../shell/dom.js";
 import { NumbersPanel } from "./numbers.js";
 import { askEngine, tabs } from "./parts.js";
+import { PointsPanel } from "./points.js";
 import { PolygonPanel } from "./polygon.js";
 import { shapes } from "./shapes.js";
 
-const KINDS = { interval: "Interval", box: "Box", ball: "Ball", simplex: "Simplex", polygon: "Polygon" };
+const KINDS = {
+  interval: "Interval",
+  box: "Box",
+  ball: "Ball",
+  simplex: "Simplex",
+  polygon: "Polygon",
+  points: "Points",
+};
 const kindOf = (domain) => (shapes.isInterval(domain) ? "interval" : domain.kind);
 
 // One player's choice. Each kind has its own panel, so trying another kind loses nothing.
@@ -20,7 +28,7 @@ class Choice {
 
   get panel() {
     const { kind, first, player } = this;
-    const Panel = kind === "polygon" ? PolygonPanel : NumbersPanel;
+    const Panel = { polygon: PolygonPanel, points: PointsPanel }[kind] ?? NumbersPanel;
     return (this.panels[kind] ??= new Panel(kind === kindOf(first) ? first : null, player, kind));
   }
 }

@@ -2,7 +2,9 @@
 import { el } from "../../shell/dom.js";
 
 const size = (domain) =>
-  ({ box: domain.bounds?.length, ball: domain.center?.length, polygon: 2 })[domain.kind] ?? domain.dimension;
+  ({ box: domain.bounds?.length, ball: domain.center?.length, polygon: 2, points: domain.points?.[0].length })[
+    domain.kind
+  ] ?? domain.dimension;
 
 const coordinates = (domain, player) =>
   size(domain) === 1 ? [player] : Array.from({ length: size(domain) }, (_, k) => player + (k + 1));
@@ -34,6 +36,13 @@ const words = {
     `centre (${center.join(", ")}), radius ${radius}`,
   ],
   simplex: ({ dimension }) => ["Simplex", `${dimension} shares that add up to 1`],
+  points: ({ points, labels }) => {
+    const names = labels?.length ? labels : points.map((point) => (point.length > 1 ? `(${point.join(", ")})` : point));
+    return [
+      counted(points.length, "point"),
+      names.length > 5 ? `${names.slice(0, 4).join(", ")}, …` : names.join(", "),
+    ];
+  },
   polygon: (domain) => [
     "Polygon",
     `${counted(rings(domain).flat().length, "corner")}, ${counted(domain.holes.length, "hole")}`,
@@ -109,6 +118,22 @@ const drawings = {
         [102, 74, all[2]],
         [48, 4, all[3]],
       ],
+    };
+  },
+  // Points with more than two coordinates are drawn by their first two.
+  points({ points, labels }) {
+    const flat = points.map(([across, up = 0]) => [across, up]);
+    const [low, high] = extent(flat);
+    const scale = 92 / (Math.max(high[0] - low[0], high[1] - low[1]) || 1);
+    const places = flat.map((point) =>
+      [1, -1].map((sign, k) => 50 + sign * scale * (point[k] - (low[k] + high[k]) / 2)),
+    );
+    const apart = (place) =>
+      places.every((other) => other === place || Math.hypot(other[0] - place[0], other[1] - place[1]) > 12);
+    const name = (k) => brief(labels?.[k] ?? points[k].join(", "), 10);
+    return {
+      dots: places.map((place) => `M${place}h0.01`).join(""),
+      labels: places.length > 30 ? [] : places.map((place, k) => [place[0], place[1] + 9, apart(place) ? name(k) : ""]),
     };
   },
   polygon(domain) {

@@ -65,7 +65,7 @@ export class Sketch {
 
   otherRings() {
     const { kind, bounds, center, radius } = this.other ?? {};
-    if (!kind || kind === "simplex" || shapes.size(this.other) !== 2) return [];
+    if (!kind || kind === "simplex" || kind === "points" || shapes.size(this.other) !== 2) return [];
     if (kind === "polygon") return shapes.rings(this.other);
     const turn = (k) => [Math.cos, Math.sin].map((wave, axis) => +center[axis] + radius * wave((k * Math.PI) / 32));
     const corner = (ends) => ends.map((end, axis) => Number(bounds[axis][end]));
