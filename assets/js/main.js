@@ -14,6 +14,7 @@ import "./editor/picker.js";
 import "./editor/domains/column.js";
 import "./exports/dialog.js";
 import "./exports/saving.js";
+import "./sharing/room_field.js";
 import "./sharing/rooms.js";
 import "./sharing/share.js";
 import "./play/about.js";

@@ -19,7 +19,7 @@ from ..controls.boards import board_data
 from ..controls.fields import button, choice_field, marks, text_field
 from ..controls.questions import Data, answer, opening
 from ..controls.typesetting import mathml, typeset_box
-from ..server.address import OPEN_TO_THE_ROOM, room_address
+from ..server.address import room_address
 from ..sharing.share import qr_code
 from ..shell.page import Page
 from .routes import MOST_MOVES, add_challenge_route
@@ -144,7 +144,7 @@ def register(app: Dash) -> None:
             link = f"{room.url}{PAGE.path.lstrip('/')}?{read_terms(str(shown)).link}"
         except InputError:
             raise PreventUpdate from None
-        note = OPEN_TO_THE_ROOM if room.loopback_only else "Everyone gets a learner of their own."
+        note = room.advice or "Everyone gets a learner of their own."
         return [html.Div(qr_code(link), className="code"), html.P(note, className="hint")]
 
 

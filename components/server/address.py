@@ -2,16 +2,15 @@
 
 import re
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from ipaddress import IPv4Address, IPv6Address, ip_address
 from urllib.parse import urlsplit
 
-from flask import Response, jsonify, request
+from flask import Response, after_this_request, request
 
-from engine.inputs import Input, InputError, quoted, validated
+from engine.inputs import InputError, quoted
 
 from .context import settings
-from .guards import refusal
 from .interfaces import own_address
 
 # Next week's room has another network.
@@ -19,12 +18,12 @@ CORRECTION_SECONDS = 12 * 3600
 LONGEST_ADDRESS = 300
 
 OPEN_TO_THE_ROOM = (
-    "Only this computer can open this link. To open it to the room, start the server with "
+    "Only this computer can open this link. To open it to the room, start the server with: "
     "regretlab serve --host 0.0.0.0"
 )
 UNKNOWN_ADDRESS = (
-    "Only this computer can open this link, since the server cannot see its address in the room. "
-    "Type that under Share. In Docker, also publish the port to the room: -p 8050:8050"
+    "Only this computer can open this link. Find the computer's address in its network settings, "
+    "and type it under “Address in the room”. In Docker, publish the port with: -p 8050:8050"
 )
 
 _HOST = re.compile(r"\[[0-9a-f:.]+\]|[a-z0-9_]([a-z0-9_.-]*[a-z0-9])?")
@@ -34,15 +33,10 @@ _HOST = re.compile(r"\[[0-9a-f:.]+\]|[a-z0-9_]([a-z0-9_.-]*[a-z0-9])?")
 class RoomAddress:
     url: str  # of the Play page: it ends in a slash, so a query string can follow
     advice: str = ""  # what to do, if nobody else can open it
-    corrected: bool = False  # typed in this browser
 
     @property
     def loopback_only(self) -> bool:
         return bool(self.advice)
-
-
-class Correction(Input):
-    address: str
 
 
 def _parsed(host: str) -> IPv4Address | IPv6Address | None:
@@ -66,8 +60,16 @@ def is_local(host: str) -> bool:
 def room_address() -> RoomAddress:
     """Return this browser's correction, else the server's best knowledge."""
     with suppress(InputError):
-        return RoomAddress(read_address(request.cookies.get(_cookie(), "")), corrected=True)
+        return _corrected(request.cookies.get(_cookie(), ""))
     return _found_address()
+
+
+def _corrected(typed: str) -> RoomAddress:
+    """No address opens a port that listens on loopback alone. Another port may be a tunnel's."""
+    url = read_address(typed)
+    same_port = urlsplit(url).port == urlsplit(request.host_url).port
+    closed = same_port and _found_address().advice == OPEN_TO_THE_ROOM
+    return RoomAddress(url, OPEN_TO_THE_ROOM if closed else "")
 
 
 def _found_address() -> RoomAddress:
@@ -133,16 +135,19 @@ def _cookie() -> str:
     return f"regretlab-room{_asked_port().replace(':', '-')}"
 
 
-def correct_address() -> Response:
-    """Keep a typed address in the asking browser, so that nobody can redirect another's links."""
-    path = settings().path_prefix.rstrip("/") or "/"
-    try:
-        sent: Correction = validated(Correction, request.get_json())
-        typed = sent.address.strip()
-        room = RoomAddress(read_address(typed), corrected=True) if typed else _found_address()
-    except InputError as error:
-        return refusal(str(error), 400)
-    response = jsonify(asdict(room))
-    lifetime = CORRECTION_SECONDS if typed else 0
-    response.set_cookie(_cookie(), room.url, lifetime, path=path, httponly=True, samesite="Lax")
-    return response
+def correct_address(typed: str) -> RoomAddress:
+    """Keep a typed address in the asking browser, so that nobody can redirect another's links.
+
+    Typing nothing goes back to the server's own knowledge.
+    """
+    found = _found_address()
+    room = _corrected(typed) if typed.strip() else found
+    lifetime = 0 if room == found else CORRECTION_SECONDS
+
+    @after_this_request
+    def remember(response: Response) -> Response:
+        path = settings().path_prefix.rstrip("/") or "/"
+        response.set_cookie(_cookie(), room.url, lifetime, path=path, httponly=True, samesite="Lax")
+        return response
+
+    return room

@@ -11,7 +11,6 @@ from engine.jobs.service import Service
 from engine.jobs.settings import MEGABYTE, Settings
 
 from . import guards
-from .address import correct_address
 from .caching import open_cache
 from .context import EXTENSION, Context, service, signing_key
 from .proxy import behind_proxy
@@ -50,7 +49,6 @@ def create_server(settings: Settings) -> Flask:
     server.after_request(visitors.remember)
     server.after_request(keep_static_files)
     server.add_url_rule("/healthz", view_func=healthz)
-    server.add_url_rule("/api/room-address", view_func=correct_address, methods=["POST"])
     start_jobs(jobs)
     return server
 

@@ -6,7 +6,7 @@ from dash.development.base_component import Component
 
 from ..controls.dialogs import dialog
 from ..controls.fields import button, marks
-from ..server.address import OPEN_TO_THE_ROOM, room_address
+from . import room_field
 
 
 def share_dialog() -> Component:
@@ -22,7 +22,7 @@ def share_dialog() -> Component:
         html.Details(
             [html.Summary("Put it in slides or a course page"), _copy_box("HTML", "share-embed")]
         ),
-        _private_note(),
+        room_field.room_field(),
         dcc.Store("shared-link"),
     ]
     return dialog("share-dialog", "Share this run", *content)
@@ -33,7 +33,7 @@ def presenter_corner() -> Component:
         [
             html.Div(id="present-code", className="code"),
             html.P("Scan to watch on your phone"),
-            _private_note(),
+            room_field.room_note("corner"),
             button("Viewers follow my round", "lead", id="lead", role="switch"),
             button("Leave presenter mode", "present", className="quiet small"),
             html.P("Space pauses, ← and → step, Esc leaves.", className="hint"),
@@ -53,12 +53,6 @@ def _copy_box(label: str, name: str) -> Component:
     )
 
 
-def _private_note() -> Component | None:
-    words, name, options = OPEN_TO_THE_ROOM.partition("regretlab")
-    note = html.P([words, html.Code(name + options)], className="aside-note")
-    return note if room_address().loopback_only else None
-
-
 def qr_code(link: str) -> Component:
     """Always dark on white, whatever the theme: many cameras cannot read the inverse."""
     try:
@@ -69,6 +63,8 @@ def qr_code(link: str) -> Component:
 
 
 def register(app: Dash) -> None:
+    room_field.register(app)
+
     @app.callback(
         Output("share-code", "children"),
         Output("present-code", "children"),

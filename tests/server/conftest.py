@@ -4,11 +4,15 @@ import pytest
 from flask import request
 
 from components.server import base
-from components.server.address import room_address
+from components.server.address import correct_address, room_address
 from components.server.context import visitor
 from engine.jobs.settings import Settings
 
 PAGE = "<p>Hello</p><script>var ours = 1;</script><script src='file.js'></script>"
+
+
+def correct():
+    return asdict(correct_address(request.json))
 
 
 @pytest.fixture
@@ -21,6 +25,7 @@ def open_server(tmp_path, monkeypatch):
         server.add_url_rule("/", "page", lambda: PAGE)
         server.add_url_rule("/who", "who", lambda: {"visitor": visitor()})
         server.add_url_rule("/room", "room", lambda: asdict(room_address()))
+        server.add_url_rule("/correct", "correct", correct, methods=["POST"])
         server.add_url_rule("/act", "act", lambda: [len(request.get_data())], methods=["POST"])
         server.add_url_rule("/api/poll", "poll", lambda: {})
         return server

@@ -79,7 +79,7 @@ def test_virtual_adapters_are_never_offered(machine, real, address):
 
 
 def correct(client, typed):
-    return client.post("http://localhost:8050/api/room-address", json={"address": typed})
+    return client.post("http://localhost:8050/correct", json=typed)
 
 
 @pytest.mark.parametrize(
@@ -96,7 +96,8 @@ def test_a_correction_holds_in_its_own_browser_until_it_is_cleared(open_server, 
     server, room = open_server(), "http://localhost:8050/room"
     lecturer, student = server.test_client(), server.test_client()
     found = student.get(room).json
-    assert correct(lecturer, typed).json == {"url": url, "advice": "", "corrected": True}
+    advice = OPEN_TO_THE_ROOM if ":8050" in url else ""  # this server listens on loopback
+    assert correct(lecturer, typed).json == {"url": url, "advice": advice}
     assert (lecturer.get(room).json["url"], student.get(room).json) == (url, found)
     assert correct(lecturer, "").json == lecturer.get(room).json == found
 
@@ -106,9 +107,9 @@ def test_a_correction_holds_in_its_own_browser_until_it_is_cleared(open_server, 
     ["localhost", "0.0.0.0", "192.168.1", "192.168.1.300", "a b", "a:b", "ftp://a", 'a"><b', "a@b"],
 )
 def test_an_address_that_cannot_work_is_refused(client, typed):
-    reply = correct(client, typed)
-    assert (reply.status_code, "address" in reply.text) == (400, True)
-    assert "Set-Cookie" not in reply.headers
+    client.application.testing = True
+    with pytest.raises(InputError, match="address"):
+        correct(client, typed)
 
 
 @pytest.mark.parametrize("prefix", ["/user/a@b.example", "/user/a%40b.example", "/user/zo%C3%AB"])

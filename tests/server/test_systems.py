@@ -1,6 +1,5 @@
 """Real servers under the conditions of Windows, macOS, a terminal and a container."""
 
-import json
 import os
 import pty
 import re
@@ -13,7 +12,6 @@ from http.client import HTTPConnection
 
 import pytest
 
-from components.server.address import UNKNOWN_ADDRESS
 from components.server.system import allow_open_files
 from tests.support.processes import Program, clean_environment, is_running, wait_until
 from tests.support.server import GUNICORN, ROOT, SERVE, Server, open_url
@@ -90,11 +88,10 @@ for link in lo eth0 docker0; do ip link set $link up; done
 exec "$@"
 """
 ASK_AS_LOCALHOST = """
-import http.client, sys
+import http.client, json, sys
 server = http.client.HTTPConnection(sys.argv[1], 8050)
-headers = {"Host": "localhost:8050", "Content-Type": "application/json"}
-server.request("POST", "/api/room-address", '{"address": ""}', headers)
-print(server.getresponse().read().decode())
+server.request("GET", "/_dash-layout", headers={"Host": "localhost:8050"})
+print(json.load(server.getresponse()))
 """
 
 
@@ -115,12 +112,12 @@ def test_a_container_never_offers_its_private_address(tmp_path):
     def ask(address):
         inside = ["nsenter", f"-t{server.process.pid}", "-U", "-n", "--preserve-credentials"]
         asking = [*inside, sys.executable, "-c", ASK_AS_LOCALHOST, address]
-        return subprocess.run(asking, capture_output=True).stdout
+        return subprocess.run(asking, capture_output=True, text=True).stdout
 
     with Program(command, tmp_path / "log", env=environment, cwd=ROOT) as server:
         server.wait_for(lambda: "Ctrl-C" in server.output())
         for address in ("172.17.0.2", "127.0.0.1"):
-            room = json.loads(server.wait_for(partial(ask, address)))
-            assert (room["url"], room["advice"]) == ("http://localhost:8050/", UNKNOWN_ADDRESS)
+            layout = server.wait_for(partial(ask, address))
+            assert "'room': 'http://localhost:8050/'" in layout
     assert "172.17" not in server.output()
     assert "-p 8050:8050" in server.output()

@@ -50,7 +50,7 @@ class Match {
     const box = byId("move") ?? byId("move-box").appendChild(textBox({ id: "move", maxlength: 200 }));
     box.value = "";
     box.placeholder = `or type ${pads[0].names.join(", ")}`;
-    box.onkeydown = ({ key, repeat }) => key === "Enter" && !repeat && this.play(box.value);
+    box.addEventListener("keydown", ({ key, repeat }) => key === "Enter" && !repeat && this.play(box.value));
     byId("debrief").hidden = true;
     this.complain("");
     this.draw();

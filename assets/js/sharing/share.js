@@ -1,6 +1,6 @@
 // Share and presenter mode (components/sharing/share.py).
 import { addressOf, setOption } from "../shell/address.js";
-import { actions, byId, listen } from "../shell/dom.js";
+import { actions, byId, listen, write } from "../shell/dom.js";
 import { copy } from "../shell/files.js";
 import { setStore } from "../shell/server.js";
 import { state, watch } from "../shell/state.js";
@@ -21,13 +21,20 @@ function present(on) {
   scrollTo(0, 0);
 }
 
+function writeLinks() {
+  if (!state.run || !byId("share-link")) return;
+  const source = shared(state.run, { embed: "1" }).replaceAll("&", "&amp;");
+  byId("share-link").value = link();
+  byId("share-embed").value = `<iframe src="${source}" title="Regret Lab" width="100%" height="760"></iframe>`;
+  write(byId("share-copied"), "");
+  setStore("shared-link", link());
+}
+watch(() => state.site.room, writeLinks);
+
 actions({
   share() {
     if (!state.run) return;
-    const source = shared(state.run, { embed: "1" }).replaceAll("&", "&amp;");
-    byId("share-link").value = link();
-    byId("share-embed").value = `<iframe src="${source}" title="Regret Lab" width="100%" height="760"></iframe>`;
-    setStore("shared-link", link());
+    writeLinks();
     byId("share-dialog").showModal();
     copyBox("share-link");
   },
