@@ -7,6 +7,7 @@ import "./shell/typesetting.js";
 import "./shell/theme.js";
 import "./playback/transport.js";
 import "./playback/keys.js";
+import "./playback/phone.js";
 import "./editor/formula.js";
 import "./editor/game_files.js";
 import "./editor/matrix/editor.js";

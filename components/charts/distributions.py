@@ -8,7 +8,7 @@ from . import words
 from .actions import mixed_strategy, shares_in_words
 from .canvas import Canvas
 from .modes import HEAVY, SPOTS_NOTE, crowds, spot_marks
-from .theme import PLAYER_NAMES, Chart, Figure, axis, steady
+from .theme import PLAYER_NAMES, Chart, Figure, Trace, axis, steady
 
 # A reading counts each place that holds this part of what the busiest does.
 FAIR_PART = 0.6
@@ -33,7 +33,11 @@ def distribution_chart(
         return Chart(name, title, figure, shares_in_words(canvas, histogram[0], rounds))
     if canvas.is_line:
         figure = _on_line(canvas, histogram[0], kde[0], known)
-        remarks = (_tallest_bar(canvas, histogram[0]), *_missing_mass(canvas, known))
+        mean = np.average(mixture.points[:, :1], axis=0, weights=mixture.weights)
+        figure["data"].append(_mean_mark(mean))
+        bar = _tallest_bar(canvas, histogram[0])
+        middle = f"▲ marks the mean, {words.place(mean, canvas.domain.diameter / 10)}."
+        remarks = (f"{middle} {bar}", *_missing_mass(canvas, known))
         return Chart(name, title, figure, _quartiles(canvas, mixture, rounds), remarks)
     atlas = canvas.atlas("Histogram", "KDE")
     traces = atlas.paint(0, density_shares(histogram), canvas.ramp, name="Rarely to often played")
@@ -57,6 +61,12 @@ def _on_line(canvas: Canvas, histogram: Floats, kde: Floats, known: Floats | Non
         top = max(top, 1.2 * np.quantile(known, 0.97))
     density = axis("Density", range=[0, steady(top)])
     return {"data": traces, "layout": {"xaxis": canvas.line_axis(), "yaxis": density}}
+
+
+def _mean_mark(mean: Floats) -> Trace:
+    marker = {"symbol": "triangle-up", "size": 11, "line": {"width": 1}}
+    mark = {"name": "Mean", "mode": "markers", "marker": marker, "showlegend": False}
+    return mark | {"x": mean.tolist(), "y": [0], "cliponaxis": False}
 
 
 def _tallest_bar(canvas: Canvas, histogram: Floats) -> str:

@@ -18,7 +18,7 @@ from ..controls.fields import choice_field, text_field
 from ..controls.questions import Data
 from ..playback.launch import open_address
 from ..playback.scenes import Moment, Scene, View
-from ..playback.stage import rounds_and_seed, stage
+from ..playback.stage import rounds_and_seed, settings_card, stage
 from ..shell.page import Page
 from . import scenarios
 from .learner_picker import learner_picker, read_learners, write_learners
@@ -98,7 +98,7 @@ def layout(address: str) -> Component:
     lead = [scenarios.scenario_picker(spec), scenarios.figure_links()]
     cards = [
         html.Div(lead, className="card stack lead"),
-        html.Div(_settings(spec), className="card stack"),
+        settings_card(*_settings(spec)),
         html.Div(scenarios.scenario_story(spec), className="card"),
     ]
     usual = {name: write_learners(scenario.learners) for name, scenario in SCENARIOS.items()}

@@ -13,7 +13,7 @@ from ..editor.about import facts
 from ..editor.draft import check_game, read_game_draft, write_game_draft
 from ..playback.launch import open_address
 from ..playback.scenes import Scene, View
-from ..playback.stage import rounds_and_seed, stage
+from ..playback.stage import rounds_and_seed, settings_card, stage
 from ..shell.page import Page
 from . import reference
 from .learner_fields import advanced, read_advanced, write_advanced
@@ -61,7 +61,7 @@ def layout(address: str) -> Component:
     cards = [
         html.Div(lead, className="card stack lead game"),
         formula.preview(),
-        html.Div([domains.editor(), *settings], className="card stack"),
+        settings_card(domains.editor(), *settings),
     ]
     shown = [stage(SCENE, [reference.switch()]), html.Div(id="theory", className="card story")]
     parts = [html.Div(cards, className="setup"), html.Div(shown, className="stack shown")]

@@ -1,21 +1,22 @@
 """Starting a run: from an address, or from the draft that a page's form holds."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any
+from typing import Annotated, Any
 from urllib.parse import parse_qs, urlsplit
 
 from dash import Dash
 from dash.development.base_component import Component
 
-from engine.inputs import Input, InputError
+from engine.inputs import Input, InputError, count_between, validated
 from engine.runs.links import link_fields, read_link, write_link
 from engine.runs.lists import saved_key
 from engine.runs.store import result_key
 from engine.timeline import frame_rounds
 
 from ..controls.questions import Data, answer, opening, problem_of
-from ..server.context import service, visitor
+from ..server.context import service, settings, visitor
 from .naming import subtitle_of, title_of
 from .scenes import Scene
 
@@ -48,15 +49,18 @@ def register(app: Dash, scenes: Mapping[str, Scene]) -> None:
     def launch(request: Request) -> Data:
         if (scene := scenes.get(request.kind)) is None:
             raise InputError("This page cannot play that kind of run.")
-        return _submit(scene, scene.read_draft(request.draft), request.listed)
+        with _server_limits(request.draft):
+            spec = scene.read_draft(request.draft)
+        return _submit(scene, spec, request.listed)
 
 
 def open_address(scene: Scene, address: str, default: Any) -> Opening:
     """Start the run that an address holds, or the default if it holds none or is damaged."""
     problem = None
     try:
-        if link_fields(address):
-            spec = read_link(address, service().game)
+        if fields := link_fields(address):
+            with _server_limits(fields):
+                spec = read_link(address, service().game)
             if spec.kind != scene.kind:
                 raise InputError(f"It holds a '{spec.kind}' run, which belongs on another page.")
             embedded = "embed" in parse_qs(urlsplit(address).query)
@@ -68,6 +72,24 @@ def open_address(scene: Scene, address: str, default: Any) -> Opening:
         return Opening(scene, default, _submit(scene, default, listed=False), problem)
     except InputError as error:
         return Opening(scene, default, None, problem_of(error))
+
+
+@contextmanager
+def _server_limits(typed: Mapping[str, Any]) -> Iterator[None]:
+    """A spec's own limits are wider than a server's, and a refusal must name those that bind."""
+    try:
+        yield
+    except InputError as error:
+        limit = {
+            "rounds": count_between("Rounds", 1, settings().max_rounds),
+            "mesh": count_between("The mesh", 2, settings().max_mesh),
+        }.get(error.field)
+        try:
+            if limit and error.field in typed:
+                validated(Annotated[int, limit], typed[error.field])
+        except InputError as binding:
+            raise InputError(str(binding), error.field) from None
+        raise
 
 
 def _submit(scene: Scene, spec: Any, listed: bool) -> Data:

@@ -20,11 +20,18 @@ def rounds_and_seed() -> Component:
     return html.Div([text_field("Rounds", "rounds"), text_field("Seed", "seed")], className="pair")
 
 
+def settings_card(*fields: Component) -> Component:
+    """On a phone this card can be docked under the charts."""
+    close = button("Hide the settings", "dock", className="small")
+    return html.Div([close, *fields], className="card stack settings")
+
+
 def stage(scene: Scene, tools: Sequence[Component] = ()) -> Component:
     """`tools` are a page's own buttons, which sit beside Save, Export, Present and Share."""
     tabs = [button(view.label, "view", **marks(data_view=view.name)) for view in scene.views]
     actions = [
         *tools,
+        button("Settings", "dock", icon="settings", className="quiet"),
         button("Save", "saveRun", icon="save", className="quiet"),
         button("Export", "exportRun", icon="download", className="quiet"),
         button("Present", "present", icon="present", id="present", className="quiet"),
@@ -52,7 +59,6 @@ def stage(scene: Scene, tools: Sequence[Component] = ()) -> Component:
         ],
         id="stage",
         className="stage",
-        tabIndex=-1,
         disable_n_clicks=True,
     )
 
@@ -93,6 +99,7 @@ def _transport() -> Component:
         id="transport",
         className="card transport",
         role="group",
+        tabIndex=-1,
         disable_n_clicks=True,
         **marks(aria_label="Playback"),
     )

@@ -25,7 +25,12 @@ def test_g2_plays_on_arrival_and_closes_on_its_value(page):
     page.goto("/")
     pause(page)
     early = traces(page, "play-x")
-    assert [trace["name"] for trace in early] == ["Histogram", "KDE", "An equilibrium density"]
+    assert [trace["name"] for trace in early] == [
+        "Histogram",
+        "KDE",
+        "An equilibrium density",
+        "Mean",
+    ]
     expect(page.locator("#typeset math")).to_be_visible()
     expect(page.locator("[data-chart=payoff] .js-plotly-plot")).to_be_visible()
     assert page.get_by_role("status").count() == 1
@@ -74,7 +79,7 @@ def test_a_typed_game_runs_with_numbers_as_typed(page):
     spec = read_link(page.url)
     assert (spec.game.payoff, spec.game.known) == ("(x − y)²", None)
     assert (spec.rounds, spec.seed) == (10_000, 1_000_000)
-    assert [trace["name"] for trace in traces(page, "play-x")] == ["Histogram", "KDE"]
+    assert [trace["name"] for trace in traces(page, "play-x")] == ["Histogram", "KDE", "Mean"]
 
 
 def test_bad_input_gets_a_message_beside_its_field_and_the_run_stays(page):

@@ -73,3 +73,15 @@ def serious_faults(page):
     found = Axe().run(page).response["violations"]
     serious = [fault for fault in found if fault["impact"] in ("serious", "critical")]
     return [(fault["id"], [node["target"] for node in fault["nodes"]]) for fault in serious]
+
+
+def retype(control, text):
+    """Replace a field's text key by key."""
+    control.click()
+    control.press("ControlOrMeta+a")
+    control.press("Backspace")
+    control.press_sequentially(text)
+
+
+def heading(page):
+    return page.get_by_role("heading", level=1)

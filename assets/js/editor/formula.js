@@ -3,6 +3,7 @@ import { ChartGrid } from "../charts/chart_grid.js";
 import { byId, el, listen, write } from "../shell/dom.js";
 import { edit } from "../shell/form.js";
 import { poll } from "../shell/poll.js";
+import { advise } from "../shell/problems.js";
 import { Refusal, ask } from "../shell/server.js";
 import { onLeave, state, update, watch } from "../shell/state.js";
 import { typeset } from "../shell/typesetting.js";
@@ -55,7 +56,8 @@ const preview = poll(async () => {
     if (game !== state.draft.game) return;
     byId("payoff").closest(".setup").classList.toggle("unplayable", Boolean(problem));
     // A message about anything but the game is not this module's to take away.
-    if (problem || state.problem?.field?.startsWith("game.")) update({ problem });
+    if (problem) advise(problem);
+    else if (state.problem?.field?.startsWith("game.")) update({ problem });
   };
   try {
     const { charts, story } = await ask("preview", game);

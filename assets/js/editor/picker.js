@@ -1,6 +1,6 @@
 // Choosing a game from the list or the gallery (components/editor/picker.py).
 import { focusStage } from "../playback/keys.js";
-import { runDraft } from "../playback/launch.js";
+import { hasUnrunChanges, runDraft } from "../playback/launch.js";
 import { actions, all, byId, listen } from "../shell/dom.js";
 import { same } from "../shell/draft.js";
 import { edit } from "../shell/form.js";
@@ -8,8 +8,10 @@ import { state, watch } from "../shell/state.js";
 
 /** @param {Draft} game as components/editor/draft.py writes it */
 export function playGame(game) {
+  const { draft, run } = state;
+  const typed = hasUnrunChanges() && ![game.payoff, run?.draft.game.payoff].includes(draft.game.payoff);
   edit({ game });
-  runDraft();
+  runDraft({ displaced: typed ? draft : null });
 }
 
 watch(

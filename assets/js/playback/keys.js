@@ -12,7 +12,7 @@ let clicked = null;
 let browsing = false;
 
 /** After a choice, the keys belong to playback and not to the control that made it. */
-export const focusStage = () => byId("stage")?.focus({ preventScroll: true });
+export const focusStage = () => byId("transport")?.focus({ preventScroll: true });
 
 listen("keydown", "*", (target, event) => {
   const { key } = event;

@@ -23,10 +23,13 @@ export const runGrid = () => ChartGrid.in("run-board");
 /** Whether the form holds something that has been neither run nor asked for. */
 export const hasUnrunChanges = () => Boolean(state.run) && !same(state.draft, (state.request ?? state.run)?.draft);
 
-/** Runs the draft as it stands now, after `delay` milliseconds unless it is asked for again. */
-export function runDraft({ start = 1, tuning = false, delay = 0 } = {}) {
+/**
+ * Runs the draft as it stands now, after `delay` milliseconds unless it is asked for again.
+ * @param {Partial<RunRequest> & { delay?: number }} how
+ */
+export function runDraft({ start = 1, tuning = false, displaced = null, delay = 0 } = {}) {
   if (!state.page?.kind) return;
-  update({ request: { draft: state.draft, start, tuning } });
+  update({ request: { draft: state.draft, start, tuning, displaced } });
   launching(delay);
 }
 
@@ -35,11 +38,19 @@ const launching = poll(async () => {
   if (!request) return;
   // While a slider moves, the runs on its way are worth seeing.
   const wanted = () => state.request === request || (request.tuning && state.request?.tuning);
-  const rest = () => (state.request === request ? null : state.request);
+  // What has been typed or asked for since is left as it is.
+  const answered = () => ({
+    request: state.request === request ? null : state.request,
+    problem: same(state.draft, request.draft) ? null : state.problem,
+  });
   let run;
   try {
     const { draft, tuning } = request;
-    run = { ...(await ask("launch", { kind: page?.kind, draft, listed: !tuning })), draft };
+    run = {
+      ...(await ask("launch", { kind: page?.kind, draft, listed: !tuning })),
+      draft,
+      asked: tuning ? "tuning" : "run",
+    };
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     if (state.request !== request) return;
@@ -48,7 +59,7 @@ const launching = poll(async () => {
   }
   const old = state.player;
   if (old && run.key === state.run?.key) {
-    if (wanted()) update({ run, request: rest(), problem: null });
+    if (wanted()) update({ run, ...answered() });
     if (state.run === run && !request.tuning) old.play();
     return;
   }
@@ -58,9 +69,9 @@ const launching = poll(async () => {
   if (state.page !== page) return player.close();
   if (!wanted()) return letGo(player);
   hold(run.link, { push: Boolean(old) && !request.tuning });
-  keepDraft(null);
+  keepDraft(request.displaced);
   if (old) letGo(old);
-  update({ run, player, request: rest(), problem: null });
+  update({ run, player, ...answered() });
 });
 
 /** @param {Player} player */

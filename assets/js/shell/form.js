@@ -25,7 +25,11 @@ watch(
   },
 );
 
-listen("input", "[data-draft]", (control) => edit({ [control.dataset.draft]: control.value }));
+listen("input", "[data-draft]", (control) => {
+  edit({ [control.dataset.draft]: control.value });
+  // A game is checked again as it is typed. Any other refusal was of the text before.
+  if (state.problem?.field === control.dataset.draft && !control.matches("#payoff")) update({ problem: null });
+});
 
 listen("keydown", ".setup :is(input, #payoff)", (_, event) => {
   if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;

@@ -13,6 +13,19 @@ export function report(problem) {
 }
 
 /**
+ * Shows a problem found during typing. If its own field is out of view, it goes beside the one being typed in.
+ * @param {Problem} problem
+ */
+export function advise(problem) {
+  const typing = all("[data-field]:has(:is(input[type=text], textarea):focus)").at(-1);
+  const { top = 0, bottom = 0 } = fieldOf(problem.field)?.getBoundingClientRect() ?? {};
+  const hidden = top < 0 || bottom > (window.visualViewport?.height ?? innerHeight);
+  const path = typing?.dataset.field ?? "";
+  update({ problem: hidden && path.startsWith("game.") ? { message: problem.message, field: path } : problem });
+  if (typing?.contains(place)) place?.scrollIntoView({ block: "nearest" });
+}
+
+/**
  * Ties a control to the message about it, or unties it if there is none.
  * @param {Element} control
  * @param {Element | null | false} message

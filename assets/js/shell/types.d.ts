@@ -41,6 +41,8 @@ interface Run {
   draft: Draft;
   /** It came with the page's address, and not from the form. */
   arrival?: boolean;
+  /** How the form asked for it. */
+  asked?: "run" | "tuning";
 }
 
 /** A draft on its way to becoming the run on screen. */
@@ -50,6 +52,8 @@ interface RunRequest {
   start: number;
   /** It only tunes the run on screen, so it takes that run's place in the history and joins no list. */
   tuning: boolean;
+  /** Unrun work that a chosen game replaced in the form. Back returns to it. */
+  displaced: Draft | null;
 }
 
 /** A page once it is on screen: its name, and what its layout gave to `opening`. */
