@@ -3,6 +3,7 @@ import { ChartGrid } from "./charts/chart_grid.js";
 import { go } from "./shell/address.js";
 import { state } from "./shell/state.js";
 import "./shell/dialogs.js";
+import "./shell/form.js";
 import "./shell/typesetting.js";
 import "./shell/theme.js";
 import "./playback/transport.js";

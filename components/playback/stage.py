@@ -30,7 +30,6 @@ def stage(scene: Scene, tools: Sequence[Component] = ()) -> Component:
     """`tools` are a page's own buttons, which sit beside Save, Export, Present and Share."""
     tabs = [button(view.label, "view", **marks(data_view=view.name)) for view in scene.views]
     actions = [
-        *tools,
         button("Settings", "dock", icon="settings", className="quiet"),
         button("Save", "saveRun", icon="save", className="quiet"),
         button("Export", "exportRun", icon="download", className="quiet"),
@@ -42,6 +41,7 @@ def stage(scene: Scene, tools: Sequence[Component] = ()) -> Component:
     heading = [
         html.Div(name, className="run-name"),
         html.Div(tabs, className="tabs", role="group", **marks(aria_label="View")),
+        html.Div(list(tools), className="tools own"),
         html.Div(actions, className="tools"),
     ]
     following = [

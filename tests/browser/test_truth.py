@@ -142,23 +142,38 @@ def test_enter_runs_every_key_that_was_typed_on_a_slow_machine(page):
     assert (spec.game.payoff, spec.rounds, spec.seed) == ("(x-y)^2+0.412", 12345, 67890)
 
 
-def test_a_run_that_fails_never_lends_its_name_to_the_charts_before(page):
+def test_a_run_that_cannot_start_is_refused_and_the_one_before_keeps_its_name(page):
+    page.goto("/?game=g3&rounds=3")
+    wait_for_status(page, "Finished")
+    before = readings(page), page.url, page.locator("#run-subtitle").inner_text()
+    page.get_by_text("Advanced").click()
+    box(page, "Feedback").select_option("expected")
+    retype(mesh := box(page, "Mesh nodes for each player"), "10,000\n")
+    expect(page.get_by_text("Use a coarser mesh")).to_be_in_viewport()
+    expect(mesh).to_have_value("10,000")
+    wait_for_status(page, "Finished")
+    assert (readings(page), page.url, page.locator("#run-subtitle").inner_text()) == before
+
+
+def test_stop_gives_up_a_run_that_is_still_queued(page):
     page.goto("/?game=g2&rounds=3")
     wait_for_status(page, "Finished")
 
-    def fail(route):
+    def keep_queued(route):
         if not asks("frames")(route):
             return route.continue_()
-        job = {"state": "failed", "frames": 0, "error": "Out of memory."}
         (store,) = (body := route.fetch().json())["response"].values()
-        store["data"]["answer"] = {"job": job}
+        store["data"]["answer"] = {"job": {"state": "queued", "frames": 0}}
         return route.fulfill(json=body)
 
-    page.route(f"**{ADDRESS}*", fail)
-    box(page, "Game").select_option("g1")
-    wait_for_status(page, "Failed: Out of memory")
-    expect(heading(page)).to_contain_text("G1")
-    assert readings(page) == []
+    page.route(f"**{ADDRESS}*", keep_queued)
+    with page.expect_response(asks("frames")):
+        box(page, "Game").select_option("g1")
+    wait_for_status(page, "Queued")
+    with page.expect_request(asks("release")):
+        button(page, "Stop").click()
+    expect(heading(page)).to_contain_text("G2")
+    expect(unrun(page)).to_be_visible()
 
 
 def test_refusals_name_the_limits_of_this_server(page):

@@ -9,6 +9,10 @@ import sys
 from pathlib import Path
 
 import pytest
+from playwright.sync_api import expect
+
+from tests.support.pages import box, retype
+from tests.support.server import Server
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -61,11 +65,14 @@ def test_links_and_named_files_exist(page):
             assert (ROOT / path).exists(), path
 
 
-def test_the_source_can_be_extended_as_the_manual_says(tmp_path):
-    for name in ("engine", "components"):
+@pytest.fixture
+def extended(tmp_path):
+    """Apply the manual's examples to a copy of the source in `tmp_path`."""
+    for name in ("engine", "components", "assets"):
         shutil.copytree(ROOT / name, tmp_path / name)
-    shutil.copy(ROOT / "cli.py", tmp_path)
-    steps = r"^`(engine/\S+)`$|^```(\w+)\n(.*?)^```"
+    for name in ("cli.py", "app.py"):
+        shutil.copy(ROOT / name, tmp_path)
+    steps = r"^`(engine/\S+|components/\S+|app\.py)`$|^```(\w+)\n(.*?)^```"
     for name, language, text in re.findall(steps, EXTENDING.read_text("utf-8"), re.S | re.M):
         if name:
             path = tmp_path / name
@@ -76,8 +83,26 @@ def test_the_source_can_be_extended_as_the_manual_says(tmp_path):
             assert source.count(before) == 1
             path.write_text(source.replace(before, "".join(line[1:] for line in lines)), "utf-8")
         else:
+            path.parent.mkdir(exist_ok=True)
             path.write_text(text, "utf-8")
 
+
+def test_the_dashboard_can_be_extended_as_the_manual_says(extended, browser, tmp_path):
+    (tmp_path / "data").mkdir()
+    app = tmp_path / "app.py"
+    app.write_text(app.read_text("utf-8").replace("PAGES = (", "PAGES = (NUMBERS, "), "utf-8")
+    with Server(tmp_path / "data", cwd=tmp_path) as server, browser.new_page() as page:
+        page.goto(f"{server.url}/?game=g2&rounds=3")
+        expect(page.locator("[data-chart=earned]")).to_contain_text("The average payoff is")
+        page.get_by_role("link", name="Numbers").click()
+        retype(number := box(page, "Number"), "many\n")
+        expect(number).to_have_accessible_description(re.compile("many"))
+        retype(number, "1/4\n")
+        expect(page.get_by_text("That is 0.25.")).to_be_visible()
+        expect(number).to_have_accessible_description("")
+
+
+def test_the_engine_can_be_extended_as_the_manual_says(extended, tmp_path):
     diamond = {"kind": "diamond", "radius": 2}
     game = {"payoff": "distance(x, y)", "domain_x": diamond, "domain_y": diamond}
     (tmp_path / "diamond.json").write_text(json.dumps(game))

@@ -2,18 +2,17 @@
 import { ChartGrid } from "../charts/chart_grid.js";
 import { hold } from "../shell/address.js";
 import { same } from "../shell/draft.js";
-import "../shell/form.js";
 import { poll } from "../shell/poll.js";
 import { report } from "../shell/problems.js";
 import { Refusal, ask, setStore } from "../shell/server.js";
 import { render, state, update, watch } from "../shell/state.js";
 import { recall, remember } from "../shell/storage.js";
 import { Player } from "./player.js";
-import { release, sourceOf } from "./source.js";
+import { sourceOf } from "./source.js";
 
 const SPEEDS = [0.2, 0.5, 1, 2, 4, 20];
-// The last run stays this long for the next one's first frame, so that the charts do not blink.
-const HANDOVER = 1000;
+// Milliseconds for which a run that a later request has overtaken may still bring its first frame.
+const OVERTAKEN = 300;
 /** @type {Partial<import("./player.js").Position>} the view and speed, which last from run to run */
 let preferred = {};
 
@@ -34,45 +33,45 @@ export function runDraft({ start = 1, tuning = false, displaced = null, delay = 
 }
 
 const launching = poll(async () => {
-  const { request, page } = state;
-  if (!request) return;
-  // While a slider moves, the runs on its way are worth seeing.
-  const wanted = () => state.request === request || (request.tuning && state.request?.tuning);
-  // What has been typed or asked for since is left as it is.
-  const answered = () => ({
-    request: state.request === request ? null : state.request,
-    problem: same(state.draft, request.draft) ? null : state.problem,
-  });
-  let run;
+  const { request } = state;
   try {
-    const { draft, tuning } = request;
-    run = {
-      ...(await ask("launch", { kind: page?.kind, draft, listed: !tuning })),
-      draft,
-      asked: tuning ? "tuning" : "run",
-    };
+    if (request) await launch(request);
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     if (state.request !== request) return;
     update({ request: null });
-    return report(error.problem);
+    report(error.problem);
   }
+});
+
+/**
+ * The run on screen stays until the next one has a frame to show, and so through any refusal.
+ * @param {RunRequest} request
+ */
+async function launch(request) {
+  const { draft, tuning } = request;
+  // While a slider moves, the runs on its way are worth seeing.
+  const wanted = () => state.request === request || (tuning && state.request?.tuning);
+  const answer = await ask("launch", { kind: state.page?.kind, draft, listed: !tuning });
+  const run = { ...answer, draft, asked: tuning ? "tuning" : "run" };
   const old = state.player;
-  if (old && run.key === state.run?.key) {
-    if (wanted()) update({ run, ...answered() });
-    if (state.run === run && !request.tuning) old.play();
+  const again = old && run.key === state.run?.key;
+  const player = again ? old : await firstFrame(run, request.start, () => state.request === request);
+  const refused = !again && player.status === "Failed";
+  if (!again && (!wanted() || !player.shown)) {
+    letGo(player);
+    if (refused) throw new Refusal({ message: player.job.error ?? "", field: player.job.field });
     return;
   }
-  if (!wanted()) return void release(run.key);
-  const start = run.rounds.findIndex((round) => round >= request.start);
-  const player = await started(run, { ...preferred, wanted: start < 0 ? Infinity : start });
-  if (state.page !== page) return player.close();
-  if (!wanted()) return letGo(player);
-  hold(run.link, { push: Boolean(old) && !request.tuning });
+  if (!wanted()) return;
+  hold(run.link, { push: Boolean(old) && !tuning && !again });
   keepDraft(request.displaced);
-  if (old) letGo(old);
-  update({ run, player, ...answered() });
-});
+  if (old && !again) letGo(old);
+  // What has been typed or asked for since is left as it is.
+  const problem = same(state.draft, draft) ? null : state.problem;
+  update({ run, player, problem, request: state.request === request ? null : state.request });
+  if (again && !tuning) player.play();
+}
 
 /** @param {Player} player */
 function letGo(player) {
@@ -80,20 +79,20 @@ function letGo(player) {
   player.wake();
 }
 
-/** @returns {Promise<Player>} once it has something to show */
-const started = (run, position) =>
+/** @returns {Promise<Player>} once it has something to show, has failed, or is no longer `awaited` */
+const firstFrame = (run, round, awaited) =>
   new Promise((resolve) => {
-    const player = playerOf(run, position, () => player.status === "Queued" || resolve(player));
+    const index = run.rounds.findIndex((each) => each >= round);
+    const asked = performance.now();
+    const player = playerOf(run, { ...preferred, wanted: index < 0 ? Infinity : index }, () => {
+      if (player.status !== "Queued" || (!awaited() && performance.now() - asked > OVERTAKEN)) resolve(player);
+    });
     player.move();
-    setTimeout(() => resolve(player), HANDOVER);
   });
 
 function playerOf(run, position, waiting = () => {}) {
-  const player = new Player(
-    run,
-    position,
-    sourceOf(run.key, () => (state.player === player ? update() : waiting())),
-  );
+  const changed = () => (state.player === player ? update() : waiting());
+  const player = new Player(run, position, sourceOf(run.key, changed));
   return player;
 }
 

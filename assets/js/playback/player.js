@@ -9,7 +9,7 @@ const FRAMES_IN_HAND = 6;
 
 /**
  * @typedef {{ wanted: number, mode: "playing" | "paused" | "stopped", view: string, speed: number }} Position
- * @typedef {{ state: string, frames: number, error?: string }} Job
+ * @typedef {{ state: string, frames: number, error?: string, field?: string }} Job
  * @typedef {object} Source
  * @property {(wish: object) => Promise<{ job: Job, frames?: string }>} frames
  * @property {() => unknown} release tells the server that this viewer no longer needs the run
