@@ -20,6 +20,7 @@ import "./sharing/room_field.js";
 import "./sharing/rooms.js";
 import "./sharing/share.js";
 import "./play/about.js";
+import "./play/check.js";
 import "./play/reference.js";
 import "./compare/slopes.js";
 import "./compare/learner_picker.js";

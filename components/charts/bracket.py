@@ -9,7 +9,8 @@ from .curves import history_line, newest_dot, round_axis
 from .theme import GUIDE, PLAYER_COLOURS, Chart, axis, faded, plain
 
 # The axis zooms in once the bracket fills less than 1/THINNEST of it, so that it fills 1/ZOOMED.
-THINNEST, ZOOMED = 12, 5
+THINNEST, ZOOMED = 10, 5
+RECENT = 6  # frames whose brackets count, so that one lucky round does not zoom
 # Of the value's scale. A closer view would only lengthen the labels.
 CLOSEST = 1e-5
 PROVED = "Both bounds are proved, against every action of the other player."
@@ -60,12 +61,15 @@ def bracket_chart(history: PlayHistory, rounds: int, known: Known | None) -> Cha
 def _window(lower: list[float], upper: list[float], spread: float) -> tuple[float, float]:
     """Return the payoffs to show. The view holds still between zooms, so it is seldom redrawn.
 
-    >>> _window([-8.0, -1.0], [8.0, 1.0], 20), _window([-8.0, -1.0, -0.5], [8.0, 1.0, 0.5], 20)
+    >>> _window([-8.0, -0.5], [8.0, 0.5], 20), _window([-8.0] + [-0.5] * 9, [8.0] + [0.5] * 9, 20)
     ((-8.0, 8.0), (-2.5, 2.5))
     """
     low, high = lower[0], upper[0]
-    for least, most in zip(lower, upper, strict=True):
-        low, high, middle = min(low, least), max(high, most), least / 2 + most / 2
+    for frame in range(len(lower)):
+        recent = slice(max(frame + 1 - RECENT, 0), frame + 1)
+        least, most = min(lower[recent]), max(upper[recent])
+        low, high = min(low, lower[frame]), max(high, upper[frame])
+        middle = least / 2 + most / 2
         width = max(most - least, CLOSEST * scale(middle, spread), 1e-14 * abs(middle))
         if high - low > THINNEST * width or high - low < width:
             low, high = middle - ZOOMED / 2 * width, middle + ZOOMED / 2 * width

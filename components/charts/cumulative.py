@@ -10,14 +10,14 @@ from .maps import coordinate
 from .theme import PLAYER_NAMES, Chart, Trace, axis
 
 PLACES = 300
-# A step of this much play is drawn at its exact place, and one of HEAVY is named.
-SHARP, HEAVY = 0.004, 0.05
+# A step of this much play is drawn at its exact place.
+SHARP = 0.004
 DASHES = ("solid", "6px,4px", "dot", "dashdot")
 
 
 def cumulative_chart(canvas: Canvas, mixture: Mixture, rounds: int) -> Chart:
     """Draw the share of play at or below each action, or each of its coordinates."""
-    traces = distribution_functions(canvas, mixture, color=canvas.colour)
+    traces = distribution_functions(canvas, mixture, color=canvas.colour, width=3.5 if canvas.is_line else 2)
     if canvas.is_line:
         traces[0]["name"] = "Play so far"
         across = canvas.line_axis()
@@ -75,12 +75,6 @@ def _median(canvas: Canvas, mixture: Mixture) -> str:
     order = np.argsort(_marginals(canvas, mixture)[0][0])
     middle = mixture.points[order[np.searchsorted(mixture.weights[order].cumsum(), 0.5 - 1e-12)]]
     if canvas.listed:
-        said = f"its play reaches one half at {canvas.name(middle)}"
-    else:
-        name = canvas.letter if canvas.domain.coordinates == 1 else f"{canvas.letter}₁"
-        said = f"the median of {name} is {words.place(middle[:1], canvas.domain.diameter)}"
-    heaviest = int(mixture.weights.argmax())
-    if mixture.weights[heaviest] < HEAVY:
-        return said
-    where = canvas.name(mixture.points[heaviest])
-    return f"{said}, and the largest step is {mixture.weights[heaviest]:.0%} at {where}"
+        return f"its play reaches one half at {canvas.name(middle)}"
+    name = canvas.letter if canvas.domain.coordinates == 1 else f"{canvas.letter}₁"
+    return f"the median of {name} is {words.place(middle[:1], canvas.domain.diameter)}"

@@ -15,7 +15,7 @@ from ..playback.launch import open_address
 from ..playback.scenes import Scene, View
 from ..playback.stage import rounds_and_seed, settings_card, stage
 from ..shell.page import Page
-from . import reference
+from . import check, reference
 from .learner_fields import advanced, read_advanced, write_advanced
 
 FIRST_GAME = "g2"
@@ -63,13 +63,19 @@ def layout(address: str) -> Component:
         formula.preview(),
         settings_card(domains.editor(), *settings),
     ]
-    shown = [stage(SCENE, [reference.switch()]), html.Div(id="theory", className="card story")]
+    shown = [
+        stage(SCENE, [reference.switch(), check.check_button()]),
+        html.Div(id="theory", className="card story"),
+    ]
     parts = [html.Div(cards, className="setup"), html.Div(shown, className="stack shown")]
-    return html.Div([*parts, opening.store(games=picker.game_drafts())], className="workbench")
+    return html.Div(
+        [*parts, check.check_dialog(), opening.store(games=picker.game_drafts())],
+        className="workbench",
+    )
 
 
 def register(app: Dash) -> None:
-    for part in (formula, matrix, domains, gallery, game_files, reference):
+    for part in (formula, matrix, domains, gallery, game_files, reference, check):
         part.register(app)
 
 

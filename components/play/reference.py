@@ -7,21 +7,14 @@ from dash import Dash, html
 from dash.development.base_component import Component
 
 from engine.games.build import build_game
-from engine.games.files import RULES, GameFile
-from engine.inputs import Input, InputError, validated
-from engine.runs.links import read_link
-from engine.runs.spec import PlaySpec, SolveSpec
+from engine.inputs import InputError
+from engine.runs.spec import SolveSpec
 
 from ..controls.fields import button, marks
 from ..controls.questions import Data, answer
-from ..server.context import cached, service, visitor
+from ..server.context import service
 from .reference_figures import reference_overlays
-
-
-class Question(Input):
-    link: str  # of the run on screen
-    viewer: str
-    key: str | None = None  # of the solver's job, once it has been started
+from .side_jobs import Question, follow
 
 
 def switch() -> Component:
@@ -36,16 +29,7 @@ def switch() -> Component:
     return html.Div([control, state], className="reference")
 
 
-def _solving(link: str) -> SolveSpec:
-    """Leave the game's words out, so that every copy of it shares one job."""
-    spec = read_link(link, service().game)
-    if not isinstance(spec, PlaySpec):
-        raise InputError("Only a game has a reference solution.")
-    rules = spec.game.model_dump(include=set(RULES))
-    return SolveSpec(game=validated(GameFile, rules))
-
-
-def _paint(key: str, index: int, finished: bool) -> dict[str, Any] | None:
+def _paint_reference(key: str, index: int, finished: bool) -> dict[str, Any] | None:
     spec, frame = service().spec(key), service().frame(key, index)
     if not isinstance(spec, SolveSpec):
         raise InputError("This is no reference solution.")
@@ -62,12 +46,4 @@ def _paint(key: str, index: int, finished: bool) -> dict[str, Any] | None:
 def register(app: Dash) -> None:
     @answer(app, "reference", Question)
     def solve(question: Question) -> Data:
-        """Answer with the solver's latest step, if it has taken one."""
-        key = question.key or service().submit(_solving(question.link), visitor(), listed=False)
-        service().watch(key, question.viewer, visitor())
-        status = service().status(key)
-        if status is None or status.state == "failed":
-            raise InputError(status.error if status else "This server no longer has the job.")
-        step = key, status.frames - 1, status.state == "finished"
-        found = status.frames and cached("reference/{}/{}/{}".format(*step), lambda: _paint(*step))
-        return {"key": key} | (found or {})
+        return follow(question, lambda game: SolveSpec(game=game), _paint_reference)

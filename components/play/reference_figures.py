@@ -50,7 +50,7 @@ def reference_overlays(game: Game, frame: Frame, finished: bool) -> dict[str, Ov
                 else (_rings(canvas, mixture, layers), {})
             )
             overlays[f"{view}-{canvas.letter}"] = Overlay(traces, notes, layout)
-        curves = distribution_functions(canvas, mixture, color=COLOUR)
+        curves = distribution_functions(canvas, mixture, color=COLOUR, width=1.5)
         traces = [curve | _ENTRY | {"showlegend": not at} for at, curve in enumerate(curves)]
         overlays[f"cumulative-{canvas.letter}"] = Overlay(traces, notes)
     return overlays
@@ -77,7 +77,6 @@ def _on_line(canvas: Canvas, strategy: Strategy) -> tuple[list[Trace], Figure]:
         "marker": {"color": COLOUR, "size": 8 if len(weights) <= 30 else 4},
         "error_y": down | {"color": faded(COLOUR, 0.7), "thickness": 1.5},
         "hovertemplate": "Weight %{y:.3g} at %{x}<extra></extra>",
-        "showlegend": not traces,
     }
     scale = axis("Weight", range=[0, 1.15 * float(weights.max())])
     scale |= {"overlaying": "y", "side": "right", "showgrid": False, "color": COLOUR}
@@ -96,6 +95,7 @@ def _density(strategy: Strategy) -> Trace:
     heights = np.diff(below[knots]) / np.diff(edges[knots])
     middles = (edges[knots[1:]] + edges[knots[:-1]]) / 2
     return _ENTRY | {
+        "name": "Reference density",
         "x": [*[float(edges[0])] * 2, *middles.tolist(), *[float(edges[-1])] * 2],
         "y": [0, *map(few_digits, heights[[0, *range(len(heights)), -1]]), 0],
         "mode": "lines",

@@ -2,18 +2,23 @@
 
 import time
 from collections.abc import Sequence
+from itertools import product
 from typing import Any
 
 import numpy as np
 
 from ..games.build import build_game
+from ..proof.objective import Objective
 from ..scoring.claim import Claim
 from ..scoring.reading import read_strategy
 from ..scoring.score import guarantee, shortfall
-from ..solver.words import place
+from ..solver.tables import price
 from . import solve
 from .frames import Arrays, Frame, Slice
 from .spec import ScoreSpec, SolveSpec
+
+# The payoff of each reply is only drawn, so a costly game goes without it.
+PICTURE_WORK = 1e9
 
 
 def claims(spec: ScoreSpec) -> dict[str, Claim]:
@@ -43,13 +48,18 @@ def advance(spec: ScoreSpec, checkpoint: Arrays | None, seconds: float) -> Slice
             "words": found.words,
             "bound": found.bound,
             "best_reply": found.best_reply.tolist(),
-            "best_reply_words": place(side.opponent.domain, found.best_reply),
+            "best_reply_words": found.best_reply_words,
             "attained": found.attained,
             "spread": found.spread,
+            "error": found.error,
             "notes": list(found.notes),
         }
         arrays[f"{player}_points"] = found.mixture.points
         arrays[f"{player}_weights"] = found.mixture.weights
+        nodes = side.opponent.domain.mesh().points
+        if len(nodes) * len(found.mixture.weights) * price(game) <= PICTURE_WORK:
+            rewards = Objective(side.opponent, found.mixture)(nodes)
+            arrays[f"{player}_payoffs"] = side.opponent.sign * rewards
     scored = {"scored": np.array(True)}
     return Slice([Frame(numbers, arrays)], scored, 0.5, time.perf_counter() - started)
 
@@ -66,7 +76,8 @@ def standing(first: dict[str, Any], last: dict[str, Any]) -> dict[str, Any]:
         upper = min(last["value_upper"], summary.get("value_upper", np.inf))
         summary["value"] = [lower, upper]
         for player, each in players.items():
-            ends = shortfall("xy".index(player), each["bound"], each["attained"], (lower, upper))
+            at_best = each["attained"] + (each["error"] if player == "x" else -each["error"])
+            ends = shortfall("xy".index(player), each["bound"], at_best, (lower, upper))
             each["shortfall"] = list(ends)
     return summary | {"proved": first["proved"]} | players
 
@@ -74,7 +85,7 @@ def standing(first: dict[str, Any], last: dict[str, Any]) -> dict[str, Any]:
 def result(spec: ScoreSpec, frames: Sequence[Frame], seconds: float) -> dict[str, Any]:
     """Return the object that `regretlab score --json` prints."""
     summary = standing(frames[0].numbers, frames[-1].numbers)
-    for name, array in frames[0].arrays.items():
-        player, part = name.split("_")
-        summary[player][part] = array.tolist()
+    for player, part in product("xy", ("points", "weights")):
+        if player in summary:
+            summary[player][part] = frames[0].arrays[f"{player}_{part}"].tolist()
     return {"seconds": seconds, **summary}

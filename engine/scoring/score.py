@@ -4,10 +4,13 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from ..digits import scale
 from ..games.game import Game, Side
 from ..proof.response import best_response
 from ..solver.solution import aim
+from ..solver.strategy import is_finite
 from ..solver.tables import conceded, price
+from ..solver.words import place
 from ..types import Floats, Mixture
 from .claim import Claim
 
@@ -24,14 +27,16 @@ class Guarantee:
     """A player's `mixture` gets the payoff `bound` or better, and `attained` against `best_reply`.
 
     For player 1 that is at least `bound`, and for player 2 at most. If the strategy was `spread`,
-    the mixture's points only stand for it.
+    the mixture's points only stand for it, and `attained` is an estimate within about `error`.
     """
 
     words: str
     bound: float
-    attained: float
     best_reply: Floats
+    best_reply_words: str
+    attained: float
     spread: bool
+    error: float
     notes: tuple[str, ...]
     mixture: Mixture = field(repr=False)
 
@@ -60,12 +65,12 @@ class Score:
     @property
     def shortfall_x(self) -> tuple[float, float] | None:
         """Return the least and the most by which x secures less than the value."""
-        return shortfall(0, self.x.bound, self.x.attained, self.value) if self.x else None
+        return shortfall(0, self.x.bound, self.x.attained + self.x.error, self.value) if self.x else None
 
     @property
     def shortfall_y(self) -> tuple[float, float] | None:
         """Return the least and the most by which y concedes more than the value."""
-        return shortfall(1, self.y.bound, self.y.attained, self.value) if self.y else None
+        return shortfall(1, self.y.bound, self.y.attained - self.y.error, self.value) if self.y else None
 
 
 def shortfall(
@@ -84,23 +89,43 @@ def guarantee(side: Side, claim: Claim) -> Guarantee:
     rough = conceded(side, mixture, nodes)
     tolerance = aim(game, rough, rough) / 8
     if claim.spreads and game.can_jump:
-        tolerance = max(tolerance, SPREAD_TOLERANCE_AT_JUMPS * min(game.spread, max(abs(rough), 1)))
+        tolerance = max(tolerance, SPREAD_TOLERANCE_AT_JUMPS * scale(rough, game.spread))
     reply = best_response(side.opponent, mixture, tolerance=tolerance, work=PROOF_WORK)
-    bound, attained, notes = reply.bound, float(reply.values[0]), claim.notes
+    bound, attained, error, notes = reply.bound, float(reply.values[0]), 0.0, claim.notes
     if claim.spreads:
         finer = conceded(side, claim.mixture(FINER * count), reply.points[:REPLIES_COMPARED])
         error = abs(finer - attained) / 2
-        bound, attained = max(bound, finer + error), min(attained, finer - error)
-        verb = "proved" if game.proved else "found"
+        bound, attained = max(bound, finer + error), finer
         notes += (
-            f"This is {verb} for {len(mixture.weights):,} weighted points that stand for the "
-            f"spread play. A check with {FINER} times as many is allowed for, but for the "
-            "spread play itself that is an estimate.",
+            f"{'Proved' if game.proved else 'Found'} for {len(mixture.weights):,} weighted points "
+            "that stand for the spread play. For that play itself the bound is an estimate, "
+            f"checked with {FINER} times as many.",
         )
-    payoffs = (-side.sign * np.array([bound, attained]) + 0.0).tolist()
     return Guarantee(
-        claim.words, payoffs[0], payoffs[1], reply.points[0], bool(claim.spreads), notes, mixture
+        words=claim.words,
+        bound=0.0 - side.sign * bound,
+        best_reply=reply.points[0],
+        best_reply_words=_reply_words(side, mixture, reply.points[0], bool(claim.spreads)),
+        attained=0.0 - side.sign * attained,
+        spread=bool(claim.spreads),
+        error=error,
+        notes=notes,
+        mixture=mixture,
     )
+
+
+def _reply_words(side: Side, mixture: Mixture, reply: Floats, spread: bool) -> str:
+    """Beside a jump, the place that a reply rounds to may earn something else altogether."""
+    letter, domain = "yx"[side.player], side.opponent.domain
+    written = place(domain, reply)
+    if is_finite(domain) or spread or not side.game.can_jump:
+        return f"{letter} = {written}"
+    rounded = domain.project(np.array([written.strip("()").split(",")], dtype=float))
+    exact, rough = (conceded(side, mixture, point) for point in (reply[None], rounded))
+    if exact - rough <= 1e-3 * scale(exact, side.game.spread):
+        return f"{letter} = {written}"
+    way = "beside" if len(reply) > 1 else "below" if reply[0] < rounded[0, 0] else "above"
+    return f"{letter} just {way} {written}"
 
 
 def scored(

@@ -22,7 +22,7 @@ def verdict(summary: dict[str, Any], player: str, spread: float) -> dict[str, st
     said = {
         "strategy": own["words"],
         "guarantee": f"{'secures at least' if first else 'concedes at most'} {bound}, {how}",
-        "reply": f"{'y' if first else 'x'} = {own['best_reply_words']}, for a payoff of {payoff}",
+        "reply": f"{own['best_reply_words']}, for a payoff of {'about ' * own['spread']}{payoff}",
     }
     if "shortfall" in own:
         said["grade"], said["distance"] = _distance(own, "short of" if first else "above", size)

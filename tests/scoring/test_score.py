@@ -91,3 +91,9 @@ def test_verdicts(game, player, stated, grade, distance):
     assert said["guarantee"].endswith(
         "stand for it" if "(" in stated or "u" in stated else "proved"
     )
+
+
+@pytest.mark.parametrize(("stated", "words"), [("0.5", "x just below 0.5"), ("0.2", "x = 1")])
+def test_a_reply_beside_a_jump_is_not_rounded_onto_it(stated, words):
+    spec = ScoreSpec(game=find_game("silent-duel"), y=stated)
+    assert advance(spec, None, 0).frames[0].numbers["y"]["best_reply_words"] == words
