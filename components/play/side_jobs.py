@@ -31,8 +31,8 @@ def follow(question: Question, start: Callable[[GameFile], RunSpec], paint: Pain
 
 
 def _rules(run: str) -> GameFile:
-    """Leave the game's words out, so that every copy of it shares one job."""
+    """Leave the title and the story out, so that every copy of a game shares one job."""
     spec = service().spec(run)
     if not isinstance(spec, PlaySpec):
         raise InputError("This server no longer has the run on screen. Press Run first.")
-    return validated(GameFile, spec.game.model_dump(include=set(RULES)))
+    return validated(GameFile, spec.game.model_dump(include={*RULES, "actions_x", "actions_y"}))
