@@ -21,7 +21,7 @@ from .learners.base import Learner
 from .learners.registry import find_learner
 from .runs import compare as comparisons
 from .runs.slices import complete
-from .runs.sources import given, open_game_run
+from .runs.sources import given, open_run, run_of_game
 from .runs.spec import (
     Average,
     CompareSpec,
@@ -63,7 +63,7 @@ def interval(low: float, high: float) -> Domain:
 
 def load(source: str | Path, **parameters: float) -> Game:
     """Return the game of a catalogue id, a game file, an exported result or a link."""
-    return build_game(open_game_run(str(source)).game.with_parameters(parameters))
+    return build_game(run_of_game(open_run(str(source))).game.with_parameters(parameters))
 
 
 def game_from_formula(payoff: str, domain_x: Domain, domain_y: Domain, **parameters: float) -> Game:

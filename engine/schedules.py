@@ -61,6 +61,8 @@ def read_schedule(text: str) -> Schedule:
 
 def read_rate(typed: object) -> str:
     """Return a rate's one spelling, so that equal runs are recognised as equal."""
+    if isinstance(typed, tuple | list | np.ndarray):
+        typed = ",".join(map(str, np.ravel(np.array(typed, dtype=object))))
     text = str(typed).strip().lower()
     if text in NAMED_RATES:
         return text

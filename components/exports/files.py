@@ -6,10 +6,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from engine.games.files import write_game_file
-from engine.runs.exports import Record, Row, curve_rows, distribution_rows, exported_result
+from engine.runs.exports import Record, curve_rows, distribution_rows, exported_result
 from engine.runs.spec import PlaySpec
 
-from ..report.tables import Table, write_csv
+from ..report.tables import write_rows
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,10 +28,6 @@ def file_stem(name: str) -> str:
     return "-".join(re.findall(r"[^\W_]+", name.lower()))[:50].rstrip("-") or "run"
 
 
-def _csv(rows: list[Row]) -> bytes:
-    return write_csv(Table("", list(rows[0]), [list(row.values()) for row in rows]))
-
-
 def _result(record: Record, name: str) -> bytes:
     return json.dumps(exported_result(record, name), allow_nan=False).encode()
 
@@ -45,12 +41,12 @@ _EVERY_RUN = {
     "curves.csv": Format(
         "Curves (CSV)",
         "Regret and the other numbers, frame by frame",
-        lambda record, name: _csv(curve_rows(record.history)),
+        lambda record, name: write_rows(curve_rows(record.history)),
     ),
     "distributions.csv": Format(
         "Distributions (CSV)",
         "Where the learners play, point by point",
-        lambda record, name: _csv(distribution_rows(record.first, record.last, record.spec)),
+        lambda record, name: write_rows(distribution_rows(record.first, record.last, record.spec)),
     ),
     "result.json": Format("Result (JSON)", "The whole run, which can be imported again", _result),
 }

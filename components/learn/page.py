@@ -7,8 +7,8 @@ from functools import cache
 from dash import html
 from dash.development.base_component import Component
 
+from engine.runs.exports import PlayedSpec
 from engine.runs.links import read_link
-from engine.runs.spec import ScoreSpec, SolveSpec
 
 from ..charts.theme import Chart
 from ..controls.boards import board
@@ -164,7 +164,7 @@ def _picture(lesson: Lesson) -> Chart:
 
 def _button(shown: Demonstration, place: int) -> Component:
     spec = read_link(shown.link)
-    assert not isinstance(spec, SolveSpec | ScoreSpec)
+    assert isinstance(spec, PlayedSpec)
     look = marks(data_icon="run") | {"className": "button" if place else "button primary"}
     return run_link(shown.button, spec, shown.view, shown.speed, shown.cue, **look)
 

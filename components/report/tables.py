@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 Cell = str | int | float | None
@@ -37,3 +37,8 @@ def write_csv(table: Table) -> bytes:
     text = io.StringIO()
     csv.writer(text).writerows(map(_as_data, row) for row in (table.header, *table.rows))
     return text.getvalue().encode("utf-8-sig")
+
+
+def write_rows(rows: Sequence[Mapping[str, Cell]]) -> bytes:
+    """Return CSV for rows that all have the same keys."""
+    return write_csv(Table("", list(rows[0]), [list(row.values()) for row in rows]))

@@ -10,7 +10,7 @@ from engine.inputs import Input, InputError, validated
 from engine.runs.exports import PlayedSpec
 from engine.runs.lists import LONGEST_NAME, saved_key
 from engine.runs.sources import read_run_file
-from engine.runs.spec import PlaySpec, ScoreSpec, SolveSpec
+from engine.runs.spec import PlaySpec
 
 from ..playback.naming import title_of
 from ..playback.own_runs import GONE, own_entry, own_runs, private_routes
@@ -68,7 +68,7 @@ def add_run_routes(server: Flask, scenes: Mapping[str, Scene]) -> None:
     @routes.post("/import")
     def import_run() -> Response:
         spec = read_run_file(request.files["file"].read(), request.files["file"].filename or "")
-        spec = PlaySpec(game=spec.game) if isinstance(spec, SolveSpec | ScoreSpec) else spec
+        spec = PlaySpec(game=spec.game) if not isinstance(spec, PlayedSpec) else spec
         scenes[spec.kind].prepare(spec)
         if key := saved_key(service().database, visitor(), spec):
             return jsonify(key=key, new=False)

@@ -163,7 +163,7 @@ class GameFile(Input):
             raise InputError(f"A game may have at most {MOST_PARAMETERS} parameters.")
         values: dict[str, Any] = {}
         for key, value in typed.items():
-            name = _plain_name(key)
+            name = plain_name(key)
             if not (re.fullmatch(r"[A-Za-z]\w{0,59}", name, re.ASCII) and is_parameter(name)):
                 raise InputError(
                     f"{quoted(key)} cannot name a parameter. Use a word that is not a coordinate, "
@@ -193,7 +193,7 @@ class GameFile(Input):
 
     def with_parameters(self, values: Mapping[str, object]) -> "GameFile":
         """Return a copy in which some parameters have other values, given as numbers or text."""
-        named = {_plain_name(name): value for name, value in values.items()}
+        named = {plain_name(name): value for name, value in values.items()}
         for name in (name for name in named if name not in self.parameters):
             used = [] if self.matrix else parameter_names(self.payoff)
             if name not in used:
@@ -203,7 +203,7 @@ class GameFile(Input):
         return self.edited(parameters={**self.parameters, **named})
 
 
-def _plain_name(typed: object) -> str:
+def plain_name(typed: object) -> str:
     return "".join(GREEK.get(letter, letter) for letter in str(typed).strip())
 
 

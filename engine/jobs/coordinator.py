@@ -97,7 +97,7 @@ class Coordinator(threading.Thread):
     def _hand_out(self, executor: Executor, busy: set[str]) -> None:
         capacity = executor.capacity()
         while len(busy) < capacity and (task := self._queue.take(busy, capacity)):
-            busy.add(task.key)
+            busy.add(task.name)
             executor.submit(task)
 
     def _collect(self, busy: set[str]) -> None:
@@ -108,7 +108,7 @@ class Coordinator(threading.Thread):
         if reply is None or self._stopping.is_set():
             return
         task, outcome = reply
-        busy.discard(task.key)
+        busy.discard(task.name)
         try:
             self._queue.settle(task, outcome)
         except DiskFullError as full:

@@ -4,7 +4,7 @@ from sqlite3 import Connection
 
 from ..inputs import InputError
 from ..runs.database import Database, DiskFullError
-from ..runs.spec import CompareSpec, PlaySpec, RunSpec, ScoreSpec, SolveSpec
+from ..runs.spec import CompareSpec, PlaySpec, RunSpec, ScoreSpec, SolveSpec, SweepSpec
 from .queue import ACTIVE
 from .settings import MEGABYTE, Settings
 
@@ -17,15 +17,28 @@ def is_guest(visitor: str) -> bool:
 
 
 def check_size(spec: RunSpec, settings: Settings) -> None:
+    if isinstance(spec, SweepSpec):
+        spec = _as_one_run(spec)
     if isinstance(spec, SolveSpec | ScoreSpec):
         return
     elsewhere = "The command line on your own machine has no such limit."
     if spec.rounds > settings.max_rounds:
-        limit = f"{settings.max_rounds:,} rounds"
+        limit = f"{settings.max_rounds:,} rounds, in one run or in a whole sweep"
         raise InputError(f"This server runs at most {limit}. {elsewhere}", "rounds")
     if _most_nodes(spec) > settings.max_mesh:
         limit = f"{settings.max_mesh:,} nodes"
         raise InputError(f"This server allows a mesh of at most {limit}. {elsewhere}", "mesh")
+
+
+def _as_one_run(sweep: SweepSpec) -> PlaySpec | SolveSpec:
+    """Return a run with as many rounds as a whole sweep, on its largest mesh."""
+    if not isinstance(sweep.run, PlaySpec):
+        return sweep.run
+    varied = {axis.setting: axis.values for axis in sweep.vary}
+    rounds = [int(count) for count in varied.get("rounds", [sweep.run.rounds])]
+    mesh = max(map(int, varied["mesh"])) if "mesh" in varied else sweep.run.mesh
+    total = sum(rounds) * sweep.size // len(rounds)
+    return sweep.run.model_copy(update={"rounds": total, "mesh": mesh})
 
 
 def _most_nodes(spec: PlaySpec | CompareSpec) -> int:

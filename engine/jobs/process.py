@@ -15,16 +15,13 @@ from queue import Empty, SimpleQueue
 import psutil
 
 from ..runs.release import ENGINE
+from ..threads import ONE_THREAD
 from .settings import MEGABYTE
 from .tasks import Outcome, Task
 
 COMMAND = [sys.executable, "-P", "-m", "engine.jobs.worker"]
 CHECK_SECONDS = 0.1
 ADVICE = "Try a smaller mesh or a simpler payoff."
-# Workers already fill the cores, and a sum split among threads depends on how many there are.
-ONE_THREAD = dict.fromkeys(
-    ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"], "1"
-)
 
 
 class WorkerProcess:

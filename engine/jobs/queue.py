@@ -9,6 +9,7 @@ from sqlite3 import Connection
 
 from ..runs.database import Database
 from ..runs.release import release
+from . import sweeps
 from .settings import MEGABYTE, Settings
 from .tasks import Outcome, Task
 
@@ -23,7 +24,7 @@ MOST_CRASHES = 4
 # Visitors take turns, so a newcomer goes first however many runs the others have. Within a
 # visitor's turn, a run that has not started goes first.
 NEXT = f"""
-SELECT key, step, owner, release, frames, count(*) OVER () AS waiting
+SELECT key, step, owner, release, frames, points, count(*) OVER () AS waiting
 FROM results LEFT JOIN turns ON turns.visitor = owner
 WHERE {ACTIVE} AND key NOT IN (SELECT value FROM json_each(?))
 ORDER BY watched < ?, coalesce(turns.served, 0), results.served, results.rowid
@@ -37,6 +38,7 @@ def erase_frames(store: Connection, key: str) -> None:
     """Take a run back to its spec. Moving the fence voids any slice of it that is still out."""
     store.execute("DELETE FROM frames WHERE key = ?", (key,))
     store.execute("DELETE FROM checkpoints WHERE key = ?", (key,))
+    store.execute("DELETE FROM points WHERE key = ?", (key,))
     store.execute(
         """UPDATE results SET step = step + 1, frames = 0, bytes = 0, progress = 0, seconds = 0,
            served = 0, release = ? WHERE key = ?""",
@@ -51,10 +53,11 @@ class Queue:
         self._turns = cycle(range(OPEN_TURN))
 
     def take(self, busy: Collection[str], capacity: int) -> Task | None:
-        """Return the next slice of a run that is not among the `busy` keys."""
+        """Return the next slice whose name is not among the `busy`."""
         now = time.time()
         lately = now - UNWATCHED_SECONDS if next(self._turns) < OPEN_TURN - 1 else 0
-        if (run := self._database.row(NEXT, json.dumps(list(busy)), lately)) is None:
+        taken = json.dumps(sweeps.busy_keys(self._database, busy))
+        if (run := self._database.row(NEXT, taken, lately)) is None:
             return None
         key = run["key"]
         with self._database.transaction() as store:
@@ -70,11 +73,14 @@ class Queue:
                    LEFT JOIN checkpoints USING (key) WHERE key = ?""",
                 (key,),
             ).fetchone()
+            point = None
+            if run["points"]:
+                point, checkpoint = sweeps.next_point(store, key, busy)
         # A first slice is short, since someone is waiting for a first frame.
-        share = min(1, capacity / (run["waiting"] + len(busy))) if checkpoint else 0
+        share = min(1, capacity / (run["waiting"] + len(busy))) if checkpoint or point else 0
         seconds = max(SHORTEST_SLICE, LONGEST_SLICE * share)
         limits = self._settings.max_slice_seconds, self._settings.max_slice_mb * MEGABYTE
-        return Task(key, step, game, spec, checkpoint, seconds, *limits)
+        return Task(key, step, game, spec, checkpoint, seconds, *limits, point)
 
     def settle(self, task: Task, outcome: Outcome) -> None:
         """Record what became of a slice, unless the run has moved on since it was handed out."""
@@ -84,7 +90,10 @@ class Queue:
             query = "SELECT frames, crashes FROM results WHERE key = ? AND step = ?"
             if (run := store.execute(query, (task.key, task.step)).fetchone()) is None:
                 return
-            if outcome.kind == "done":
+            if task.point is not None:
+                if sweeps.settle_point(store, task, outcome, MOST_CRASHES):
+                    _finish(store, task.key, run["frames"] + 1)
+            elif outcome.kind == "done":
                 _append(store, task.key, run["frames"], outcome)
             elif outcome.kind == "failed":
                 _fail(store, task.key, outcome.error)
@@ -116,11 +125,16 @@ def _append(store: Connection, key: str, first: int, outcome: Outcome) -> None:
     )
     if outcome.checkpoint is not None:
         store.execute("REPLACE INTO checkpoints VALUES (?, ?)", (key, outcome.checkpoint))
-        return
+    else:
+        _finish(store, key, first + len(frames))
+
+
+def _finish(store: Connection, key: str, frames: int) -> None:
+    store.execute("DELETE FROM points WHERE key = ?", (key,))
     store.execute("UPDATE results SET state = 'finished', progress = 1 WHERE key = ?", (key,))
     store.execute("DELETE FROM checkpoints WHERE key = ?", (key,))
     store.execute("DELETE FROM viewers WHERE key = ?", (key,))
-    log.info("Run %s finished with %d frames", key, first + len(frames))
+    log.info("Run %s finished with %d frames", key, frames)
 
 
 def _fail(store: Connection, key: str, error: str) -> None:

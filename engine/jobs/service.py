@@ -12,7 +12,7 @@ from ..inputs import InputError
 from ..runs import lists
 from ..runs.database import Database, DiskFullError
 from ..runs.release import release
-from ..runs.spec import CompareSpec, RunSpec
+from ..runs.spec import CompareSpec, RunSpec, SweepSpec
 from ..runs.store import Store, result_key
 from . import limits
 from .celery_worker import require_celery
@@ -105,14 +105,15 @@ class Service(Store):
         limits.check_disk(self.database, self.settings)
         limits.check_queue(store, visitor, self.settings)
         text = spec.model_dump_json()
+        points = spec.size if isinstance(spec, SweepSpec) else 0
         store.execute(
-            """INSERT INTO results (key, release, state, owner, watched, spec_bytes)
-               VALUES (?, ?, 'queued', ?, ?, ?) ON CONFLICT (key) DO UPDATE SET state = 'queued',
+            """INSERT INTO results (key, release, state, owner, watched, spec_bytes, points)
+               VALUES (?, ?, 'queued', ?, ?, ?, ?) ON CONFLICT (key) DO UPDATE SET state = 'queued',
                owner = excluded.owner, watched = excluded.watched, error = '', crashes = 0""",
-            (key, release(), visitor, now, len(text)),
+            (key, release(), visitor, now, len(text), points),
         )
         table = spec.model_dump_json(
-            include={"game", "scenario", "dimension", "mesh"}, context=BY_DIGEST
+            include={"game", "run", "scenario", "dimension", "mesh"}, context=BY_DIGEST
         )
         # It starts with the game's digest, by which `Store.game` finds one too large for a link.
         digest = "" if isinstance(spec, CompareSpec) else spec.game.digest

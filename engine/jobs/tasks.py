@@ -17,6 +17,12 @@ class Task:
     seconds: float
     most_seconds: float
     most_bytes: float
+    point: int | None = None  # of a sweep
+
+    @property
+    def name(self) -> str:
+        """Return what no two tasks that are out at once have in common."""
+        return self.key if self.point is None else f"{self.key}/{self.point}"
 
 
 @dataclass(frozen=True, slots=True)

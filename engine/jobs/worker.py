@@ -21,7 +21,8 @@ from numba.core import event
 from ..inputs import InputError
 from ..runs.frames import pack, unpack
 from ..runs.slices import advance, warm_up
-from ..runs.spec import RunSpec, read_spec
+from ..runs.spec import RunSpec, SweepSpec, read_spec
+from ..sweeps.slices import advance_point
 from .logs import configure_logs
 from .tasks import Outcome, Task
 
@@ -37,7 +38,11 @@ def _spec_of(text: str) -> RunSpec:
 def compute(task: Task) -> Outcome:
     try:
         start = None if task.checkpoint is None else unpack(task.checkpoint)
-        piece = advance(_spec_of(task.spec), start, task.seconds)
+        spec = _spec_of(task.spec)
+        if isinstance(spec, SweepSpec):
+            piece = advance_point(spec, task.point or 0, start, task.seconds)
+        else:
+            piece = advance(spec, start, task.seconds)
         return Outcome(
             "done",
             frames=[(json.dumps(frame.numbers), pack(frame.arrays)) for frame in piece.frames],

@@ -1,9 +1,12 @@
 """Learners by name."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from functools import lru_cache
 
+from ..domains.base import Domain
 from ..inputs import InputError, quoted, read_number, suggest
 from ..potentials.norm import norm_potential
 from .base import Learner
@@ -53,13 +56,41 @@ _ADVICE = {
 }
 
 
-@lru_cache(maxsize=64)
+_lent: ContextVar[Mapping[str, Learner] | None] = ContextVar("lent", default=None)
+
+
+@contextmanager
+def lending(learners: Mapping[str, Learner]) -> Iterator[None]:
+    """Let specs name someone's own learners, by their `name`, for the length of one call."""
+    token = _lent.set(learners)
+    try:
+        yield
+    finally:
+        _lent.reset(token)
+
+
+def suitable_learners(domains: Sequence[Domain], bandit: bool = False) -> list[str]:
+    """Return the names of the learners that can play on all of these domains."""
+    names = []
+    for learner in LEARNERS:
+        with suppress(InputError):
+            for domain in domains:
+                learner.on(domain, bandit)
+            names.append(learner.name)
+    return names
+
+
 def find_learner(typed: str) -> Learner:
     """Return the learner that a name such as `entropy`, `hedge` or `norm:1.5` means.
 
     >>> [find_learner(name).name for name in (" Norm: 2.0", "Fictitious play", "rm plus")]
     ['norm:2', 'greedy', 'rm+']
     """
+    return (_lent.get() or {}).get(typed) or _registered(typed)
+
+
+@lru_cache(maxsize=64)
+def _registered(typed: str) -> Learner:
     family, colon, number = (part.strip() for part in typed.lower().partition(":"))
     if family in FAMILIES and number:
         return FAMILIES[family](read_number(number))

@@ -12,7 +12,7 @@ from urllib.parse import parse_qsl, urlencode
 from ..games.catalogue import catalogue, find_game
 from ..games.files import GameFile, read_game_file
 from ..inputs import InputError, quoted, read_number, suggest
-from .spec import CompareSpec, RunSpec, read_spec
+from .spec import CompareSpec, RunSpec, SweepSpec, read_spec
 
 MOST_CHARACTERS = 200_000
 MOST_INFLATED = 1_000_000
@@ -41,6 +41,10 @@ def write_link(spec: RunSpec) -> str:
     >>> write_link(read_spec({"game": find_game("g2"), "seed": 7}))
     'game=g2&rounds=100000&seed=7&v=1'
     """
+    axes = {}
+    if isinstance(spec, SweepSpec):
+        axes = {f"vary.{axis.name}": axis.text for axis in spec.vary}
+        spec = spec.run
     fields: dict[str, Any] = {} if isinstance(spec, CompareSpec) else _write_game(spec.game)
     for name, field in type(spec).model_fields.items():
         value = getattr(spec, name)
@@ -48,11 +52,12 @@ def write_link(spec: RunSpec) -> str:
             fields[name] = ",".join(value) if isinstance(value, tuple) else value
     if spec.kind in ("solve", "score"):
         fields["kind"] = spec.kind
-    fields["v"] = spec.version
-    if len(fields.get("custom", "")) > LONGEST_QUERY:
-        packed = fields.pop("custom")
-        return f"{urlencode(fields, safe=':,')}#custom={packed}"
-    return urlencode(fields, safe=":,")
+    fields |= axes | {"v": spec.version}
+    # The axes move together, since their order matters.
+    long = list(axes) if len(urlencode(axes)) > LONGEST_QUERY / 2 else []
+    long += ["custom"] * (len(fields.get("custom", "")) > LONGEST_QUERY)
+    fragment = urlencode({name: fields.pop(name) for name in long}, safe=":,")
+    return urlencode(fields, safe=":,") + (fragment and f"#{fragment}")
 
 
 def catalogue_id(game: GameFile) -> str | None:
@@ -111,7 +116,7 @@ def link_fields(link: str) -> dict[str, str]:
     pairs = parse_qsl(query, keep_blank_values=True) + parse_qsl(fragment)
     fields: dict[str, str] = {}
     for key, value in pairs:
-        if key.startswith("learner"):
+        if key.startswith(("learner", "vary.learner")):
             # An address that was typed says rm+, and a plus there is read as a space.
             value = re.sub(r"(?<=rm) (?=,|$)", "+", value, flags=re.IGNORECASE)
         if key in _NOT_THE_RUN or key.startswith("utm_"):
@@ -142,7 +147,10 @@ def read_link(link: str, find: GameFinder = lambda digest: None) -> RunSpec:
         if name in fields:
             both = fields.pop(name)
             fields = {f"{name}_x": both, f"{name}_y": both} | fields
-    return read_spec(fields | {"game": game})
+    axes = [key for key in fields if key.startswith("vary.")]
+    vary = {key.removeprefix("vary."): fields.pop(key) for key in axes}
+    run = read_spec(fields | {"game": game})
+    return read_spec({"kind": "sweep", "run": run, "vary": vary}) if vary else run
 
 
 def _read_game(fields: dict[str, str], find: GameFinder) -> GameFile:

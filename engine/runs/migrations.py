@@ -82,7 +82,21 @@ UPDATE results SET spec_bytes =
     coalesce((SELECT length(spec) FROM specs WHERE key = results.key), 0);
 """
 
-STEPS = [RUNS, KEYED_BY, SECRET, SPEC_BYTES]
+SWEEPS = """
+-- A sweep is one result, with a frame for each of its points, in the order that they finished.
+ALTER TABLE results ADD COLUMN points INTEGER NOT NULL DEFAULT 0;
+-- The points of an unfinished sweep that have been handed out.
+CREATE TABLE points (
+    key TEXT NOT NULL REFERENCES results ON DELETE CASCADE,
+    point INTEGER NOT NULL,
+    done INTEGER NOT NULL DEFAULT 0,
+    crashes INTEGER NOT NULL DEFAULT 0,
+    checkpoint BLOB,
+    PRIMARY KEY (key, point)
+);
+"""
+
+STEPS = [RUNS, KEYED_BY, SECRET, SPEC_BYTES, SWEEPS]
 
 
 def migrate(connection: Connection, version: int) -> None:

@@ -14,6 +14,7 @@ from .sources import RESULT_VERSION
 from .spec import CompareSpec, PlaySpec, RunSpec, SolveSpec
 
 SLICE_SECONDS = 0.25
+Progress = Callable[[float], None]  # is told the share that has been computed
 
 
 def _runner(spec: RunSpec) -> ModuleType:
@@ -27,16 +28,24 @@ def advance(spec: RunSpec, checkpoint: Arrays | None, seconds: float) -> Slice:
     return piece
 
 
+def summary(spec: RunSpec, frames: list[Frame], seconds: float) -> dict[str, Any]:
+    """Summarise a run as JSON. Middle frames need no arrays."""
+    return dict(_runner(spec).result(spec, frames, seconds))
+
+
 def result(spec: RunSpec, frames: list[Frame], seconds: float) -> dict[str, Any]:
-    """Summarise a run as JSON that can be opened again. Middle frames need no arrays."""
-    summary = _runner(spec).result(spec, frames, seconds)
-    return {"version": RESULT_VERSION, **summary, "spec": spec.model_dump(mode="json")}
+    """Return a run's `summary` with its spec, so that it can be opened again."""
+    numbers = summary(spec, frames, seconds)
+    return {"version": RESULT_VERSION, **numbers, "spec": spec.model_dump(mode="json")}
 
 
-def complete(
-    spec: RunSpec, on_progress: Callable[[float], None] = lambda share: None
-) -> dict[str, Any]:
+def complete(spec: RunSpec, on_progress: Progress = lambda share: None) -> dict[str, Any]:
     """Compute a whole run in this process, and return its `result`."""
+    return result(spec, *compute(spec, on_progress))
+
+
+def compute(spec: RunSpec, on_progress: Progress) -> tuple[list[Frame], float]:
+    """Return a whole run's frames, of which the first and last have arrays, and its seconds."""
     frames: list[Frame] = []
     checkpoint, seconds = None, 0.0
     while True:
@@ -46,7 +55,7 @@ def complete(
         checkpoint, seconds = piece.checkpoint, seconds + piece.seconds
         on_progress(piece.progress)
         if checkpoint is None:
-            return result(spec, frames, seconds)
+            return frames, seconds
 
 
 def warm_up(everything: bool = False) -> None:

@@ -1,16 +1,25 @@
 """Where a run can come from: a catalogue id, a game file, a CSV file, a result or a link."""
 
 import re
-from collections.abc import Container
+from collections.abc import Container, Mapping
 from pathlib import Path
 from typing import Any
 
 from ..games.catalogue import catalogue, find_game
 from ..games.files import game_in_file, read_matrix_file
 from ..games.json_files import LARGEST_MATRIX_FILE, read_json
-from ..inputs import InputError, quoted
+from ..inputs import InputError, quoted, validated
 from .links import read_link
-from .spec import SCENARIO_NAMES, CompareSpec, PlaySpec, RunSpec, ScoreSpec, SolveSpec, read_spec
+from .spec import (
+    SCENARIO_NAMES,
+    CompareSpec,
+    PlaySpec,
+    RunSpec,
+    ScoreSpec,
+    SolveSpec,
+    SweepSpec,
+    read_spec,
+)
 
 RESULT_VERSION = 1
 TABLE_SUFFIXES = (".csv", ".tsv", ".txt")
@@ -65,26 +74,77 @@ def read_run_file(content: bytes, name: str = "") -> RunSpec:
     return read_spec(data["spec"])
 
 
-def open_game_run(source: str) -> PlaySpec | SolveSpec | ScoreSpec:
-    opened = open_run(source)
+def run_of_game(opened: RunSpec) -> PlaySpec | SolveSpec | ScoreSpec:
+    """Return a run that has a game. Of a sweep, that is the run which it varies."""
     if isinstance(opened, CompareSpec):
         raise InputError("That holds a comparison of learners, not a game. Use 'compare'.")
-    return opened
+    return opened.run if isinstance(opened, SweepSpec) else opened
 
 
 def given(**options: object) -> dict[str, Any]:
     return {name: value for name, value in options.items() if value is not None}
 
 
+def play_fields(**options: object) -> dict[str, Any]:
+    """Return a `PlaySpec`'s fields for the options that were given.
+
+    >>> play_fields(learner="rm", rate=None, rate_y=1)
+    {'rate_y': 1, 'learner_x': 'rm', 'learner_y': 'rm'}
+    """
+    fields = given(**options)
+    for name in (name for name in ("learner", "rate", "start") if name in fields):
+        both = fields[f"{name}_x"] = fields.pop(name)
+        fields.setdefault(f"{name}_y", both)
+    return fields
+
+
+def assigned(assignments: list[str], form: str = "NAME=VALUE") -> dict[str, str]:
+    """Read options such as `--set a=1`. A parameter's last value counts, as any option's does."""
+    values: dict[str, str] = {}
+    for assignment in assignments:
+        name, equals, value = assignment.partition("=")
+        if not equals:
+            raise InputError(f"Write {quoted(assignment)} as {form}.")
+        if form != "NAME=VALUE" and name in values:
+            raise InputError(f"{quoted(name)} is varied twice.")
+        values[name] = value
+    return values
+
+
+def changed_run(
+    kind: str, opened: RunSpec, parameters: Mapping[str, object], **options: object
+) -> RunSpec:
+    """Return a run of the same game, with other options and parameters."""
+    run = run_of_game(opened)
+    kept = dict(run) if run.kind == kind else {"kind": kind}
+    return read_spec(kept | given(**options) | {"game": run.game.with_parameters(parameters)})
+
+
 def game_run(kind: str, source: str, assignments: list[str], **options: object) -> RunSpec:
     """Return a source's run with other options, and parameters set by NAME=VALUE."""
-    opened, values = open_game_run(source), {}
-    for assignment in assignments:
-        name, equals, values[name] = assignment.partition("=")
-        if not equals:
-            raise InputError(f"Write {quoted(assignment)} as NAME=VALUE.")
-    kept = dict(opened) if opened.kind == kind else {"kind": kind}
-    return read_spec(kept | given(**options) | {"game": opened.game.with_parameters(values)})
+    return changed_run(kind, open_run(source), assigned(assignments), **options)
+
+
+def sweep_run(
+    opened: RunSpec,
+    vary: Mapping[str, object],
+    solve: bool,
+    parameters: Mapping[str, object],
+    **options: object,
+) -> SweepSpec:
+    """Return a sweep of a run. One that was opened keeps its values, unless others are given."""
+    chosen = given(**options)
+    if isinstance(opened, SweepSpec):
+        vary = vary or {axis.name: axis.values for axis in opened.vary}
+        solve = solve or (opened.run.kind == "solve" and not chosen)
+    if solve and chosen:
+        name = next(iter(chosen))
+        raise InputError(f"The solver has no {quoted(name)}: that is a setting of self-play.", name)
+    run = changed_run("solve" if solve else "play", opened, parameters, **play_fields(**chosen))
+    # Player 2's own learner or rate holds while player 1's varies.
+    held = {f"{name}_y": chosen.get(f"{name}_y") for name in ("learner", "rate") if name in vary}
+    vary = dict(vary) | {name: [own] for name, own in given(**held).items() if name not in vary}
+    return validated(SweepSpec, {"run": run, "vary": vary})
 
 
 def compare_run(source: str, **options: object) -> RunSpec:

@@ -1,17 +1,21 @@
 """The one description of a run, for the address bar, the command line, the queue and the store."""
 
 import hashlib
-from typing import Annotated, Literal, Self
+import math
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, field_validator, model_validator
+from pydantic import BeforeValidator, Field, ValidationInfo, field_validator, model_validator
 
-from ..games.files import GameFile
+from ..formula.parser import parameter_names
+from ..games.files import GameFile, plain_name
 from ..games.matrices.matrix import BY_DIGEST
 from ..games.migrations import upgraded_game
-from ..inputs import Input, InputError, count_between, quoted, suggest, validated
-from ..learners.registry import find_learner
+from ..inputs import Input, InputError, Number, count_between, quoted, suggest, validated
+from ..learners.registry import find_learner, suitable_learners
 from ..learners.starts import spell_start, start_of
 from ..schedules import read_rate
+from .axes import MOST_RUNS, Axis, Value, check_count, split_values
 
 SPEC_VERSION = 1
 MOST_ROUNDS = 10**10
@@ -130,12 +134,162 @@ class CompareSpec(Spec):
     mesh: MeshSize | None = None
 
 
-RunSpec = PlaySpec | SolveSpec | ScoreSpec | CompareSpec
+# What a sweep may vary beside parameters. A name without _x or _y sets both players.
+SWEPT: dict[str, Any] = {
+    "learner": LearnerName,
+    "rate": Rate,
+    "seed": Seed,
+    "rounds": Rounds,
+    "mesh": MeshSize,
+    "feedback": Feedback,
+    "updates": Updates,
+    "average": Average,
+    **{f"learner_{player}": LearnerName for player in "xy"},
+    **{f"rate_{player}": Rate for player in "xy"},
+}
+# A parameter with the name of a setting or of another column is written set.NAME.
+_COLUMNS = ("value_lower", "value_upper", "gap", "payoff", "proved", "converged", "error", "round")
+MOST_AXES = 6
+
+
+class SweepSpec(Spec):
+    """One `run` is repeated for every combination of some values, the last varying fastest.
+
+    `vary` may be given as a dictionary from names to values, or to the text of a list or range.
+    """
+
+    kind: Literal["sweep"] = "sweep"
+    run: Annotated[PlaySpec | SolveSpec, BeforeValidator(lambda data: _swept_run(data))]
+    vary: tuple[Axis, ...]
+
+    @field_validator("vary", mode="before")
+    @classmethod
+    def _read_axes(cls, typed: Any, known: ValidationInfo) -> tuple[Axis, ...]:
+        if "run" not in known.data:
+            return ()
+        if not isinstance(typed, Mapping):
+            written: tuple[Axis, ...] = validated(tuple[Axis, ...], typed)
+            typed = {axis.name: axis.values for axis in written}
+        if not 0 < len(typed) <= MOST_AXES:
+            raise InputError(f"Name from 1 to {MOST_AXES} things to vary, such as seed=0-9.")
+        axes: dict[str, Axis] = {}
+        for name, values in typed.items():
+            try:
+                axis = _read_axis(known.data["run"], plain_name(name), values)
+            except InputError as error:
+                raise InputError(f"Cannot vary {quoted(name)}. {error}", str(name)) from None
+            if axes.setdefault(axis.name, axis) is not axis:
+                raise InputError(f"{quoted(axis.name)} is varied twice.", str(name))
+        counts = [len(axis.values) for axis in axes.values()]
+        if math.prod(counts) > MOST_RUNS:
+            raise InputError(
+                f"This sweep has {' × '.join(map(str, counts))} = {math.prod(counts):,} runs, and "
+                f"the limit is {MOST_RUNS:,}. Give fewer values."
+            )
+        return tuple(axes.values())
+
+    @property
+    def game(self) -> GameFile:
+        return self.run.game
+
+    @property
+    def size(self) -> int:
+        return math.prod(len(axis.values) for axis in self.vary)
+
+    @property
+    def summary(self) -> str:
+        """Return what is varied in a few words, such as "21 values of pull × 5 seeds"."""
+        return " × ".join(axis.summary for axis in self.vary)
+
+    def places(self, index: int) -> tuple[int, ...]:
+        """Return which value of each axis a point has."""
+        places: list[int] = []
+        for axis in reversed(self.vary):
+            index, place = divmod(index, len(axis.values))
+            places.insert(0, place)
+        return tuple(places)
+
+    def settings(self, index: int) -> dict[str, Value]:
+        pairs = zip(self.vary, self.places(index), strict=True)
+        return {axis.name: axis.shown[place] for axis, place in pairs}
+
+    def point(self, index: int) -> PlaySpec | SolveSpec:
+        """Return one of the runs, or raise the `InputError` that it would raise alone."""
+        parameters, shared, own = (dict[str, Value]() for _ in range(3))
+        for axis, place in zip(self.vary, self.places(index), strict=True):
+            name, value = axis.setting, axis.values[place]
+            if name not in SWEPT:
+                parameters[name.removeprefix("set.")] = value
+            elif name in ("learner", "rate"):
+                shared |= {f"{name}_x": value, f"{name}_y": value}
+            else:
+                own[name] = value
+        game = self.game.with_parameters(parameters) if parameters else self.game
+        return validated(type(self.run), dict(self.run) | shared | own | {"game": game})
+
+
+def _swept_run(data: object) -> PlaySpec | SolveSpec:
+    if isinstance(data, dict) and data.get("kind", "play") in ("play", "solve"):
+        data = read_spec(data)
+    if not isinstance(data, PlaySpec | SolveSpec):
+        raise InputError("A sweep is of self-play or of the solver.")
+    return data
+
+
+def axis_names(run: PlaySpec | SolveSpec) -> list[str]:
+    """Return every name that a sweep of this run may vary, the game's parameters first."""
+    game = run.game
+    written = parameter_names(game.payoff) if game.payoff else []
+    parameters = list(dict.fromkeys([*written, *game.parameters]))
+    settings = SWEPT if isinstance(run, PlaySpec) else {}
+    return [
+        *(f"set.{name}" if name in SWEPT or name in _COLUMNS else name for name in parameters),
+        *(f"run.{name}" if name in parameters else name for name in settings),
+    ]
+
+
+def _axis_name(run: PlaySpec | SolveSpec, typed: str) -> str:
+    names = axis_names(run)
+    bare = typed.replace("-", "_")
+    for spelling in (bare, bare.lower(), bare.lower().removesuffix("s")):
+        found = [
+            name for name in names if spelling in (name, name.partition(".")[2], f"set.{name}")
+        ]
+        if len(found) > 1:
+            raise InputError(
+                f"This game has a parameter of that name. Write {found[0]} for the parameter, "
+                f"or {found[1]} for the run's setting."
+            )
+        if found:
+            return found[0]
+    if bare.lower() in SWEPT:
+        raise InputError("Only self-play has that setting: the solver depends on the game alone.")
+    raise InputError(f"This game has no such parameter. {suggest(typed, names) if names else ''}")
+
+
+def _read_axis(run: PlaySpec | SolveSpec, typed: str, values: object) -> Axis:
+    name = _axis_name(run, typed)
+    kind = SWEPT.get(name.removeprefix("run."), Number)
+    if kind is LearnerName and isinstance(values, str) and values.strip().lower() == "all":
+        players = name[-1] if name[-2] == "_" else "xy"
+        domains = [getattr(run.game, f"domain_{player}") for player in players]
+        values = suitable_learners(domains, getattr(run, "feedback", "") == "bandit")
+    whole = any(kind is count for count in (Seed, Rounds, MeshSize))
+    listed = split_values(values, whole, words=kind is LearnerName)
+    check_count(len(listed))
+    read: list[Value] = validated(list[kind], listed)  # type: ignore[valid-type]
+    if not read:
+        raise InputError("Give at least one value.")
+    return Axis(name=name, values=tuple(dict.fromkeys(read)))
+
+
+RunSpec = PlaySpec | SolveSpec | ScoreSpec | CompareSpec | SweepSpec
 _KINDS: dict[str, type[RunSpec]] = {
     "play": PlaySpec,
     "solve": SolveSpec,
     "score": ScoreSpec,
     "compare": CompareSpec,
+    "sweep": SweepSpec,
 }
 
 

@@ -28,7 +28,9 @@ def test_an_answer_is_checked_corrected_and_kept(page):
     expect(verdict).to_contain_text("Not optimal: 0.0625 short of the value")
     expect(verdict).to_contain_text("y = 0.75, for a payoff of 0.1875")
     expect(page.locator("#verdict-y")).to_contain_text("Optimal")
-    expect(page.locator("#check-summary")).to_contain_text("proved. Your two strategies leave a gap")
+    expect(page.locator("#check-summary")).to_contain_text(
+        "proved. Your two strategies leave a gap"
+    )
     expect(page.locator("#replies-x .legend")).to_contain_text("Value")
     star = traces(page, "replies-of-y-chart")[-1]
     assert star["x"] + star["y"] == pytest.approx([0.75, 0.1875], abs=1e-3)

@@ -14,7 +14,7 @@ UNIT = {"kind": "box", "bounds": [[0, 1]]}
 
 
 def regretlab(*arguments, **options):
-    command = [sys.executable, "-m", "cli", *map(str, arguments)]
+    command = [sys.executable, "-m", "regretlab", *map(str, arguments)]
     return subprocess.run(command, capture_output=True, encoding="utf-8", check=False, **options)
 
 

@@ -48,7 +48,7 @@ def test_python_examples_run(page, tmp_path):
 
 @pytest.mark.parametrize("command", sorted(COMMANDS))
 def test_commands_run(command, tmp_path):
-    assert python("-m", "cli", *shlex.split(command, comments=True)[1:], folder=tmp_path)
+    assert python("-m", "regretlab", *shlex.split(command, comments=True)[1:], folder=tmp_path)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -68,10 +68,9 @@ def test_links_and_named_files_exist(page):
 @pytest.fixture
 def extended(tmp_path):
     """Apply the manual's examples to a copy of the source in `tmp_path`."""
-    for name in ("engine", "components", "assets"):
+    for name in ("engine", "components", "regretlab", "assets"):
         shutil.copytree(ROOT / name, tmp_path / name)
-    for name in ("cli.py", "app.py"):
-        shutil.copy(ROOT / name, tmp_path)
+    shutil.copy(ROOT / "app.py", tmp_path)
     steps = r"^`(engine/\S+|components/\S+|app\.py)`$|^```(\w+)\n(.*?)^```"
     for name, language, text in re.findall(steps, EXTENDING.read_text("utf-8"), re.S | re.M):
         if name:
@@ -110,7 +109,7 @@ def test_the_engine_can_be_extended_as_the_manual_says(extended, tmp_path):
         ("seesaw --learner sinh --learner-y curious", 0),
         ("diamond.json --learner-y gp", 2),
     ]:
-        command = f"-m cli play {arguments} --rounds 20000 --json"
+        command = f"-m regretlab play {arguments} --rounds 20000 --json"
         result = json.loads(python(*command.split(), folder=tmp_path))
         assert result["value_lower"] <= value <= result["value_upper"]
         assert result["gap"] < 0.03 * result["range"]

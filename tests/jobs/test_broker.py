@@ -12,7 +12,8 @@ from tests.support.processes import Program, clean_environment, free_port
 from tests.support.redis_server import RedisServer
 from tests.support.server import ROOT
 
-SPAWNING = "import billiard, cli; billiard.set_start_method('spawn', force=True); cli.main()"
+MAIN = "from regretlab import cli; cli.main()"
+SPAWNING = f"import billiard; billiard.set_start_method('spawn', force=True); {MAIN}"
 
 
 @pytest.mark.parametrize("spawning", [False, True], ids=["fork", "spawn, as on macOS"])
@@ -24,7 +25,7 @@ def test_a_worker_takes_work_beside_another_programs_settings(
     service = open_service(broker_url=redis_server.url)
     service.start()
     key = service.submit(play(), "a")
-    command = [sys.executable, "-c", SPAWNING if spawning else "import cli; cli.main()", "worker"]
+    command = [sys.executable, "-c", SPAWNING if spawning else MAIN, "worker"]
     environment = clean_environment(broker_url=redis_server.url, workers=1)
     with Program(command, tmp_path / "worker.log", env=environment, cwd=ROOT) as worker:
         worker.wait_for(

@@ -3,8 +3,8 @@
 import mimetypes
 import select
 
-import cli
 from components.server import serve
+from regretlab import cli
 
 
 def capped_select(readers, writers, others, timeout):

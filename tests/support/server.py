@@ -7,7 +7,7 @@ from urllib.request import ProxyHandler, build_opener
 from tests.support.processes import Program, clean_environment, free_port
 
 ROOT = Path(__file__).parents[2]
-REGRETLAB = [sys.executable, "-c", "import cli; cli.main()"]
+REGRETLAB = [sys.executable, "-m", "regretlab"]
 SERVE = [*REGRETLAB, "serve"]
 GUNICORN = [sys.executable, "-m", "gunicorn", "app:server"]
 

@@ -35,64 +35,124 @@ LEARNERS = (
     "gp (gda), ogd, ogda, extragradient, ftal, ons or ewoo"
 )
 RATES = "default, paper, a constant or SCALE,EXPONENT"
+Rounds = Annotated[Text, typer.Option(metavar="N", help="Rounds to play [100000].")]
+Learner = Annotated[Text, typer.Option(metavar="L", help=f"{LEARNERS} [entropy].")]
+LearnerY = Annotated[Text, typer.Option(metavar="L", help="Player 2's own learner.")]
+Rate = Annotated[Text, typer.Option(metavar="R", help=f"{RATES} [default].")]
+RateY = Annotated[Text, typer.Option(metavar="R", help="Player 2's own rate.")]
+Feedback = Annotated[Text, typer.Option(metavar="F", help="sampled, expected or bandit [sampled].")]
+Updates = Annotated[
+    Text, typer.Option(metavar="U", help="simultaneous or alternating [simultaneous].")
+]
+Average = Annotated[Text, typer.Option(metavar="A", help="uniform, linear or quadratic [uniform].")]
+Start = Annotated[
+    Text, typer.Option(metavar="POINT", help="A point, or the probabilities of a matrix's actions.")
+]
+StartY = Annotated[Text, typer.Option(metavar="POINT", help="Player 2's own start.")]
 
 
 @commands.command()
 def play(
     game: GameArgument,
-    rounds: Annotated[Text, typer.Option(metavar="N", help="Rounds to play [100000].")] = None,
+    rounds: Rounds = None,
     seed: Seed = None,
-    learner: Annotated[Text, typer.Option(metavar="L", help=f"{LEARNERS} [entropy].")] = None,
-    learner_y: Annotated[Text, typer.Option(metavar="L", help="Player 2's own learner.")] = None,
-    rate: Annotated[Text, typer.Option(metavar="R", help=f"{RATES} [default].")] = None,
-    rate_y: Annotated[Text, typer.Option(metavar="R", help="Player 2's own rate.")] = None,
-    feedback: Annotated[
-        Text, typer.Option(metavar="F", help="sampled, expected or bandit [sampled].")
-    ] = None,
-    updates: Annotated[
-        Text, typer.Option(metavar="U", help="simultaneous or alternating [simultaneous].")
-    ] = None,
-    average: Annotated[
-        Text, typer.Option(metavar="A", help="uniform, linear or quadratic [uniform].")
-    ] = None,
-    start: Annotated[
-        Text,
-        typer.Option(metavar="POINT", help="A point, or the probabilities of a matrix's actions."),
-    ] = None,
-    start_y: Annotated[Text, typer.Option(metavar="POINT", help="Player 2's own start.")] = None,
+    learner: Learner = None,
+    learner_y: LearnerY = None,
+    rate: Rate = None,
+    rate_y: RateY = None,
+    feedback: Feedback = None,
+    updates: Updates = None,
+    average: Average = None,
+    start: Start = None,
+    start_y: StartY = None,
     mesh: Mesh = None,
     parameters: Parameters = None,
     as_json: Json = False,
 ) -> None:
     """Let two learners play a game."""
-    from components.terminal.running import run
-    from engine.runs.sources import game_run
+    from engine.runs.sources import game_run, play_fields
 
-    spec = game_run(
-        "play",
-        game,
-        parameters or [],
+    from .terminal.running import run
+
+    fields = play_fields(
         rounds=rounds,
         seed=seed,
-        learner_x=learner,
-        learner_y=learner if learner_y is None else learner_y,
-        rate_x=rate,
-        rate_y=rate if rate_y is None else rate_y,
+        learner=learner,
+        learner_y=learner_y,
+        rate=rate,
+        rate_y=rate_y,
         feedback=feedback,
         updates=updates,
         average=average,
-        start_x=start,
-        start_y=start if start_y is None else start_y,
+        start=start,
+        start_y=start_y,
         mesh=mesh,
     )
-    run(spec, as_json)
+    run(game_run("play", game, parameters or [], **fields), as_json)
+
+
+@commands.command()
+def sweep(
+    game: GameArgument,
+    vary: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME=VALUES", help="What to vary. Repeat for every combination."),
+    ] = None,
+    solve: Annotated[bool, typer.Option("--solve", help="Use the solver, not self-play.")] = False,
+    rounds: Rounds = None,
+    seed: Seed = None,
+    learner: Learner = None,
+    learner_y: LearnerY = None,
+    rate: Rate = None,
+    rate_y: RateY = None,
+    feedback: Feedback = None,
+    updates: Updates = None,
+    average: Average = None,
+    start: Start = None,
+    start_y: StartY = None,
+    mesh: Mesh = None,
+    parameters: Parameters = None,
+    workers: Annotated[Text, typer.Option(metavar="N", help="Processes [one a core].")] = None,
+    as_json: Json = False,
+    csv: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the rows too.")] = None,
+) -> None:
+    """Play or solve a game for many values of parameters, learners, rates or seeds.
+
+    NAME is a parameter, seed, learner, rate or rounds. VALUES is a list ("0,0.1,0.2"), a range
+    FIRST:LAST:COUNT ("0:1:11", "0.01:10:7:log"), "0-9" for seeds, or "all" for learners.
+    """
+    from engine.runs.sources import assigned, open_run, sweep_run
+
+    from .terminal.sweeps import run_sweep
+
+    axes = assigned(vary or [], "NAME=VALUES")
+    spec = sweep_run(
+        open_run(game),
+        axes,
+        solve,
+        assigned(parameters or []),
+        rounds=rounds,
+        seed=seed,
+        learner=learner,
+        learner_y=learner_y,
+        rate=rate,
+        rate_y=rate_y,
+        feedback=feedback,
+        updates=updates,
+        average=average,
+        start=start,
+        start_y=start_y,
+        mesh=mesh,
+    )
+    run_sweep(spec, workers, as_json, csv)
 
 
 @commands.command()
 def solve(game: GameArgument, parameters: Parameters = None, as_json: Json = False) -> None:
     """Find the game's value and an equilibrium."""
-    from components.terminal.running import run
     from engine.runs.sources import game_run
+
+    from .terminal.running import run
 
     run(game_run("solve", game, parameters or []), as_json)
 
@@ -110,9 +170,10 @@ def score(
     STRATEGY is a point ("0.5", "0.2,0.9"), a list ("0: 1/2; 1: 1/2"), "uniform", a density on an
     interval ("2x", "1/(4x^3) on [1/3, 1]"), or a CSV or JSON file of points and weights.
     """
-    from components.terminal.running import run
     from engine.runs.sources import game_run
     from engine.scoring.reading import file_or_text
+
+    from .terminal.running import run
 
     x, y = (stated and file_or_text(stated) for stated in (x, y))
     run(game_run("score", game, parameters or [], x=x, y=y), as_json)
@@ -139,8 +200,9 @@ def compare(
     as_json: Json = False,
 ) -> None:
     """Run several learners against one of the paper's sequences of rewards."""
-    from components.terminal.running import run
     from engine.runs.sources import compare_run
+
+    from .terminal.running import run
 
     spec = compare_run(
         scenario,
@@ -161,7 +223,8 @@ def reproduce(
 ) -> None:
     """Write the paper's figures and tables as one HTML report, with the data as CSV."""
     from components.report.reproduce import reproduce
-    from components.terminal.running import progress_bar
+
+    from .progress import progress_bar
 
     with progress_bar("Reproducing") as show:
         report = reproduce(out, show)
@@ -171,7 +234,7 @@ def reproduce(
 @commands.command()
 def games() -> None:
     """List the catalogue."""
-    from components.terminal.summaries import print_catalogue
+    from .terminal.summaries import print_catalogue
 
     print_catalogue()
 
@@ -211,11 +274,7 @@ def main() -> None:
     try:
         commands()
     except (ValueError, OSError) as error:
-        from components.terminal.running import complaint
+        from .terminal.running import complaint
 
         print(complaint(error), file=sys.stderr)
         sys.exit(2)
-
-
-if __name__ == "__main__":
-    main()

@@ -12,7 +12,7 @@ from engine.games.build import build_game
 from engine.games.catalogue import catalogue
 from engine.games.files import GameFile
 from engine.learners.registry import find_learner
-from engine.runs.spec import CompareSpec, PlaySpec, RunSpec, ScoreSpec, SolveSpec
+from engine.runs.spec import CompareSpec, PlaySpec, RunSpec, ScoreSpec, SolveSpec, SweepSpec
 from engine.scoring.verdicts import verdict
 from engine.solver.strategy import Strategy
 from engine.solver.words import describe
@@ -22,16 +22,16 @@ PLAYERS = {"x": "Player 1 (x)", "y": "Player 2 (y)"}
 Result = dict[str, Any]
 
 
-def _console() -> Console:
+def console(width: int | None = None) -> Console:
     # Titles and formulas are the user's text, never markup.
-    return Console(markup=False, highlight=False, emoji=False)
+    return Console(width=width, markup=False, highlight=False, emoji=False)
 
 
-def _printable(text: str) -> str:
+def printable(text: str) -> str:
     return "".join(letter if letter.isprintable() else " " for letter in text)
 
 
-def _counted(count: int, noun: str) -> str:
+def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
@@ -40,20 +40,21 @@ def print_catalogue() -> None:
     for name, game in catalogue().items():
         value = game.known.value if game.known else None
         table.add_row(name, game.title, "none" if value is None else digits.figure(value, 10))
-    _console().print(table)
+    console().print(table)
 
 
 def print_summary(spec: RunSpec, result: Result) -> None:
     if isinstance(spec, CompareSpec):
         _print_comparison(spec, result)
         return
+    assert not isinstance(spec, SweepSpec)
     rows = _score_rows(spec, result) if isinstance(spec, ScoreSpec) else _run_rows(spec, result)
     table = Table.grid(padding=(0, 2))
     table.add_column(style="bold", no_wrap=True)
     table.add_column(overflow="fold")
     for row in [*_game_rows(spec.game), *rows]:
-        table.add_row(*map(_printable, row))
-    _console().print(table)
+        table.add_row(*map(printable, row))
+    console().print(table)
 
 
 def _score_rows(spec: ScoreSpec, result: Result) -> list[tuple[str, str]]:
@@ -77,7 +78,7 @@ def _run_rows(spec: PlaySpec | SolveSpec, result: Result) -> list[tuple[str, str
         rows.append(("Rounds", f"{spec.rounds:,} in {result['seconds']:.2f} s, seed {spec.seed}"))
     else:
         ending = "converged" if result["converged"] else "stopped with the bracket still open"
-        steps = _counted(result["steps"], "step")
+        steps = counted(result["steps"], "step")
         rows.append(("Solver", f"{ending}; {steps} in {result['seconds']:.2f} s"))
     rows += _value_rows(spec.game, result["value_lower"], result["value_upper"], result)
     rows.append(("Gap", _at_most(result["gap"])))
@@ -143,9 +144,8 @@ def _print_comparison(spec: CompareSpec, result: Result) -> None:
             for name, form in columns.items()
         )
         table.add_row(learner, *cells)
-    console = _console()
-    console.print(
-        f"{spec.scenario}, n = {spec.dimension}: {_counted(spec.rounds, 'round')}, "
-        f"{_counted(spec.repetitions, 'repetition')}, {result['seconds']:.1f} s"
+    console().print(
+        f"{spec.scenario}, n = {spec.dimension}: {counted(spec.rounds, 'round')}, "
+        f"{counted(spec.repetitions, 'repetition')}, {result['seconds']:.1f} s"
     )
-    console.print(table)
+    console().print(table)

@@ -1,27 +1,12 @@
 """A run at the terminal: progress on standard error, the answer on standard output."""
 
 import json
-import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 
 from engine.inputs import InputError
 from engine.runs.slices import complete
 from engine.runs.spec import RunSpec
 
-
-@contextmanager
-def progress_bar(label: str) -> Iterator[Callable[..., None]]:
-    """Yield `show(share, label)`. The bar appears only where a person is watching."""
-    if not sys.stderr.isatty():
-        yield lambda *progress: None
-        return
-    from rich.console import Console
-    from rich.progress import Progress
-
-    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
-        task = bar.add_task(label, total=1)
-        yield lambda share, doing=label: bar.update(task, completed=share, description=doing)
+from ..progress import progress_bar
 
 
 def run(spec: RunSpec, as_json: bool) -> None:

@@ -1,0 +1,1 @@
+"""Regret Lab as a library and as a command."""

@@ -1,0 +1,6 @@
+"""`python -m regretlab` is the `regretlab` command."""
+
+from .cli import main
+
+if __name__ == "__main__":
+    main()
