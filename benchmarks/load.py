@@ -25,7 +25,7 @@ from tests.support.server import Server
 
 from .harness import Row
 
-CLASS = 100
+CLASS, CROWD = 100, 1000
 # As in assets/js/playback/player.js.
 FRAMES_A_SECOND = 5
 FRAMES_A_REPLY = 12
@@ -126,10 +126,10 @@ def first_frames(server: Server) -> Iterator[Row]:
         yield Row(f"{title}: slowest ({slowest})", waits[slowest], at_most=0.5)
 
 
-def one_run(server: Server, game: str) -> Iterator[Row]:
+def one_run(server: Server, game: str, viewers: int, most_ms: int) -> Iterator[Row]:
     def watch(tab: Tab, number: int) -> list[float]:
         def due(index: int) -> float:
-            return start + (index + number / CLASS) / FRAMES_A_SECOND
+            return start + (index + number / viewers * spread) / FRAMES_A_SECOND
 
         delays, first = [], 0
         while first < WATCHED_FRAMES:
@@ -140,14 +140,19 @@ def one_run(server: Server, game: str) -> Iterator[Row]:
             delays.append(time.perf_counter() - asked)
         return delays
 
-    tabs = [Tab(server) for _ in range(CLASS)]
+    # A class opens a link within a frame, at worst. A crowd takes as long as one reply lasts.
+    spread = 1 if viewers == CLASS else FRAMES_A_REPLY
+    tabs = [Tab(server) for _ in range(viewers)]
     for tab in tabs:
         tab.open(game, 1_000_000, seed=7)
-    name = f"{CLASS} viewers of one {game} run, {FRAMES_A_SECOND} frames a second each"
+    name = f"{viewers} viewers of one {game} run, {FRAMES_A_SECOND} frames a second each"
     start = time.perf_counter() + 0.5
     delays, errors = together(tabs, watch, name)
     yield Row(
-        f"{name}: p95", 1000 * float(np.percentile(np.concatenate(delays), 95)), "ms", at_most=100
+        f"{name}: p95",
+        1000 * float(np.percentile(np.concatenate(delays), 95)),
+        "ms",
+        at_most=most_ms,
     )
     yield errors
 
@@ -207,6 +212,7 @@ def measure() -> Iterator[Row]:
         together(tabs, lambda tab, _: tab.frame(last_frame(1_000_000)), "")
         yield from first_frames(server)
         for game in ("g2", "g3"):
-            yield from one_run(server, game)
+            yield from one_run(server, game, CLASS, 100)
             yield from many_runs(server, game)
+        yield from one_run(server, "g2", CROWD, 250)
         yield from memory(server)

@@ -2,6 +2,7 @@
 
 import gzip
 import tempfile
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -42,6 +43,10 @@ _WATCH = """{
     };
     setInterval(look, 5);
 }"""
+_FINISHED = "Lab.state.player.status === 'Finished'"
+_KB = """(callbacks) => performance.getEntriesByType("resource")
+    .filter(({name}) => name.includes("_dash-update") === callbacks)
+    .reduce((sum, {transferSize}) => sum + transferSize / 1000, 0)"""
 _RUN = """() => {
     document.querySelector("[data-action=run]").click();
     return performance.now();
@@ -73,7 +78,7 @@ def measure() -> Iterator[Row]:
         sync_playwright() as driver,
     ):
         browser = driver.chromium.launch(executable_path=find_chromium(driver))
-        for rows in (_opening_rows, _first_frame_rows, _scrubbing_rows):
+        for rows in (_opening_rows, _phone_rows, _first_frame_rows, _scrubbing_rows):
             yield from rows(browser, server.url)
 
 
@@ -130,6 +135,31 @@ def _opening_rows(browser: Any, url: str) -> Iterator[Row]:
         opening(path)  # warms the server
         waited = median(opening(path) for _ in range(3))
         yield Row(f"Opening {path} to a moving plot", waited, at_most=2)
+
+
+def _phone_rows(browser: Any, url: str) -> Iterator[Row]:
+    """A new phone opens the usual first run. The second is on 2 Mbit/s, with a quarter the CPU."""
+    slow = {"offline": False, "latency": 60, "downloadThroughput": 25e4, "uploadThroughput": 25e4}
+    for throttled in (False, True):
+        with browser.new_page(viewport={"width": 390, "height": 844}, is_mobile=True) as page:
+            page.add_init_script(_WATCH)
+            if throttled:
+                tools = page.context.new_cdp_session(page)
+                tools.send("Network.enable")
+                tools.send("Network.emulateNetworkConditions", slow)
+                tools.send("Emulation.setCPUThrottlingRate", {"rate": 4})
+            page.goto(url, timeout=PATIENCE_MS)
+            first, started = _drawn(page), time.perf_counter()
+            page.wait_for_function(_FINISHED, polling=200, timeout=PATIENCE_MS)
+            if throttled:
+                pace = page.evaluate("Lab.state.player.last") / (time.perf_counter() - started)
+                yield Row("First plot on a slow phone", first, at_most=3.5)
+                yield Row("Its frames a second after that", pace, "")
+            else:
+                yield Row(
+                    "Code that a new phone loads", page.evaluate(_KB, False), "kB", at_most=900
+                )
+                yield Row("Frames of its first run", page.evaluate(_KB, True), "kB", at_most=250)
 
 
 def _first_frame_rows(browser: Any, url: str) -> Iterator[Row]:

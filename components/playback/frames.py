@@ -1,6 +1,7 @@
 """The Dash callback that streams frames. Each is painted once, however many people watch."""
 
 import json
+import logging
 from collections.abc import Mapping
 from dataclasses import fields
 from functools import partial
@@ -24,6 +25,8 @@ _UNKNOWN = {
     "error": "This server no longer has the run. Press Run to compute it again.",
 }
 _compact = partial(json.dumps, separators=(",", ":"), allow_nan=False, ensure_ascii=False)
+
+log = logging.getLogger("regretlab.server")
 
 Name = Annotated[str, Field(max_length=100)]
 
@@ -58,6 +61,16 @@ def register(app: Dash, scenes: Mapping[str, Scene]) -> None:
     @answer(app, "release", Claim)
     def release(claim: Claim) -> None:
         service().release(claim.key, claim.viewer)
+
+
+def first_frame(scene: Scene, key: str) -> str | None:
+    """Return the reply that a run opens with, if it is ready, to save the page a request."""
+    try:
+        return _reply({scene.kind: scene}, key, scene.views[0].name, range(1))
+    except Exception:
+        # The page still opens, and says what is wrong when it asks for the frame itself.
+        log.exception("The first frame of run %s could not be painted", key)
+        return None
 
 
 def moment_of(key: str, index: int) -> Moment | None:

@@ -17,6 +17,7 @@ from engine.timeline import frame_rounds
 
 from ..controls.questions import Data, answer, opening, problem_of
 from ..server.context import service, settings, visitor
+from .frames import first_frame
 from .naming import subtitle_of, title_of
 from .scenes import Scene
 
@@ -32,10 +33,9 @@ class Opening:
 
     def store(self, **more: Any) -> Component:
         """Hand it to the page's scripts, with any `more` that they need."""
+        run = {"run": self.run, "first": self.run and first_frame(self.scene, self.run["key"])}
         draft = self.scene.write_draft(self.spec)
-        return opening(
-            kind=self.scene.kind, draft=draft, run=self.run, problem=self.problem, **more
-        )
+        return opening(kind=self.scene.kind, draft=draft, problem=self.problem, **run, **more)
 
 
 class Request(Input):

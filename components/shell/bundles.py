@@ -1,12 +1,9 @@
-"""Scripts and style sheets for a room full of phones: few requests, each compressed once."""
+"""Scripts and style sheets for a room full of phones: each kind in one request."""
 
-import gzip
 import hashlib
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import lru_cache
 from pathlib import Path
-
-from flask import Response, request
 
 from .linker import link
 
@@ -44,24 +41,3 @@ def _built(assets: Path, name: str, files: tuple[tuple[Path, int], ...]) -> Bund
     if name.endswith(".js"):
         body = _COMPILE_EARLY + body
     return Bundle(body, hashlib.sha256(body).hexdigest()[:12])
-
-
-def compressed_once(response: Response) -> Response:
-    """Flask-Compress would do the same work again for each visitor."""
-    if "gzip" in request.accept_encodings:
-        response.set_data(_gzipped(response.get_data()))
-        response.content_encoding = "gzip"
-    return response
-
-
-def compressed_reply(response: Response) -> Response:
-    """Viewers of one run get the same replies. They are kept apart, so as not to oust scripts."""
-    if "gzip" in request.accept_encodings and len(body := response.get_data()) in _WORTH_KEEPING:
-        response.set_data(_gzipped_reply(body))
-        response.content_encoding = "gzip"
-    return response
-
-
-_WORTH_KEEPING = range(2000, 1_000_000)
-_gzipped = lru_cache(maxsize=32)(partial(gzip.compress, compresslevel=6))
-_gzipped_reply = lru_cache(maxsize=24)(partial(gzip.compress, compresslevel=4))

@@ -7,7 +7,8 @@ from typing import Any
 from dash import Dash
 from flask import Response, request
 
-from .bundles import BUNDLES, bundle, compressed_once, compressed_reply
+from .bundles import BUNDLES, bundle
+from .compression import compressed_once, compressed_reply
 
 # Dash's polyfill for old browsers slows Plotly down in all the others, and no page has its table.
 _UNUSED = re.compile(r'<script src="[^"]*/(polyfill@|dash_table/)[^"]*"></script>')

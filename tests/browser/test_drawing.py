@@ -80,6 +80,8 @@ def test_the_whole_page_needs_few_scripts(page):
     assert len(scripts) <= 12
     assert not [name for name in scripts if "async-" in name]
     for name in (name for name in scripts if "?m=" in name):
-        headers = page.request.get(name).headers
-        assert headers["content-encoding"] == "gzip"
-        assert "immutable" in headers["cache-control"]
+        for encoding in ("gzip", "br"):
+            headers = page.request.get(name, headers={"Accept-Encoding": encoding}).headers
+            assert headers["content-encoding"] == encoding
+            assert "immutable" in headers["cache-control"]
+            assert "Accept-Encoding" in headers["vary"]

@@ -121,6 +121,7 @@ watch(
     const player = playerOf(run, reloaded?.key === run.key ? reloaded : { ...preferred, ...linkedPosition() });
     const kept = (state.visit.returning || !location.search) && recall("sessionStorage", `draft.${run.link}`);
     reloaded = null;
+    if (page.first) player.frames.add(run.views[0], page.first);
     // A substitute leaves a damaged address as it is, so that the person can mend it.
     if (!page.problem) hold(run.link, { push: false });
     update({ run, player, draft: { ...page.draft, ...kept } });
