@@ -68,3 +68,12 @@ def read_rate(typed: object) -> str:
         return text
     schedule = read_schedule(text)
     return ",".join(repr(part).removesuffix(".0") for part in (schedule.scale, schedule.exponent))
+
+
+def short_rate(rate: str) -> str:
+    """Return a rate as a person would write it.
+
+    >>> short_rate(read_rate("0.2")), short_rate(read_rate("2, 0.5"))
+    ('0.2', '2,0.5')
+    """
+    return rate.removesuffix(",0")

@@ -21,6 +21,7 @@ import "./sharing/rooms.js";
 import "./sharing/share.js";
 import "./play/about.js";
 import "./play/check.js";
+import "./play/orbit.js";
 import "./play/reference.js";
 import "./compare/slopes.js";
 import "./compare/learner_picker.js";

@@ -11,7 +11,7 @@ from .words import short
 
 # A regret this small, as a share of the payoff's range, is rounding around zero.
 NOTHING = 1e-12
-CONSTANTS = {"L": "slope L", "G": "slope G", "r": "range r", "D": "diameter D"}
+CONSTANTS = {"L": "slope L", "G": "slope G", "r": "range r", "D": "diameter D", "K": "actions K"}
 
 
 def round_axis(rounds: int) -> Figure:
@@ -51,7 +51,10 @@ def regret_chart(history: PlayHistory, rounds: int) -> Chart:
     least = NOTHING * spread
     regrets = [[numbers.regrets[player] for numbers in history] for player in (0, 1)]
     end = max(rounds, 10)
-    guide = [spread / 4, spread / 4 / math.sqrt(end)]
+    decay = play_about(history).decay
+    # A bandit's regret starts to fall later.
+    height = spread / (4 if decay == 0.5 else 2)
+    guide = [height, height * end**-decay]
     bounds = _bounds(history)
     positive = [regret for each in regrets for regret in each if regret > least]
     gaps = [few_digits(each.gap) if each.gap > least else None for each in history]
@@ -70,10 +73,17 @@ def regret_chart(history: PlayHistory, rounds: int) -> Chart:
             traces.append(floor_marks(line["name"], below, height, colour))
     gap = history_line("Gap", history, gaps, width=2.5)
     traces += [gap, newest_dot(gap)]
+    guide_name = "1/√t guide" if decay == 0.5 else f"Bandit guide, slope −1/{1 / decay:.0f}"
     guide_line = {"color": GUIDE, "width": 1.5, "dash": "dot"}
     traces += [
         *bounds,
-        {"name": "1/√t guide", "x": [1, end], "y": guide, "mode": "lines", "line": guide_line},
+        {
+            "name": guide_name,
+            "x": [1, end],
+            "y": guide,
+            "mode": "lines",
+            "line": guide_line,
+        },
     ]
     layout = {
         "xaxis": round_axis(rounds),
@@ -141,7 +151,7 @@ def _bound_notes(about: PlayAbout) -> list[str]:
     """Give the constants once, with both players' values where they differ."""
     bounds = {player: bound for player, bound in zip("xy", about.bounds, strict=True) if bound}
     if not bounds:
-        return ["No regret bound applies to these learners on this game."]
+        return ["No regret bound applies to these learners on this game, with these updates."]
     values: dict[str, dict[str, str]] = {}
     for player, bound in bounds.items():
         for name, value in bound.constants.items():

@@ -3,9 +3,11 @@
 `first` is the run's first frame, and `history` the numbers of every frame up to `frame`.
 """
 
+from dataclasses import replace
+
 import numpy as np
 
-from engine.games.build import known_density
+from engine.games.build import build_game, known_density
 from engine.runs.frames import Frame, History
 from engine.runs.play_frames import play_about, play_history, players
 from engine.runs.spec import PlaySpec
@@ -17,6 +19,7 @@ from .cumulative import cumulative_chart
 from .curves import regret_chart
 from .distributions import distribution_chart
 from .inside import inside_chart
+from .orbit import gaps_chart, orbit_charts
 from .theme import Chart
 
 
@@ -26,7 +29,7 @@ def overview_charts(spec: PlaySpec, first: Frame, frame: Frame, history: History
         distribution_chart(canvas, player.mixture, rounds, _known(spec, canvas))
         for canvas, player in zip(_canvases(spec, first), players(first, frame), strict=True)
     ]
-    return charts + _curves(spec, history)
+    return _noted(spec, first, charts) + _curves(spec, history)
 
 
 def cumulative_charts(spec: PlaySpec, first: Frame, frame: Frame, history: History) -> list[Chart]:
@@ -34,7 +37,7 @@ def cumulative_charts(spec: PlaySpec, first: Frame, frame: Frame, history: Histo
         cumulative_chart(canvas, player.mixture, frame.numbers["round"])
         for canvas, player in zip(_canvases(spec, first), players(first, frame), strict=True)
     ]
-    return charts + _curves(spec, history)
+    return _noted(spec, first, charts) + _curves(spec, history)
 
 
 def inside_charts(spec: PlaySpec, first: Frame, frame: Frame, history: History) -> list[Chart]:
@@ -42,7 +45,30 @@ def inside_charts(spec: PlaySpec, first: Frame, frame: Frame, history: History) 
         inside_chart(canvas, player, frame.numbers["round"])
         for canvas, player in zip(_canvases(spec, first), players(first, frame), strict=True)
     ]
-    return charts + _curves(spec, history)
+    return _noted(spec, first, charts) + _curves(spec, history)
+
+
+def orbit_view(spec: PlaySpec, first: Frame, frame: Frame, history: History) -> list[Chart]:
+    game, numbers = build_game(spec.game), play_history(history)
+    charts = [*orbit_charts(game, numbers), gaps_chart(game, numbers, spec.rounds)]
+    stuck = filter(None, play_about(numbers).stuck)
+    return [replace(charts[0], notes=(*stuck, *charts[0].notes)), *charts[1:]]
+
+
+def _noted(spec: PlaySpec, first: Frame, charts: list[Chart]) -> list[Chart]:
+    """Add to each player's chart whatever would make it puzzling."""
+    shared = []
+    if spec.feedback == "bandit":
+        shared.append("A bandit sees only its own payoff, never the rewards of other actions.")
+    if spec.average != "uniform":
+        times = "t" if spec.average == "linear" else "t²"
+        shared.append(f"In the average, round t counts {times} times.")
+    return [
+        replace(chart, notes=(*filter(None, [stuck]), *chart.notes, *shared))
+        for chart, stuck in zip(
+            charts, play_about(play_history([first.numbers])).stuck, strict=True
+        )
+    ]
 
 
 def _canvases(spec: PlaySpec, first: Frame) -> tuple[Canvas, Canvas]:

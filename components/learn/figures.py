@@ -8,6 +8,9 @@ from engine.games.catalogue import find_game
 from engine.types import Floats
 
 from ..charts import words
+from ..charts.canvas import Canvas
+from ..charts.orbit import AVERAGE, LAST
+from ..charts.orbit_planes import triangle
 from ..charts.payoff import payoff_chart
 from ..charts.theme import GUIDE, PLAYER_COLOURS, Chart, Figure, Trace, axis, faded
 
@@ -130,3 +133,74 @@ def no_value_picture() -> Chart:
     labelled = _figure(figure["data"], across, up, annotations=labels)
     reading = "y wins in the band where it is above x by less than ½. Its two edges are draws."
     return Chart("lesson-no-value", "The Sion–Wolfe payoff", labelled, reading)
+
+
+def _rock_paper_scissors(
+    name: str, title: str, start: Floats, forecast: float, reading: str
+) -> Chart:
+    """Draw both players' Hedge from one start. Optimism counts the last reward `forecast` more."""
+    side = build_game(find_game("rock-paper-scissors")).sides[0]
+    actions = side.domain.mesh().points
+    table, total, path = side.rewards(actions, actions), np.zeros(3), [start]
+    for _ in range(330):
+        rewards = table @ path[-1]
+        total += rewards
+        masses = start * np.exp(0.2 * (total + forecast * rewards))
+        path.append(masses / masses.sum())
+    plane, places = triangle(side), np.array(path)[:, :2]
+    average = places.cumsum(axis=0) / np.arange(1, len(places) + 1)[:, None]
+    now, so_far, middle = (
+        np.column_stack(list(plane.points(each).values()))
+        for each in (places, average, np.full((1, 2), 1 / 3))
+    )
+    traces = [
+        *plane.ground,
+        _path("Last iterate", now, color=LAST, width=1.4),
+        *[_path("Average", so_far, color=AVERAGE)] * (not forecast),
+        _spots("Equilibrium", middle, "star", 10),
+    ]
+    return Chart(
+        name, title, {"data": traces, "layout": plane.layout | {"hovermode": False}}, reading
+    )
+
+
+def hedge_picture() -> Chart:
+    reading = "In rock, paper, scissors, Hedge starts near the middle and winds out to the edges."
+    return _rock_paper_scissors("lesson-hedge", "Hedge", np.array([0.4, 0.3, 0.3]), 0.0, reading)
+
+
+def optimism_picture() -> Chart:
+    reading = "At the same rate, optimistic Hedge starts near a corner and winds in."
+    start = np.array([0.8, 0.1, 0.1])
+    return _rock_paper_scissors("lesson-optimism", "Optimistic Hedge", start, 1.0, reading)
+
+
+def matching_picture() -> Chart:
+    side = build_game(find_game("rock-paper-scissors")).sides[0]
+    actions, canvas = side.domain.mesh().points, Canvas(side.domain, 0)
+    # Five made-up rounds, as places in the list of actions.
+    own, other = actions[[0, 0, 2, 2, 0]], actions[[1, 1, 0, 1, 1]]
+    regrets = side.rewards(actions, other).sum(axis=1) - np.trace(side.rewards(own, other))
+    chances = regrets.clip(0) / regrets.clip(0).sum()
+    bars = canvas.bars("Regret so far", regrets, 0.6)
+    up = axis("Regret", range=[regrets.min() - 1, regrets.max() + 1], zeroline=True)
+    told = ", ".join(
+        f"{canvas.name(action)} {chance:.0%}"
+        for action, chance in zip(actions, chances, strict=True)
+    )
+    reading = f"After five rounds, these are the regrets. So the next strategy is: {told}."
+    figure = _figure([bars], canvas.line_axis(), up)
+    return Chart("lesson-matching", "From regrets to a strategy", figure, reading)
+
+
+def bandit_picture() -> Chart:
+    payoff = build_game(find_game("g2")).payoff
+    actions, reply = np.linspace(0, 1, 101)[:, None], np.array([[0.6]])
+    curve = np.hstack([actions, payoff(actions, reply)])
+    traces = [
+        _path("Full feedback sees", curve, color=BLUE),
+        _spots("A bandit sees", curve[[75]], "circle", 13, color=ORANGE),
+    ]
+    figure = _figure(traces, axis("Action x"), axis("Reward in one round", range=[0, 2]))
+    reading = "One round of G2. A bandit that played 0.75 cannot tell that 0 would have paid more."
+    return Chart("lesson-bandit", "A curve, or one point of it", figure, reading)

@@ -1,4 +1,4 @@
-"""The Learn page: five lessons, each with a picture and a run to watch."""
+"""The Learn page: short lessons, each with a picture and a run to watch."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -154,6 +154,122 @@ LESSONS = (
             ),
         ),
     ),
+    Lesson(
+        "Hedge spirals out",
+        (
+            "Hedge, or multiplicative weights, is entropy dual averaging on a matrix. When the "
+            "opponent leans to Rock it moves to Paper, but by then the opponent has moved on. So "
+            "play circles the equilibrium, and each step leaves the circle along its tangent.",
+            "At any constant rate the circles grow, until both players are nearly always pure and "
+            "easy to beat. Yet their average play nears the equilibrium all the while: low regret "
+            "is a promise about the average alone.",
+        ),
+        figures.hedge_picture,
+        (
+            Demonstration(
+                "Watch Hedge spiral out",
+                "game=rock-paper-scissors&rounds=5000&feedback=expected&rate=0.2&start=0.4,0.3,0.3",
+                "orbit",
+                1,
+                "The last iterate winds out to the edges, and its gap rises. The average stays "
+                "near the star, and its gap falls. Press on a triangle to start elsewhere.",
+            ),
+        ),
+    ),
+    Lesson(
+        "Optimism spirals in",
+        (
+            "An optimistic learner bets that the next round will be like the last, and counts the "
+            "last reward twice. That bends each step towards the inside of the circle, and the "
+            "strategies themselves converge.",
+            "The same cure works for gradients, which is why it is used to train generative "
+            "adversarial networks. On the saddle x·y, gradient descent-ascent winds out, while "
+            "optimistic gradient and extragradient wind in.",
+        ),
+        figures.optimism_picture,
+        (
+            Demonstration(
+                "Watch optimism spiral in",
+                "game=rock-paper-scissors&rounds=5000&feedback=expected&learner=omwu&rate=0.2"
+                "&start=0.8,0.1,0.1",
+                "orbit",
+                1,
+                "The last iterate winds in to the star. Its gap falls by a fixed factor each "
+                "round, and soon passes the average's.",
+            ),
+            Demonstration(
+                "Watch gradients wind out",
+                "game=bilinear&rounds=1000&learner=gda&rate=0.1&start=0.1",
+                "orbit",
+                1,
+                "Each step moves 0.5% farther from the saddle, until the walls stop it.",
+            ),
+            Demonstration(
+                "Watch them wind in",
+                "game=bilinear&rounds=1000&learner=ogda&rate=0.1&start=0.6",
+                "orbit",
+                1,
+                "With optimism and the same rate, each step moves 0.5% nearer to the saddle.",
+            ),
+        ),
+    ),
+    Lesson(
+        "Regret matching",
+        (
+            "Keep each action's regret: how much more it would have earned than you did. Then play "
+            "the actions with positive regret, in proportion to it. There is no rate to tune.",
+            "Poker programs add three things. Regret matching+ resets a negative regret to zero, "
+            "the players update in turn, and later rounds count for more in the average. The "
+            "guarantee is no better, but in practice the gap falls far faster.",
+        ),
+        figures.matching_picture,
+        (
+            Demonstration(
+                "Watch regret matching",
+                "game=kuhn-poker&rounds=5000&feedback=expected&learner=rm",
+                "overview",
+                1,
+                "In Kuhn poker the bracket closes on −1/18. Note the gap at the end.",
+            ),
+            Demonstration(
+                "Watch the plus form",
+                "game=kuhn-poker&rounds=5000&feedback=expected&learner=rm%2B&updates=alternating"
+                "&average=linear",
+                "overview",
+                1,
+                "The same game and as many rounds end with a gap over ten times smaller.",
+            ),
+        ),
+    ),
+    Lesson(
+        "The price of bandit feedback",
+        (
+            "So far each player has seen what every action would have earned. A bandit sees only "
+            "its own payoff. It divides that by the chance of the action, to estimate the rest, "
+            "and must keep trying actions that look bad.",
+            "Among K actions that takes about K times as many rounds. On an interval a bandit can "
+            "afford only a few points, and adds more as it goes. Its regret per round then falls "
+            "with the cube root of t, not the square root.",
+        ),
+        figures.bandit_picture,
+        (
+            Demonstration(
+                "Watch bandits play",
+                "game=g2&rounds=1000000&feedback=bandit",
+                "overview",
+                2,
+                "Play sits on a few points, which double in number now and then. Regret follows "
+                "the dotted guide, whose slope is −1/3.",
+            ),
+            Demonstration(
+                "Watch full feedback",
+                "game=g2&rounds=1000000",
+                "overview",
+                2,
+                "The same game and as many rounds end with a gap over twenty times smaller.",
+            ),
+        ),
+    ),
 )
 
 
@@ -183,7 +299,7 @@ def _card(number: int, lesson: Lesson) -> Component:
 
 def layout(_address: str) -> Component:
     heading = [
-        html.H1("Five short lessons"),
+        html.H1("Short lessons"),
         html.P("Read a few sentences, then watch them come true. Each run takes under a minute."),
     ]
     cards = [_card(number, lesson) for number, lesson in enumerate(LESSONS, 1)]

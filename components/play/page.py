@@ -6,7 +6,7 @@ from dash.development.base_component import Component
 from engine.games.catalogue import find_game
 from engine.runs.spec import PlaySpec, RunSpec, read_spec
 
-from ..charts.play import cumulative_charts, inside_charts, overview_charts
+from ..charts.play import cumulative_charts, inside_charts, orbit_view, overview_charts
 from ..controls.questions import Data
 from ..editor import domains, formula, gallery, game_files, matrix, picker
 from ..editor.about import facts
@@ -45,6 +45,7 @@ SCENE = Scene(
     views=(
         View("overview", "Overview", lambda at: overview_charts(*at)),
         View("cumulative", "Cumulative", lambda at: cumulative_charts(*at)),
+        View("orbit", "Orbit", lambda at: orbit_view(*at)),
         View("inside", "Inside the learner", lambda at: inside_charts(*at)),
     ),
     prepare=_prepare,

@@ -8,6 +8,7 @@ from engine.learners.registry import find_learner
 from engine.runs.compare import learner_names
 from engine.runs.exports import PlayedSpec
 from engine.runs.spec import CompareSpec
+from engine.schedules import short_rate
 
 from ..charts.compare import label
 
@@ -35,7 +36,9 @@ def details_of(spec: PlayedSpec) -> list[str]:
         parts += [f"rate {spec.rate}"] * (spec.rate != "paper")
     else:
         chosen = (spec.learner_x, spec.rate_x), (spec.learner_y, spec.rate_y)
-        used = [rate for name, rate in chosen if find_learner(name).uses_rate] or ["default"]
+        used = [short_rate(rate) for name, rate in chosen if find_learner(name).uses_rate] or [
+            "default"
+        ]
         rates = _of_both(used[0], used[-1])
         starts = _of_both(spec.start_x or "default", spec.start_y or "default")
         # Games that people type mostly share one title, and only catalogue games have a story.

@@ -7,6 +7,7 @@ from ..domains.base import Domain
 from ..games.build import build_game
 from ..learners.bounds import Bound
 from ..learners.registry import find_learner
+from ..regret.constants import why_still
 from ..self_play.options import Options
 from ..self_play.run import SelfPlay
 from ..self_play.snapshot import PlayerSnapshot, Snapshot
@@ -92,7 +93,7 @@ def _about(loop: SelfPlay, bounds: list[Bound | None]) -> PlayAbout:
         proved=game.proved,
         mesh=loop.options.mesh,
         decay=decay,
-        notes=loop.notes(),
+        stuck=(why_still(loop.x.side, loop.x.learner), why_still(loop.y.side, loop.y.learner)),
     )
 
 
@@ -133,5 +134,5 @@ def result(spec: PlaySpec, frames: list[Frame], seconds: float) -> dict[str, Any
             "x": _last_iterate(both[0], spec.game.domain_x),
             "y": _last_iterate(both[1], spec.game.domain_y),
         },
-        "notes": list(about.notes),
+        "notes": list(filter(None, about.stuck)),
     }

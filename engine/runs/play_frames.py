@@ -24,7 +24,7 @@ class PlayAbout:
     proved: bool = False  # whether the brackets and gaps are
     mesh: int | None = None  # the size that was asked of the domains, if not their usual one
     decay: float = 0.5  # the best guarantee with this feedback falls like t^(−decay)
-    notes: tuple[str, ...] = ()  # why a learner cannot move
+    stuck: tuple[str | None, str | None] = (None, None)  # why a learner cannot move
 
     @property
     def spread(self) -> float:

@@ -6,7 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from ..learners.bounds import Bound
 from ..learners.checks import check_points
+from ..proof.search import node_reach
 from ..types import Arrays, Floats, Integers, Mesh, Mixture
 from .player import Player
 from .snapshot import PlayerSnapshot
@@ -33,10 +35,6 @@ class PointPlayer(Player):
         self._played = self.seat.position.copy()
 
     @property
-    def refines(self) -> bool:
-        return False
-
-    @property
     def mixture(self) -> Mixture:
         return self._merged(self.counts, self._offsets[0])
 
@@ -56,6 +54,15 @@ class PointPlayer(Player):
     def _nearest(self, points: Floats) -> Integers:
         return np.asarray(_index(self.mesh).query(points)[1])
 
+    def bound(self) -> Bound | None:
+        """A learner that reads rewards on the mesh competes with nodes, which lose up to G·h."""
+        bound = super().bound()
+        if bound is None or not self.learner.needs_rewards:
+            return bound
+        reach = float(np.linalg.norm(node_reach(self.side.domain, self.mesh), axis=1).max()) / 2
+        terms = replace(bound.terms, constants=bound.terms.constants | {"h": reach})
+        return Bound(terms, lambda t: bound.curve(t) + (self.setting.lipschitz or 0.0) * reach)
+
     def check(self) -> None:
         check_points(self.learner, self.side.domain, self.seat.position[None])
 
@@ -67,7 +74,7 @@ class PointPlayer(Player):
         tallies = [(self.counts, 0), (self.weighted, self.power)][: 2 if self.power else 1]
         for (counts, power), sums in zip(tallies, self._offsets, strict=False):
             weights = rounds**power
-            counts += np.bincount(nodes, weights, size)
+            counts[:size] += np.bincount(nodes, weights, size)
             for axis, along in enumerate(offsets.T):
                 sums[:, axis] += np.bincount(nodes, weights * along, size)
 
@@ -75,7 +82,7 @@ class PointPlayer(Player):
         point = self.strategy.points
         return replace(
             super().snapshot(t, best, opponent),
-            masses=np.eye(1, len(self.mesh), self._nearest(point)[0])[0],
+            masses=np.eye(1, len(self.counts), self._nearest(point)[0])[0],
             played=self._played,
             drawn=point[0],
             average=self.average,

@@ -13,7 +13,6 @@ from ..learners.base import Learner
 from ..learners.bounds import Bound
 from ..proof.bracket import Bracket, Pair
 from ..proof.objective import Objective
-from ..regret.constants import why_still
 from ..timeline import next_frame
 from ..types import Arrays, Floats, Mixture, group, grouped
 from .legs import Loops
@@ -44,10 +43,6 @@ class SelfPlay:
         """With alternating updates y learns from x's next action, which no bound allows for."""
         simultaneous = self.options.updates == "simultaneous"
         return [player.bound() if simultaneous else None for player in self.players]
-
-    def notes(self) -> tuple[str, ...]:
-        """Say why a learner cannot move, for each that cannot."""
-        return tuple(filter(None, (why_still(each.side, each.learner) for each in self.players)))
 
     def legs(self, rounds: int) -> Iterator[Snapshot | None]:
         """Play until `rounds`, pausing after each leg: with a snapshot if it ends on a frame."""

@@ -98,7 +98,7 @@ def _play_rows(spec: PlaySpec, result: Result) -> list[tuple[str, str]]:
     notes = list(result["notes"])
     for name, rate in {(spec.learner_x, spec.rate_x), (spec.learner_y, spec.rate_y)}:
         if rate != "default" and not (learner := find_learner(name)).uses_rate:
-            notes.append(f"{learner.title} has no rate, so the rate {rate} does not apply to it.")
+            notes.append(f"{learner.title} has no rate, so it ignores the one given.")
     last = f"gap {digits.figure(result['last']['gap'], rounding=digits.UP)}"
     return [("Last iterate", last), *(("Note", note) for note in sorted(notes))]
 

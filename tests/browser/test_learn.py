@@ -9,12 +9,12 @@ from playwright.sync_api import expect
 from components.learn.figures import averages_picture
 from components.learn.page import LESSONS
 from engine.runs.links import read_link
-from engine.runs.play_frames import players
+from engine.runs.play_frames import play_history, players
 from engine.runs.slices import advance
 from tests.support.pages import box, button, wait_for_status
 
 SHOWN = {shown.button: shown for lesson in LESSONS for shown in lesson.demonstrations}
-VIEWS = {"overview": "Overview", "inside": "Inside the learner"}
+VIEWS = {"overview": "Overview", "inside": "Inside the learner", "orbit": "Orbit"}
 
 
 def frames_of(name):
@@ -23,7 +23,7 @@ def frames_of(name):
 
 def test_each_button_opens_its_run_in_its_view_and_leads_back(page):
     page.goto("/learn")
-    expect(page.locator(".lesson .js-plotly-plot")).to_have_count(5)
+    expect(page.locator(".lesson .js-plotly-plot")).to_have_count(len(LESSONS))
     for shown in SHOWN.values():
         page.get_by_role("link", name=shown.button).press("Enter")
         wait_for_status(page, "Running")
@@ -111,3 +111,35 @@ def test_the_hider_takes_the_tips_and_the_seeker_the_walk_between_them():
 def test_the_bracket_of_a_game_with_no_value_holds_both_numbers_throughout():
     for frame in frames_of("Watch the gap stay open"):
         assert frame.numbers["value_lower"] <= 1 / 3 < 3 / 7 <= frame.numbers["value_upper"]
+
+
+def ends(name):
+    history = play_history([frame.numbers for frame in frames_of(name)])
+    return history[0], history[-1]
+
+
+def test_hedge_leaves_the_equilibrium_and_optimism_finds_it():
+    first, last = ends("Watch Hedge spiral out")
+    assert last.last_gap > 5 * first.last_gap
+    assert last.gap < first.gap / 5
+    _, last = ends("Watch optimism spiral in")
+    assert last.last_gap < 1e-9 < last.gap
+
+
+@pytest.mark.parametrize(
+    ("name", "factor"), [("gradients wind out", 1.005), ("them wind in", 0.995)]
+)
+def test_each_gradient_step_changes_the_distance_by_half_a_per_cent(name, factor):
+    frames = frames_of(f"Watch {name}")
+    before, after = (
+        np.hypot(*(p.drawn[0] for p in players(frames[0], frames[i]))) for i in (18, 19)
+    )
+    assert after / before == pytest.approx(factor, abs=2e-4)
+
+
+@pytest.mark.parametrize(
+    ("slow", "fast", "factor"),
+    [("regret matching", "the plus form", 10), ("bandits play", "full feedback", 20)],
+)
+def test_the_gaps_differ_as_much_as_the_cues_say(slow, fast, factor):
+    assert ends(f"Watch {slow}")[1].gap > factor * ends(f"Watch {fast}")[1].gap

@@ -10,7 +10,8 @@ import { state, watch } from "../shell/state.js";
 export function playGame(game) {
   const { draft, run } = state;
   const typed = hasUnrunChanges() && ![game.payoff, run?.draft.game.payoff].includes(draft.game.payoff);
-  edit({ game });
+  // A start is a point of the last game's domain.
+  edit({ game, ...("start_x" in draft && { start_x: "", start_y: "" }) });
   runDraft({ displaced: typed ? draft : null });
 }
 
