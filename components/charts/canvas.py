@@ -19,6 +19,7 @@ from .theme import PLAYER_COLOURS, PLAYER_RAMPS, Figure, Trace, axis, faded, pla
 # Up to this many actions each have a bar and a label of their own.
 MOST_NAMED = 32
 MOST_STACKED = 12
+MOST_LEVELS = 130
 # Labels that total more characters than a phone's plot holds are turned.
 ROOM_FOR_LABELS, LONGEST_TICK = 42, 16
 
@@ -89,8 +90,11 @@ class Canvas:
         return {"name": name, "mode": "lines", "line": {"width": 2} | line, **along}
 
     def levels(self, name: str, heights: Floats, **line: Any) -> Trace:
-        """Return a short level line at each action's height, or a curve if there is no room."""
-        if not self.listed or len(heights) > MOST_NAMED:
+        """Return a short level line at each action's height, or else a curve."""
+        if self.listed and len(heights) > MOST_LEVELS:
+            # A thicker line through so many would hide the bars.
+            return self.curve(name, heights, **(line | {"width": 0.5})) | {"opacity": 0.7}
+        if not self.listed:
             return self.curve(name, heights, **({"width": 1.5} | line))
         x = [end for at in range(len(heights)) for end in (at - 0.44, at + 0.44, None)]
         y = [end for height in _rounded(heights) for end in (height, height, None)]

@@ -17,7 +17,9 @@ DASHES = ("solid", "6px,4px", "dot", "dashdot")
 
 def cumulative_chart(canvas: Canvas, mixture: Mixture, rounds: int) -> Chart:
     """Draw the share of play at or below each action, or each of its coordinates."""
-    traces = distribution_functions(canvas, mixture, color=canvas.colour, width=3.5 if canvas.is_line else 2)
+    traces = distribution_functions(
+        canvas, mixture, color=canvas.colour, width=3.5 if canvas.is_line else 2
+    )
     if canvas.is_line:
         traces[0]["name"] = "Play so far"
         across = canvas.line_axis()

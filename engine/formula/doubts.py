@@ -19,7 +19,8 @@ _NAMES = r"\(?[xy][\w{}]*(?:\s*,\s*[xy][\w{}]*)*\)?"
 _BELOW = r"\s*(?:<=?|\\leq?(?:slant)?\b)\s*"
 _WORD = r"(?:on|over|for(?:\sall)?|with|where(?!\s*[(\[{\\]))"
 _BOUNDS = re.compile(
-    rf"""(?:(?P<word>\b{_WORD}\b|\\text\{{[ ]*{_WORD}[ ]*\}})|(?<!\\)[,;]|\\(?:q?quad|forall)\b)
+    rf"""(?:(?P<word>\b{_WORD}\b|\\text\{{[ ]*{_WORD}[ ]*\}})|(?<!\\)[,;]|\\(?:q?quad|forall)\b
+      |(?=\(\s*{_NUMBER}{_BELOW}[xy]\s*,\s*[xy]{_BELOW}{_NUMBER}\s*\)\s*$)(?<=\s))
     (?:[ $(]|\\[,; ]|\\q?quad\b)*
     (?:{_NUMBER}{_BELOW}{_NAMES}
       |{_NAMES}\s*(?:∈|\\in\b|in\b|(?:[<>]=?|\\[lg]eq?\b)\s*{_NUMBER})
@@ -31,8 +32,9 @@ _SECOND_HEADING = re.compile(
     r"(?<![\w\\])(?:[uvUfg]|\\?pi)(?:_?\{?[2By]\}?)? *(?:\([^()]*\))? *:?=(?!=)"
 )
 _RUN_TOGETHER = re.compile(
-    rf"(?P<name>(?:arc|a)?(?:sin|cos|tan)h?|ln|In|lg|sqrt|(?:cot|sec|csc|exp|log|abs)(?=\d*(?:pi)?[xy]))"
-    rf"(?P<number>\d+(?:pi)?|pi|(?<=In|lg))(?P<rest>(?:{COORDINATES.pattern})?)"
+    rf"(?P<name>(?:arc|a)?(?:sin|cos|tan)h?|ln|(?-i:In|lg)|sqrt|(?:cot|sec|csc|exp|log|abs)(?=\d*(?:pi)?[xy]))"
+    rf"(?P<number>\d+(?:pi)?|pi|(?<=(?-i:In|lg)))(?P<rest>(?:{COORDINATES.pattern})?)",
+    re.IGNORECASE,
 )
 _APPLIED = re.compile(r"(?:\^\{?\d\}?|[²³])? *(?:\\left *)?[(\[{|]")
 _TIMES = re.compile(r"\s*(?:[*·⋅×]|\\cdot|\\times)")
@@ -90,7 +92,8 @@ def doubtful_names(tree: Node, text: str) -> Iterator[tuple[str, InputError]]:
 def _spaced(word: str) -> str:
     found = _RUN_TOGETHER.fullmatch(word)
     assert found
-    name, number, rest = found["name"], found["number"], found["rest"]
+    number, rest = found["number"].lower(), found["rest"].lower()
+    name = found["name"] if found["name"] in LOOKALIKES else found["name"].lower()
     readings = [
         f"{each}({number}{' ' * number.endswith('i') if rest else ''}{rest})"
         for each in LOOKALIKES.get(name, name).replace("'", "").split(" or ")
@@ -116,7 +119,9 @@ def doubtful_arguments(tree: Node, text: str) -> Iterator[InputError]:
             fixed = not any(COORDINATES.fullmatch(node.word) for node in walk(argument))
             tight = times[0] == "*" and not text[times.end() :].startswith(" ")
             if tight or (fixed and call.word in _OF_ANGLES):
-                longer = Node("product", (argument, following), operators=("*",))
+                parts = argument.parts if argument.kind == "product" else (argument,)
+                signs = argument.operators
+                longer = Node("product", (*parts, following), "", (*signs[: len(parts) - 1], "*"))
                 inside = to_text(replace(call, parts=(longer, *call.parts[1:])))
                 outside = to_text(Node("product", (call, following), operators=("*",)))
                 message = f"This could be {inside} or {outside}. Write the one you mean."

@@ -14,10 +14,15 @@ _BRACE = r"\\(?:left|[bB]igg?l?) *(?:\\\{|\\lbrace)"
 _TABLE = r"\{(?:array|matrix|aligned)\}"
 _SPACE = r"(?:[ $]|\\[,;:! ]|\\q?quad\b)"
 _TEXT = r"\\(?:text(?:rm|it)?|mbox) *"
+_GROUPED = r"(?:[^{}]|\{[^{}]*\})*"
 _AT_MOST = r"(?:<=|\\leq?)"
 _REWRITES = [
     (re.compile(pattern, re.ASCII), replacement)
     for pattern, replacement in (
+        (r"(?<=\{) *\\textstyle(?![a-zA-Z])", r"\\displaystyle"),
+        (r"\{ *\\(?:rm|it|bf) +(\w+) *\}", r"\\mathrm{\1}"),
+        (rf"\{{({_GROUPED}?)\\over(?![a-zA-Z])({_GROUPED})\}}", r"{\\frac{\1}{\2}}"),
+        (r"(?:\\left *)?(?:\\langle|⟨)(.*?)(?:\\right *)?(?:\\rangle|⟩)", r" dot(\1)"),
         # Markup that means nothing here.
         (r"(?:^ *:+ *)?</?math(?: [^<>]*)?>", " "),
         (r"\\(?:label|tag\*?|hspace\*?|[hv]?phantom)\{[^{}]*\}|(?<=\\\\)\[[\d.-]+[a-z]{2}\]", " "),
@@ -49,6 +54,14 @@ _REWRITES = [
         ),
     )
 ]
+_IN_PROSE = [
+    (re.compile(pattern), replacement)
+    for pattern, replacement in (
+        (r"(?<=[ ,])(?:for|when)(?= )", "if"),
+        (r"(?<=[,;]) *and\b", " "),
+        (r"^ *\{([^{}]*otherwise) *\}", r"\1"),
+    )
+]
 _ENDING = re.compile(rf"(?<!\\)[.,;](?:{_SPACE}|\\[])\\])*$")
 _DISPLAYED = re.compile(r"\{ *\\displaystyle(?![a-zA-Z])")
 _OPERATOR = r"[-+*/=]|\\(?:cdot|times)\b"
@@ -65,6 +78,9 @@ def without_layout(source: Source) -> Source:
     for pattern, replacement in _REWRITES:
         source = source.rewritten(pattern, replacement)
     source = _undisplayed(source)
+    if re.search(r"\botherwise\b", source.plain) and "\\begin" not in source.plain:
+        for pattern, replacement in _IN_PROSE:
+            source = source.rewritten(pattern, replacement)
     if _LAYOUT.search(source.plain):
         source = _unaligned(source.rewritten(_LAYOUT, " "))
     # A formula pasted from a sentence or a program ends in that one's punctuation.
@@ -113,5 +129,8 @@ def _unaligned(source: Source) -> Source:
     """Drop alignment marks, and the line breaks beside an operator. Those of cases stay."""
     gap = rf"(?:{_SPACE}|&)*"
     outside_cases = r"(?!(?:(?!\\begin\{d?cases).)*\\end\{d?cases)"
-    breaks = rf"\\\\(?={gap}(?:{_OPERATOR}|$))|(?<=[-+*/=]) *\\\\|&"
+    breaks = (
+        rf"\\\\(?={gap}(?:{_OPERATOR}|$))|(?:(?<=[-+*/=])|(?<=\\cdot)|(?<=\\times)) *\\\\"
+        rf"|(?<=\)) *\\\\(?={gap}(?:\\left)?\()|&"
+    )
     return source.rewritten(re.compile(rf"(?:{breaks}){outside_cases}"), " ")

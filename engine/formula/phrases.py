@@ -59,11 +59,12 @@ def with_cases_chained(tokens: list[Token]) -> list[Token]:
     commas, place = [], 0
     while place < len(tokens):
         end = _after(tokens, place)
-        if tokens[place].kind == "COMMA":
+        following = "".join(token.kind for token in tokens[end : end + 1])
+        if tokens[place].kind != "COMMA":
+            cases[-1] += tokens[place:end]
+        elif not _is_aside(cases[-1], following):
             commas.append(tokens[place])
             cases.append([])
-        else:
-            cases[-1] += tokens[place:end]
         place = end
     *others, last = cases
     if not others or not last or not all(map(_lacks_else, others)):
@@ -86,6 +87,11 @@ def with_cases_chained(tokens: list[Token]) -> list[Token]:
     return _checked(chained + last)
 
 
+def _is_aside(case: list[Token], following: str) -> bool:
+    """Say whether a comma only sets a condition off from its value, as in `a, if c`."""
+    return following in ("IF", "OTHERWISE") and not any(token.kind == "IF" for token in case)
+
+
 def _lacks_else(case: list[Token]) -> bool:
     kinds = [token.kind for token in case]
     return kinds.count("IF") == kinds.count("ELSE") + 1
@@ -94,11 +100,11 @@ def _lacks_else(case: list[Token]) -> bool:
 def _checked(tokens: list[Token]) -> list[Token]:
     """Let 'otherwise' stand for 'else', and refuse an 'if' that has neither."""
     waiting: list[list[Token]] = [[]]
-    checked = []
+    checked: list[Token] = []
     for token in [*tokens, Token("CLOSE", "", (0, 0))]:
         if token.kind in OPENING:
             waiting.append([])
-        elif token.kind == "IF":
+        elif token.kind == "IF" and checked and checked[-1].kind in ENDS_A_VALUE:
             waiting[-1].append(token)
         elif token.kind in ("ELSE", "OTHERWISE") and waiting[-1]:
             waiting[-1].pop()

@@ -101,7 +101,7 @@ _PYTHON = {"import", "def", "return", "for", "in", "is", "while", "class", "None
 _ADVICE = {
     "%": "Write mod(a, b) for a remainder, or 0.5 for 50%.",
     "?": "Write where(condition, a, b) for a branch.",
-    **dict.fromkeys("@⟨", "Write dot(a, b) for an inner product."),
+    **dict.fromkeys(("@", r"\top"), "Write dot(a, b) for an inner product."),
     **dict.fromkeys(("∞", r"\infty"), "A payoff must be finite, and so must the limits of a sum."),
     **dict.fromkeys((r"\sum", r"\prod"), r"Give it an index and limits, as in \sum_{n=0}^{20}."),
     **dict.fromkeys(("∈", r"\in"), "Bounds go under Domains. For a condition, write 0 <= x <= 1."),

@@ -33,7 +33,8 @@ SYNONYMS = {
 }
 # Misreadings, and the names that functions have in other countries or with unclear bases.
 LOOKALIKES = {
-    "In": "'ln'", "lg": "'log10' or 'log2'", "ld": "'log2'", "lb": "'log2'",
+    "In": "'ln'", "IN": "'ln'", "Lg": "'log10' or 'log2'",
+    "lg": "'log10' or 'log2'", "ld": "'log2'", "lb": "'log2'",
     "tg": "'tan'", "ctg": "'cot'", "cotg": "'cot'", "cotan": "'cot'", "cosec": "'csc'",
     "arctg": "'atan'", "sh": "'sinh'", "ch": "'cosh'", "th": "'tanh'", "sq": "'sqrt'",
 }  # fmt: skip

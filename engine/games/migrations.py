@@ -42,7 +42,7 @@ def upgraded_game(data: Any) -> Any:
 def _spelt_out(text: Any, values: dict[str, Any], saved: bool) -> Any:
     if not isinstance(text, str):
         return text
-    heading = re.match(r"\W*\{ *\\displaystyle\W+(\w+) *=", text)
+    heading = re.match(r"\W*\{ *\\(?:display|text)style\W+(\w+) *=", text)
     if saved and heading and heading[1] in values and heading[1] not in text[heading.end() :]:
         # Inside braces, u = xy was a comparison with a parameter u.
         return f"({text})"

@@ -65,12 +65,20 @@ class Score:
     @property
     def shortfall_x(self) -> tuple[float, float] | None:
         """Return the least and the most by which x secures less than the value."""
-        return shortfall(0, self.x.bound, self.x.attained + self.x.error, self.value) if self.x else None
+        return (
+            shortfall(0, self.x.bound, self.x.attained + self.x.error, self.value)
+            if self.x
+            else None
+        )
 
     @property
     def shortfall_y(self) -> tuple[float, float] | None:
         """Return the least and the most by which y concedes more than the value."""
-        return shortfall(1, self.y.bound, self.y.attained - self.y.error, self.value) if self.y else None
+        return (
+            shortfall(1, self.y.bound, self.y.attained - self.y.error, self.value)
+            if self.y
+            else None
+        )
 
 
 def shortfall(

@@ -51,6 +51,8 @@ SAME = [
     "0;-1,0\n1,00;0",
     "My game\n0,-1\n1,0",
     "Week 2 payoffs,\n,\n0,-1\n1,0\nSource: the lecture notes",
+    "Payoffs here\n0 -1\n1 0",
+    "Action table\n0 -1\n1 0",
     "+0,-1e0\n2/2,sin(0)",
 ]
 
@@ -92,6 +94,9 @@ def test_labels(text):
         (",D,E\nD,5,6\nE,7,8", ("D", "E"), ("D", "E")),
         ('"Up, twice",5,6\n"=1+1",7,8', ("Up, twice", "=1+1"), ()),
         ("Player 1 up,5,6\nPlayer 1 down,7,8", ("Player 1 up", "Player 1 down"), ()),
+        ("A game of two halves\nUp 5 6\nDown 7 8", ("Up", "Down"), ()),
+        ("Player 1,5,6\nPlayer 2,7,8", ("Player 1", "Player 2"), ()),
+        ('"L","R"\n"1",5,6\n"2",7,8', ("1", "2"), ("L", "R")),
         ("x,y\n5,6\n7,8", (), ("x", "y")),
     ],
 )
@@ -158,6 +163,8 @@ def test_entries(text, entries):
         ("1,1e300\n3,4", "Row 1, column 2: an entry must be"),
         ("1,(5)\n3,4", r"Row 1, column 2: '\(5\)' could be 5 or -5"),
         ("1,2-3\n3,4", "Row 1, column 2"),
+        ("n/a,1\n-,2", "Row 1, column 1"),
+        ("1/-1 -1/1", "a fraction or a pair"),
         ("hello", "'hello' is not a number"),
         ("-1,-1 -3,0\n0,-3 -2,-2", "Row 1, column 2: the pair adds up to -3.*zero-sum"),
         ("3,3 0,5\n5,0 1,1", "pair of payoffs or the number 3.3.*zero-sum"),

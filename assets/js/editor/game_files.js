@@ -6,6 +6,7 @@ import { state } from "../shell/state.js";
 import { playGame } from "./picker.js";
 
 const MEGABYTE = 2 ** 20;
+const SLOWEST = 200; // bytes a millisecond, below which a transfer is taken to have failed
 
 /** A large matrix takes seconds, so the page says what it is waiting for. */
 async function saying(words, work) {
@@ -31,7 +32,7 @@ async function upload(file, field) {
   }
   const form = new FormData();
   form.set("file", file);
-  const { game, problem } = await saying(`Reading ${file.name}…`, fetchJson("games/upload", form));
+  const { game, problem } = await saying(`Reading ${file.name}…`, fetchJson("games/upload", form, file.size / SLOWEST));
   if (problem) throw new Refusal({ ...problem, field });
   playGame(game);
 }
@@ -43,7 +44,9 @@ actions({
       ".json,.csv,.tsv,.txt,application/json,text/csv",
     ),
   async downloadGame() {
-    const reply = await saying("Writing the file…", fetchRoute("games/download", state.draft.game));
+    const { game } = state.draft;
+    const longer = game.source?.large ? (128 * MEGABYTE) / SLOWEST : 0;
+    const reply = await saying("Writing the file…", fetchRoute("games/download", game, longer));
     const name = reply.headers.get("X-File-Name");
     if (!name) throw new Refusal((await reply.json()).problem);
     download(decodeURIComponent(name), await reply.blob());

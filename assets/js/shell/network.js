@@ -12,11 +12,14 @@ const connected = (yes) => state.offline === yes && update({ offline: !yes });
 
 async function attempt(address, options) {
   const control = new AbortController();
-  const deadline = setTimeout(() => {
-    // On a crowded network every reply may be this slow, and must still arrive.
-    patience = Math.min(2 * patience, 64000);
-    control.abort();
-  }, patience);
+  const deadline = setTimeout(
+    () => {
+      // On a crowded network every reply may be this slow, and must still arrive.
+      patience = Math.min(2 * patience, 64000);
+      control.abort();
+    },
+    patience + (options.longer ?? 0),
+  );
   try {
     const reply = await plainFetch(address, { ...options, signal: control.signal });
     await reply.clone().arrayBuffer();
@@ -38,7 +41,7 @@ const rest = (milliseconds) =>
 
 /**
  * @param {string} address
- * @param {RequestInit} options
+ * @param {RequestInit & { longer?: number }} options `longer` is milliseconds to wait beyond the usual
  * @param {() => boolean} wanted
  * @returns {Promise<Response | null>} null once the reply is not wanted, or its page has been left
  */

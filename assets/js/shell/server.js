@@ -76,18 +76,19 @@ function settle({ answer, problem }, name) {
  * Asks a plain route under /api/. A body makes it a POST: of form data, or else of JSON.
  * @param {string} path
  * @param {unknown} [body]
+ * @param {number} longer milliseconds that a large file may take beyond the usual deadline
  * @returns {Promise<Response>} as `ask` does
  */
-export async function fetchRoute(path, body) {
+export async function fetchRoute(path, body, longer = 0) {
   const json = { headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
   const post = { method: "POST", ...(body instanceof FormData ? { body } : json) };
-  const reply = await persist(`${state.site.prefix}api/${path}`, body == null ? {} : post);
+  const reply = await persist(`${state.site.prefix}api/${path}`, body == null ? { longer } : { ...post, longer });
   if (!reply) return new Promise(() => {});
   if (reply.ok || reply.headers.get("Content-Type") === "application/json") return reply;
   throw new Refusal(await problemOf(reply));
 }
 
-export const fetchJson = async (path, body) => (await fetchRoute(path, body)).json();
+export const fetchJson = async (path, body, longer = 0) => (await fetchRoute(path, body, longer)).json();
 
 // Dash neither repeats nor reports a callback that fails on the network, and has no hook for it.
 // So its requests pass through here, and it hears "no update" for those that come to nothing.

@@ -1,5 +1,6 @@
 """The cells of a matrix as numbers: plain ones in bulk, and any other one at a time."""
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
@@ -53,6 +54,10 @@ class EntryReader:
             return read_number(text)
         if text[0] + text[-1] == "()" and text[1:-1].replace(".", "").replace(",", "").isdecimal():
             raise InputError(f"{quoted(text)} could be {text[1:-1]} or -{text[1:-1]}. Write which.")
+        if re.fullmatch(r"[+-]?[\d.]+ ?/ ?[+-][\d.]+", text):
+            raise InputError(
+                f"{quoted(text)} could be a fraction or a pair. Write -1/2, or (1, -1)."
+            )
         if text not in self._formulas:
             if len(self._formulas) == MOST_FORMULAS:
                 raise InputError(

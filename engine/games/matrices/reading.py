@@ -19,9 +19,10 @@ Commas = Literal["plain", "decimal", "pairs"]
 # Layout is judged on the start of each row, so that a large table is split only once.
 _LOOKED_AT = 6
 _CORNER = re.compile(
-    r".*[^\W\d].*[\\/].*|(x|row|label|name|action|strateg(y|ie)|player ?1?|payoff|index)s?",
+    r".*[^\W\d].*[\\/].*|(x|row|label|name|action|strateg(y|ie)|index)s?",
     re.IGNORECASE,
 )
+_MISSING = re.compile(r"n/?a|nan|null|-+|\?+|#[A-Z/0]+[!?]?", re.IGNORECASE)
 _TOTAL = re.compile(r"(grand )?totals?|sum|(row|col(umn)?) ?(min|max)\w*", re.IGNORECASE)
 _WITH_COMMA = re.compile(r"[+-]?(\d+|\d{1,3}([.\s'’]\d{3})+),\d+([eE][+-]?\d+)?")
 
@@ -77,9 +78,11 @@ def _table(rows: list[str], separator: str) -> Table:
     header = (
         [cell.strip() for cell in above[-1].split(BETWEEN)[: _length(above[-1])]] if above else []
     )
-    margin = _label_columns(body, header, length)
+    # Words with only spaces between them may as well be a title, so they move no column.
+    is_sentence = separator == " " and "\\" not in "".join(header[:1])
+    margin = _label_columns(body, [] if is_sentence else header, length)
     width = length - margin
-    if len(header) > length and (margin or not header[0]):
+    if len(header) > length and not is_sentence and (margin or not header[0]):
         width = len(header) - margin
     check_shape(len(body), width)
     actions_y = _column_labels(header, margin, width, separator)
@@ -142,7 +145,7 @@ def _heads_columns(corner: str, others: list[str], below: list[str]) -> bool:
         return not corner or "\\" in corner or _rising(others)
     if not all(firsts):
         return False
-    words = not all(is_entry(cell) for cell in others if cell)
+    words = not corner.isalpha() and not all(is_entry(cell) for cell in others if cell)
     return words or (_rising(others) and _rising(firsts))
 
 
@@ -160,10 +163,15 @@ def _label_columns(body: list[str], header: list[str], length: int) -> int:
     count = 0
     while count < min(length - 1, 2):
         column = [cells[count] for cells in starts if cells[count:]]
-        if any(map(is_entry, column)) or (count and all(cells[0] for cells in starts)):
+        lacking = any(_MISSING.fullmatch(cell) for cell in column) and not header
+        if lacking or any(map(is_entry, column)) or (count and all(cells[0] for cells in starts)):
             break
         count += 1
     cornered = len(header) == length > 1 and (not header[0] or _CORNER.fullmatch(header[0]))
+    # R leaves the corner out, and numbers the rows.
+    numbered = [cells[0] for cells in starts] == [str(at + 1) for at in range(len(starts))]
+    if numbered and starts[1:] and len(header) == length - 1 > 1 and all(header):
+        return 1
     # Alone, x may as well be the first of the columns x, y and z.
     return count or int(bool(cornered) and header[0].lower() != "x")
 
