@@ -50,6 +50,7 @@ def strategies(arrays: Arrays) -> tuple[Strategy, Strategy]:
         Strategy(
             **{part: arrays[f"{name}_{part}"] for part in _PARTS},
             grain=int(arrays[f"{name}_grain"]),
+            heaviest=float(arrays[f"{name}_heaviest"]),
         )
         for name in "xy"
     )
@@ -88,7 +89,7 @@ def _strategy_arrays(solution: Solution) -> Arrays:
     return {
         f"{name}_{part}": np.asarray(getattr(player.strategy, part))
         for name, player in zip("xy", solution.players, strict=True)
-        for part in (*_PARTS, "grain")
+        for part in (*_PARTS, "grain", "heaviest")
     }
 
 

@@ -71,6 +71,8 @@ def read_table(domain: Domain, text: str, player: str) -> Claim:
     points, weights = [], []
     for row in rows:
         try:
+            if not all(_cell(row, at) for at in coordinates):
+                raise InputError("A cell is empty.")
             points.append(read_point(domain, "; ".join(_cell(row, at) for at in coordinates)))
             weights.append(read_weight(_cell(row, weight)))
         except InputError as error:
@@ -87,7 +89,7 @@ def _rows(text: str) -> list[Row]:
     lines = [
         (number, line)
         for number, line in enumerate(text.splitlines(), 1)
-        if line.strip(' \t,;"|') and not re.match(r"\s*(#|sep=|[|: ]*-{3,})", line)
+        if line.strip(' \t,;"|') and not re.match(r"\s*(#[ \t]|#$|sep=|[|: ]*-{3,})", line)
     ]
     if len(lines) > 2 * MOST_POINTS + 100:
         raise InputError(f"A strategy may have at most {MOST_POINTS:,} points.")

@@ -24,7 +24,7 @@ HEAVIEST, HEAVIEST_AT_JUMPS = 1 / 100, 1 / 40
 REPLIES, REPLIES_AT_JUMPS = 300, 700  # about as many are placed where the rewards change
 MOST_PASSES, MOST_CELLS, MOST_REPLIES = 5, 400, 1500
 # Beside a jump a reply gains half a point's mass, so there the points must be many.
-GRAIN, GRAIN_AT_JUMPS = 3, 24
+GRAIN, POINT_AT_JUMPS = 3, 1 / 2500
 # Of the line's length. A run of narrower cells is an atom.
 NARROWEST = 1e-7
 LIGHTEST = 1e-7
@@ -57,9 +57,7 @@ def density(game: Game, solution: Solution) -> Offer:
 def _histogram(side: Side, solution: Solution, goal: float) -> _Histogram:
     """Cells and replies are kept as angles, whose even steps crowd both ends of a line."""
     game, line, other = side.game, side.domain, side.opponent.domain
-    grain, heaviest, wanted = GRAIN, HEAVIEST, REPLIES
-    if game.can_jump:
-        grain, heaviest, wanted = GRAIN_AT_JUMPS, HEAVIEST_AT_JUMPS, REPLIES_AT_JUMPS
+    heaviest, wanted = (HEAVIEST_AT_JUMPS, REPLIES_AT_JUMPS) if game.can_jump else (HEAVIEST, REPLIES)
     cuts, marks = np.linspace(0, 1, FIRST_CELLS + 1), np.linspace(0, 1, FIRST_REPLIES + 1)
     atoms = along(line, np.array([0.0, 1.0]))
     known = solution.players[1 - side.player].actions[-FIRST_REPLIES:]
@@ -73,7 +71,7 @@ def _histogram(side: Side, solution: Solution, goal: float) -> _Histogram:
         cells = (
             cell_rewards(side, edges, replies)
             if game.can_jump
-            else rewards(side, grains(edges, grain), replies, grain)
+            else rewards(side, grains(edges, GRAIN), replies, GRAIN)
         )
         table = np.vstack([cells, rewards(side, atoms, replies)])
         # Where many densities are as safe, this prior picks the smoothest in angle.
@@ -91,12 +89,12 @@ def _histogram(side: Side, solution: Solution, goal: float) -> _Histogram:
         settled = turn > game.can_jump and (pieces * wide).max() <= 2 and not len(missed)
         if settled or turn == MOST_PASSES - 1 or pieces.sum() > MOST_CELLS:
             break
-        pieces = np.maximum(pieces, EDGE_PIECES * _at_edges(masses > 0.02 * heaviest)) * wide
+        pieces = np.maximum(pieces, EDGE_PIECES * _at_edges(masses, cuts)) * wide
         cuts, atoms = _split(cuts, pieces), np.vstack([atoms, missed])
         if len(marks) and len(marks) < MOST_REPLIES:
             change = _hidden(table[:, : len(marks)], finite.weights[0], finite.lower)
             marks = _split(marks, np.ceil(wanted * change / (change.sum() or 1.0)).astype(int))
-    return _Histogram(_tidy(side, atoms, weights, edges, masses, grain), finite.lower, work)
+    return _Histogram(_tidy(side, atoms, weights, edges, masses), finite.lower, work)
 
 
 def _hidden(table: Floats, weights: Floats, secured: float) -> Floats:
@@ -111,9 +109,10 @@ def _share(angles: Floats) -> Floats:
     return np.where(angles == 0.5, 0.5, np.sin(np.pi / 2 * angles) ** 2)
 
 
-def _at_edges(played: Flags) -> Flags:
+def _at_edges(masses: Floats, cuts: Floats) -> Flags:
     """Mark the cells on both sides of where play starts or stops: it may do so anywhere in them."""
-    changes = np.diff(played)
+    heights = masses / np.diff(_share(cuts))
+    changes = np.diff(heights > 1e-3 * np.median(heights[masses >= masses.max() / 10]))
     return np.append(changes, False) | np.append(False, changes)
 
 
@@ -134,15 +133,17 @@ def _better_atoms(
 
 
 def _tidy(
-    side: Side, atoms: Floats, weights: Floats, edges: Floats, masses: Floats, grain: int
+    side: Side, atoms: Floats, weights: Floats, edges: Floats, masses: Floats
 ) -> Strategy:
     """Drop traces of weight. Cells that only outline separate peaks are no density."""
-    masses, held = masses * (masses > LIGHTEST), weights > LIGHTEST
+    order = np.argsort(atoms[:, 0])
+    masses, held = masses * (masses > LIGHTEST), order[weights[order] > LIGHTEST]
     total = masses.sum() + weights[held].sum()
-    found = Strategy(atoms[held], weights[held] / total, edges, masses / total, grain)
+    heaviest = POINT_AT_JUMPS if side.game.can_jump else 1.0
+    found = Strategy(atoms[held], weights[held] / total, edges, masses / total, GRAIN, heaviest)
     played = masses > 1e-4 * HEAVIEST
     stretches = np.count_nonzero(np.diff(played, prepend=False) & played)
     length = np.diff(edges[:, 0]) @ played / np.ptp(edges[:, 0])
     if (stretches > MOST_STRETCHES and length < 0.2) or length < 1e-4 or masses.sum() < HEAVIEST:
-        return Strategy.of(Mixture(found.mixture.points, found.mixture.weights))
+        return Strategy.of(found.mixture)
     return found

@@ -14,7 +14,7 @@ from .atoms import LIGHTEST, MOST_MERGED, humps, merged, pure, simpler, thinner
 from .interior import MatrixSolution, solve_matrix
 from .matrix import without_traces
 from .newton import polish
-from .solution import SLACK, Offer, Solution, aim
+from .solution import SLACK, Offer, Solution, aim, is_rounding
 from .strategy import FEW_ATOMS, Strategy, is_finite, is_line, share_along
 from .tables import conceded, price, rewards
 
@@ -39,7 +39,7 @@ def double_oracle(game: Game, solution: Solution) -> Offer:
     """Iterate until no local search finds a better reply, or for one step's work."""
     actions = [player.actions for player in solution.players]
     idle = [np.zeros(len(each), np.int64) for each in actions]
-    goal, work = aim(game, solution.lower, solution.upper), 0.0
+    goal, gap, work = aim(game, solution.lower, solution.upper), np.inf, 0.0
     for _ in range(MOST_ITERATIONS_AT_JUMPS if game.can_jump else MOST_ITERATIONS):
         table = rewards(game.sides[0], actions[0], actions[1])
         finite = solve_matrix(table, LEAD * goal / 200)
@@ -64,7 +64,10 @@ def double_oracle(game: Game, solution: Solution) -> Offer:
             for side in game.sides
         ]
         work += replies[0].work + replies[1].work
-        gap = replies[0].values[0] + replies[1].values[0]
+        lower, upper, before = -replies[1].values[0], replies[0].values[0], gap
+        gap = upper - lower
+        if gap > before / 2 and is_rounding(game, lower, upper):
+            break
         if gap <= LEAD * goal and (
             gap <= LEAD * goal / 50 or _merge_well(game, mixtures, actions, value, goal)
         ):

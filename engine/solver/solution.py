@@ -99,5 +99,10 @@ def is_closed(game: Game, lower: float, upper: float) -> bool:
     return upper - lower <= max(CONVERGED * scale(least, game.spread), 2 * ROUNDING * least)
 
 
+def is_rounding(game: Game, lower: float, upper: float) -> bool:
+    """Say whether a closed bracket is as narrow as the last digits of the largest payoffs."""
+    return is_closed(game, lower, upper) and upper - lower <= 4e-16 * game.spread
+
+
 def _least_size(lower: float, upper: float) -> float:
     return max(lower, -upper, 0.0)

@@ -18,7 +18,7 @@ from .double_oracle import MOST_ADDED, double_oracle, joined, seeds
 from .matrix import matrix
 from .maximin import cautious, pure_maximin
 from .mirror_prox import spread
-from .solution import AIM, MOST_STEPS, SLACK, WORK, Offer, Player, Solution, aim, is_closed
+from .solution import AIM, MOST_STEPS, SLACK, WORK, Offer, Player, Solution, aim, is_closed, is_rounding
 from .strategy import Strategy, is_finite, is_line
 
 METHODS: dict[str, Callable[[Game, Solution], Offer]] = {
@@ -131,6 +131,7 @@ def _next_methods(game: Game, before: Solution, after: Solution, offer: Offer) -
     # Where only the proof keeps the gap open, no other strategy would close it.
     attained = sum(player.attained for player in after.players)
     reached = min(after.gap, 2 * attained) <= aim(game, after.lower, after.upper)
+    reached = reached or is_rounding(game, after.lower, after.upper)
     gaining = after.gap < 0.9 * before.gap
     if game.can_jump:
         # Players who step past each other gain a little in every step, without end.

@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from ..domains.base import Domain
-from ..types import Floats, Mixture
+from ..types import Floats, Integers, Mixture
 
 FEW_ATOMS = 15
 # A strategy with more atoms is described by where it is spread.
@@ -17,7 +17,8 @@ MOST_ATOMS = 30
 class Strategy:
     """`atoms` (k, d) have `weights` (k,). The cells between `edges` (c + 1, d) have `masses` (c,).
 
-    Weights and masses add up to 1 together. Each cell is played as `grain` evenly spaced points.
+    Weights and masses add up to 1 together. Each cell is played as evenly spaced points: `grain` of
+    them, or more if that leaves any heavier than `heaviest`.
     """
 
     atoms: Floats
@@ -25,6 +26,7 @@ class Strategy:
     edges: Floats
     masses: Floats
     grain: int = 1
+    heaviest: float = 1.0
 
     @classmethod
     def of(cls, mixture: Mixture) -> "Strategy":
@@ -44,21 +46,23 @@ class Strategy:
         """Return the points that are really played, which a bracket is proved for."""
         if not len(self.masses):
             return Mixture(self.atoms, self.weights)
-        points = np.vstack([self.atoms, grains(self.edges, self.grain)])
-        masses = np.append(self.weights, np.repeat(self.masses / self.grain, self.grain))
+        counts = np.maximum(np.ceil(self.masses / self.heaviest).astype(int), self.grain)
+        points = np.vstack([self.atoms, grains(self.edges, counts)])
+        masses = np.append(self.weights, np.repeat(self.masses / counts, counts))
         order = np.lexsort(points.T[::-1])
         return Mixture.of(points[order], masses[order])
 
 
-def grains(edges: Floats, count: int) -> Floats:
-    """Return `count` evenly spaced points in each cell, cell after cell.
+def grains(edges: Floats, counts: int | Integers) -> Floats:
+    """Return so many evenly spaced points in each cell, cell after cell.
 
     >>> grains(np.array([[0.0], [1.0], [3.0]]), 2).ravel().tolist()
     [0.25, 0.75, 1.5, 2.5]
     """
-    shares = ((np.arange(count) + 0.5) / count)[:, None]
-    points = edges[:-1, None] + shares * np.diff(edges, axis=0)[:, None]
-    return points.reshape(-1, edges.shape[1])
+    counts = np.broadcast_to(counts, len(edges) - 1)
+    cells = np.repeat(np.arange(len(counts)), counts)
+    shares = (np.arange(len(cells)) - (counts.cumsum() - counts)[cells] + 0.5) / counts[cells]
+    return edges[cells] + shares[:, None] * (edges[cells + 1] - edges[cells])
 
 
 def is_line(domain: Domain) -> bool:

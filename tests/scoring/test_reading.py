@@ -168,6 +168,8 @@ def test_whatever_is_changed_in_reading_is_said(domain, stated, note):
         (UNIT, "answer.csv", "no such file"),
         (UNIT, "x,weight\n0,0.5\n1,half", "Line 3: 'half' is not a number"),
         (UNIT, "x,weight\n0,0.5\n1,", "Line 3: A weight is missing"),
+        (UNIT, "x,weight\n#DIV/0!,0.01\n1,0.99", "Line 2: .* is not a number"),
+        (SQUARE, "x1,x2,weight\n,1,0.5\n1,1,0.5", "Line 2: A cell is empty"),
         (UNIT, "0,0,25\n1,0,75", "Decimal commas need semicolons"),
         (UNIT, "0.2\n0.8", "1 coordinate and then a weight"),
         (UNIT, '{"points": [0, 1], "weights": [1]}', "2 points, but 1 weights"),
