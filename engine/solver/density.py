@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..games.game import Game, Side
-from ..types import Flags, Floats, Integers, Mixture
+from ..types import Flags, Floats, Integers
 from .double_oracle import joined
 from .interior import solve_matrix
 from .solution import Offer, Solution, aim
@@ -57,7 +57,9 @@ def density(game: Game, solution: Solution) -> Offer:
 def _histogram(side: Side, solution: Solution, goal: float) -> _Histogram:
     """Cells and replies are kept as angles, whose even steps crowd both ends of a line."""
     game, line, other = side.game, side.domain, side.opponent.domain
-    heaviest, wanted = (HEAVIEST_AT_JUMPS, REPLIES_AT_JUMPS) if game.can_jump else (HEAVIEST, REPLIES)
+    heaviest, wanted = (
+        (HEAVIEST_AT_JUMPS, REPLIES_AT_JUMPS) if game.can_jump else (HEAVIEST, REPLIES)
+    )
     cuts, marks = np.linspace(0, 1, FIRST_CELLS + 1), np.linspace(0, 1, FIRST_REPLIES + 1)
     atoms = along(line, np.array([0.0, 1.0]))
     known = solution.players[1 - side.player].actions[-FIRST_REPLIES:]
@@ -132,9 +134,7 @@ def _better_atoms(
     return actions[best[gains[best] > (0.05 if side.game.can_jump else 2e-3) * side.game.spread]]
 
 
-def _tidy(
-    side: Side, atoms: Floats, weights: Floats, edges: Floats, masses: Floats
-) -> Strategy:
+def _tidy(side: Side, atoms: Floats, weights: Floats, edges: Floats, masses: Floats) -> Strategy:
     """Drop traces of weight. Cells that only outline separate peaks are no density."""
     order = np.argsort(atoms[:, 0])
     masses, held = masses * (masses > LIGHTEST), order[weights[order] > LIGHTEST]

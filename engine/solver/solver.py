@@ -18,7 +18,18 @@ from .double_oracle import MOST_ADDED, double_oracle, joined, seeds
 from .matrix import matrix
 from .maximin import cautious, pure_maximin
 from .mirror_prox import spread
-from .solution import AIM, MOST_STEPS, SLACK, WORK, Offer, Player, Solution, aim, is_closed, is_rounding
+from .solution import (
+    AIM,
+    MOST_STEPS,
+    SLACK,
+    WORK,
+    Offer,
+    Player,
+    Solution,
+    aim,
+    is_closed,
+    is_rounding,
+)
 from .strategy import Strategy, is_finite, is_line
 
 METHODS: dict[str, Callable[[Game, Solution], Offer]] = {
