@@ -4,12 +4,14 @@ import time
 from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
+
 from engine.games.build import build_game
 from engine.games.catalogue import find_game
 from engine.games.files import GameFile
 from engine.inputs import validated
 from engine.learners.registry import LEARNER_NAMES
-from engine.notebook import snapshots
+from engine.notebook import play, snapshots
 from engine.runs.slices import complete, warm_up
 from engine.runs.spec import read_spec
 from engine.self_play.tables import forget_tables
@@ -90,10 +92,58 @@ def other_learners() -> Iterator[Row]:
         ours = run_seconds(file, rounds=5000, feedback="expected", **both("optimistic"))
         yield Row(f"{name}, optimistic, expected feedback, 5000 rounds", ours, "s", plain)
     file = find_game("g2")
+    entropys = run_seconds(file, rounds=rounds)
+    for learner in LEARNER_NAMES[1:]:
+        ours = run_seconds(file, rounds=rounds, **both(learner))
+        yield Row(f"g2, {learner}, 10⁵ rounds over entropy's", ours / entropys, "times", at_most=3)
     for learner in LEARNER_NAMES:
-        for feedback, count in (("sampled", rounds), ("expected", rounds // 10)):
-            ours = run_seconds(file, rounds=count, feedback=feedback, **both(learner))
-            yield Row(f"g2, {learner}, {feedback} feedback, a round", ours / count * 1e6, "µs")
+        ours = run_seconds(file, rounds=10**4, feedback="expected", **both(learner))
+        yield Row(f"g2, {learner}, expected feedback, a round", ours / 10**4 * 1e6, "µs")
+
+
+def random_matrix(rows: int, columns: int) -> GameFile:
+    return validated(GameFile, {"matrix": np.random.default_rng(rows).normal(size=(rows, columns))})
+
+
+def matrices() -> Iterator[Row]:
+    for size in (3, 10, 30, 100, 300, 1000, 2000):
+        file = random_matrix(size, size)
+        plain = baselines.self_play_seconds_per_round(table_of(file)) * MILLION
+        ours = run_seconds(file, rounds=MILLION)
+        yield Row(f"Random {size} × {size} matrix, 10⁶ rounds", ours, "s", plain, least_ratio=20)
+
+
+def course() -> Iterator[Row]:
+    """The accuracy that each of a course's methods reaches, as a share of the payoff's range."""
+    smooth, large = ["g2", "gaussian-bell"], random_matrix(200, 300)
+    alternating = {"feedback": "expected", "updates": "alternating", "average": "linear"}
+    goals: list[tuple[str, int, dict[str, Any], list[tuple[str | GameFile, float]]]] = [
+        (
+            "rm+, alternating",
+            5000,
+            {"learner": "rm+", **alternating},
+            [*((name, 3e-4) for name in smooth), (large, 1e-5)],
+        ),
+        ("ftpl", 10**5, {"learner": "ftpl"}, [("g2", 3e-2), (large, 3e-2)]),
+        (
+            "Bandit",
+            MILLION,
+            {"feedback": "bandit"},
+            [*((name, 3e-2) for name in smooth), (random_matrix(5, 5), 1e-2)],
+        ),
+    ]
+    for method, rounds, options, games in goals:
+        for source, goal in games:
+            name = source if isinstance(source, str) else source.summary
+            game = build_game(find_game(source) if isinstance(source, str) else source)
+            share = play(game, rounds, **options).gap / game.spread
+            yield Row(f"{method}, {name}, gap at round {rounds:,}", share, "", at_most=goal)
+    for learner in ("ogda", "extragradient"):
+        end = play("bilinear", 5000, learner=learner)
+        away = float(np.hypot(end.x.drawn[0], end.y.drawn[0]))
+        yield Row(
+            f"{learner}, distance from the saddle of x·y at round 5000", away, "", at_most=1e-6
+        )
 
 
 def time_to_accuracy() -> Iterator[Row]:
@@ -117,4 +167,6 @@ def measure() -> Iterator[Row]:
     warm_up(everything=True)
     yield from entropy()
     yield from other_learners()
+    yield from matrices()
+    yield from course()
     yield from time_to_accuracy()
