@@ -223,8 +223,7 @@ def reproduce(
 ) -> None:
     """Write the paper's figures and tables as one HTML report, with the data as CSV."""
     from components.report.reproduce import reproduce
-
-    from .progress import progress_bar
+    from engine.progress import progress_bar
 
     with progress_bar("Reproducing") as show:
         report = reproduce(out, show)

@@ -66,15 +66,15 @@ def section(game: Game) -> Section:
 
 def payoff_chart(file: GameFile) -> Chart:
     # A table is quick to draw, and too large to be kept alive by a cache.
-    return _drawn(build_game(file)) if file.finite else _remembered(file)
+    return game_chart(build_game(file)) if file.finite else _remembered(file)
 
 
 @lru_cache(maxsize=64)
 def _remembered(file: GameFile) -> Chart:
-    return _drawn(build_game(file))
+    return game_chart(build_game(file))
 
 
-def _drawn(game: Game) -> Chart:
+def game_chart(game: Game) -> Chart:
     if on_two_lines(game):
         write = _entry if is_finite(game) else words.payoff
         low, high = (write(end, game.spread) for end in (game.low, game.high))

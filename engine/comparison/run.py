@@ -12,9 +12,10 @@ from ..learners.checks import BadStrategyError, check_points, check_strategy
 from ..learners.outline import outline
 from ..learners.projection import maximisers
 from ..schedules import Schedule
-from ..types import Floats, Integers, group, grouped
+from ..types import Floats, Integers, Mesh, group, grouped
 from . import sequences
-from .scenarios import Cone, Forms, Stage
+from .own import follow_points
+from .scenarios import Cone, Forms, Stage, Table
 
 ACTIONS, SIGNS = 0, 1  # streams of random numbers
 STEP_COST = 40  # what calling a step costs, in visits to a node
@@ -38,7 +39,7 @@ def _dependence(learner: Learner) -> Dependence:
 def round_cost(stage: Stage, learners: Sequence[Learner], repetitions: int, t: int) -> float:
     """Return the work of round t, in visits to a node or a repetition (about 10 ns each)."""
     nodes = len(stage.mesh) + STEP_COST
-    if isinstance(stage.rewards, Forms):
+    if not isinstance(stage.rewards, Cone):
         return nodes + sum(nodes + repetitions * (not each.picks_point) for each in learners)
     walks = min(repetitions, 3 * t**0.5 + 1)
     costs = [
@@ -88,6 +89,17 @@ class _LearnerState:
             check_strategy(self.learner, self.seat.masses)
             raise
 
+    def follow_table(self, mesh: Mesh, table: Table, sums: Floats, start: int, stop: int) -> Floats:
+        """Do as `follow` does, for a learner that picks points against someone's own rewards."""
+        self.kept[:], self.seat.position[:] = self.memories[0], self.positions[0]
+        rates = self.schedule(np.arange(start, stop, dtype=float))
+        step = self.kernel or self.learner.step
+        earned = follow_points(step, self.seat, mesh, table, sums, start, rates)
+        check_points(self.learner, self.domain, self.seat.position[None])
+        self.memories[0], self.positions[0] = self.kept, self.seat.position
+        self.earned += earned.sum()
+        return earned
+
     def end(self, expected: Floats, best: Floats, strategies: Floats, chosen: Integers) -> Stretch:
         """`best` is max U_t, with a row a round and a column a history."""
         summed = np.cumsum(np.append(self.expected, expected))[1:]
@@ -127,6 +139,8 @@ class Comparison:
         self._past: NDArray[Any]
         if isinstance(stage.rewards, Cone):
             self._past = np.zeros((2, repetitions), np.int64)
+        elif isinstance(stage.rewards, Table):
+            self._past = np.zeros((2, len(stage.mesh)))
         else:
             self._coordinates = np.vstack([stage.mesh.points.T, np.ones(len(stage.mesh))]).copy()
             self._past = np.zeros((2, len(self._coordinates), len(self._coordinates)))
@@ -146,9 +160,13 @@ class Comparison:
     def play(self, stop: int) -> list[Stretch]:
         """Play on to round `stop`."""
         rewards = self.stage.rewards
-        plays = (
-            self._signs(rewards, stop) if isinstance(rewards, Cone) else self._forms(rewards, stop)
-        )
+        match rewards:
+            case Cone():
+                plays = self._signs(rewards, stop)
+            case Forms():
+                plays = self._forms(rewards, stop)
+            case Table():
+                plays = self._table(rewards, stop)
         self.round = stop
         return plays
 
@@ -180,6 +198,20 @@ class Comparison:
             expected = each.follow(sequences.forms_loop, self.round, stop, forms, *tables, uniforms)
             strategy = each.seat.masses[None].copy()
             plays.append(each.end(expected, best, strategy, np.zeros(1, np.int64)))
+        return plays
+
+    def _table(self, table: Table, stop: int) -> list[Stretch]:
+        rewards, sums = self._extend(table.rewards[self.round : stop])
+        # Only a learner that picks points is shown a gradient, so the forms are left flat.
+        flat = np.zeros((len(rewards), *[self.stage.mesh.points.shape[1] + 1] * 2))
+        best, uniforms, plays = sums[1:].max(axis=1, keepdims=True), self._actions(stop), []
+        for each in self._states:
+            if each.learner.picks_point:
+                expected = each.follow_table(self.stage.mesh, table, sums, self.round, stop)
+            else:
+                given = flat, rewards, sums[:-1], uniforms
+                expected = each.follow(sequences.forms_loop, self.round, stop, *given)
+            plays.append(each.end(expected, best, each.seat.masses[None].copy(), np.zeros(1, int)))
         return plays
 
     def _signs(self, cone: Cone, stop: int) -> list[Stretch]:

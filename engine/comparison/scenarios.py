@@ -44,6 +44,17 @@ class Cone:
 
 
 @dataclass(frozen=True, slots=True, eq=False)
+class Table:
+    """Someone's own sequence: `rewards` is (rounds, n), from round 1.
+
+    `slopes` (n, d, k) turns the rises from a node to its neighbours into a gradient.
+    """
+
+    rewards: Floats
+    slopes: Floats
+
+
+@dataclass(frozen=True, slots=True, eq=False)
 class Stage:
     """A scenario in one dimension. Learners act on `mesh`; node i of `grid` is its `cells[i]`."""
 
@@ -51,7 +62,7 @@ class Stage:
     grid: Mesh
     mesh: Mesh
     cells: Integers
-    rewards: Forms | Cone
+    rewards: Forms | Cone | Table
 
 
 @dataclass(frozen=True, slots=True)

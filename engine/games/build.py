@@ -1,5 +1,6 @@
 """From a game file to a game that can be played."""
 
+from dataclasses import replace
 from functools import lru_cache, partial
 
 import numpy as np
@@ -15,10 +16,11 @@ from .files import GameFile
 from .functions import game_from_function
 from .game import Game
 from .matrices.game import listed_game, matrix_game
+from .python_games import PythonGame
 from .space import Space
 from .survey import survey
 
-__all__ = ["build_game", "game_from_function", "known_density"]
+__all__ = ["build_game", "built_from", "game_from_function", "known_density"]
 
 # In additions, for the table of the default meshes: a few seconds of work.
 COSTLIEST_TABLE = 4e9
@@ -29,10 +31,19 @@ Parameters = tuple[tuple[str, float], ...]
 
 def build_game(file: GameFile) -> Game:
     """Parse, check and measure a game. A fault is an `InputError` with the field "payoff"."""
+    if isinstance(file, PythonGame):
+        return file.build()
     if file.matrix:
         return matrix_game(file.matrix, file.domain_x, file.domain_y)
     rules = file.payoff, tuple(file.parameters.items()), file.domain_x, file.domain_y
     return _listed_game(*rules) if file.finite else _game(*rules)
+
+
+def built_from(file: GameFile) -> Game:
+    """Return a copy of `build_game`'s game, which equal rules share, that knows its file."""
+    game = replace(build_game(file))
+    object.__setattr__(game, "file", file)
+    return game
 
 
 def known_density(file: GameFile, player: int, actions: Floats) -> Floats | None:

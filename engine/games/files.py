@@ -102,6 +102,12 @@ class GameFile(Input):
         return self.domain_x.actions is not None and self.domain_y.actions is not None
 
     @property
+    def parameter_names(self) -> list[str]:
+        """Return the parameters that the payoff names or the file gives, each once."""
+        written = parameter_names(self.payoff) if self.payoff else []
+        return list(dict.fromkeys([*written, *self.parameters]))
+
+    @property
     def summary(self) -> str:
         """Return the payoff in a line: the formula as typed, or the size of the matrix."""
         return repr(self.matrix) if self.matrix else self.payoff

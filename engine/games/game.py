@@ -1,8 +1,9 @@
 """A zero-sum game, ready to be played."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from dataclasses import dataclass, field
+from textwrap import shorten
+from typing import TYPE_CHECKING, Any, SupportsIndex
 
 from ..domains.base import Domain
 from ..formula.program import Program
@@ -10,11 +11,12 @@ from ..types import Floats, Mesh
 
 if TYPE_CHECKING:
     from ..enclosure.prover import Prover
+    from .files import GameFile
 
 Pairwise = Callable[[Floats, Floats], Floats]
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Game:
     """Player 1 picks x and maximises the payoff; player 2 picks y and minimises it.
 
@@ -35,6 +37,20 @@ class Game:
     proved: bool = False  # whether brackets are, as they are for a formula and a matrix
     prover: "Prover | None" = None  # a formula's
     program: Program | None = None  # the payoff's formula, unless it is a function or a matrix
+    # How it was written, if the library made it. A changed copy has none.
+    file: "GameFile | None" = field(default=None, init=False)
+
+    def __repr__(self) -> str:
+        if self.file is None:
+            return f"<Game with payoffs from {self.low:g} to {self.high:g}>"
+        values = "".join(f", {name} = {value:g}" for name, value in self.file.parameters.items())
+        return f"<Game {shorten(self.file.summary.strip('<>') + values, 160, placeholder='…')}>"
+
+    def __reduce_ex__(self, protocol: SupportsIndex) -> str | tuple[Any, ...]:
+        """Pickle the file alone, since a compiled formula cannot be."""
+        from .build import built_from
+
+        return (built_from, (self.file,)) if self.file else super().__reduce_ex__(protocol)
 
     @property
     def spread(self) -> float:

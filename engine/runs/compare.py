@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..comparison.run import Comparison, Stretch, round_cost
-from ..comparison.scenarios import SCENARIOS, Cone, Stage
+from ..comparison.scenarios import SCENARIOS, Cone, Stage, Table
 from ..inputs import InputError
 from ..learners.base import Learner
 from ..learners.bounds import Bound
@@ -37,7 +37,7 @@ LONGEST_STRETCH = 4096
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class _Plan:
+class Plan:
     stage: Stage
     learners: list[Learner]
     schedules: list[Schedule]
@@ -58,9 +58,15 @@ def learner_names(spec: CompareSpec) -> tuple[str, ...]:
 
 
 @lru_cache(maxsize=16)
-def _plan(spec: CompareSpec, own: tuple[Learner, ...] = ()) -> _Plan:
+def _plan(spec: CompareSpec) -> Plan:
     stage = SCENARIOS[spec.scenario].stage(spec.dimension, spec.mesh)
-    setting, learners = stage.setting, list(own or map(find_learner, learner_names(spec)))
+    return plan_of(spec, stage, list(map(find_learner, learner_names(spec))))
+
+
+def plan_of(spec: CompareSpec, stage: Stage, chosen: list[Learner]) -> Plan:
+    """A caller's own rewards and learners, which no spec can name, may stand in for the spec's."""
+    setting = stage.setting
+    learners = [learner.on(setting.domain) for learner in chosen]
     schedules = [learner.schedule(spec.rate, setting) for learner in learners]
     bounds = [
         paper_bound(learner, setting)
@@ -69,12 +75,12 @@ def _plan(spec: CompareSpec, own: tuple[Learner, ...] = ()) -> _Plan:
         for learner, rate in zip(learners, schedules, strict=True)
     ]
     lower = worst_case(setting) if isinstance(stage.rewards, Cone) else None
-    return _Plan(stage, learners, schedules, bounds, lower)
+    return Plan(stage, learners, schedules, bounds, lower)
 
 
-def check(spec: CompareSpec, own: tuple[Learner, ...] = ()) -> None:
+def check(spec: CompareSpec, plan: Plan | None = None) -> None:
     """Refuse, without computing any of it, a comparison that would take too long."""
-    plan = _plan(spec, own)
+    plan = plan or _plan(spec)
     if spec.rounds * plan.cost(spec, spec.rounds) > MOST_COST:
         allowed = [t for t in frame_rounds(spec.rounds) if t * plan.cost(spec, t) <= MOST_COST]
         raise InputError(
@@ -114,7 +120,7 @@ def _strategies(stage: Stage, plays: list[Stretch]) -> Strategies:
     return Strategies(axis, densities.reshape(-1, *shape), positions)
 
 
-def _about(spec: CompareSpec, plan: _Plan) -> CompareAbout:
+def _about(spec: CompareSpec, plan: Plan) -> CompareAbout:
     learners = {
         learner.name: LearnerAbout(
             learner.title,
@@ -126,7 +132,7 @@ def _about(spec: CompareSpec, plan: _Plan) -> CompareAbout:
     }
     return CompareAbout(
         scenario=spec.scenario,
-        title=SCENARIOS[spec.scenario].title,
+        title=SCENARIOS[spec.scenario].title if spec.scenario in SCENARIOS else "Your own rewards",
         dimension=spec.dimension,
         rounds=spec.rounds,
         repetitions=spec.repetitions,
@@ -137,7 +143,7 @@ def _about(spec: CompareSpec, plan: _Plan) -> CompareAbout:
     )
 
 
-def _frame(spec: CompareSpec, plan: _Plan, t: int, plays: list[Stretch], fits: Floats) -> Frame:
+def _frame(spec: CompareSpec, plan: Plan, t: int, plays: list[Stretch], fits: Floats) -> Frame:
     learners = {}
     for learner, bound, play, fit in zip(plan.learners, plan.bounds, plays, fits, strict=True):
         low, high = np.quantile(play.realised, (0.1, 0.9)) / t
@@ -153,25 +159,24 @@ def _frame(spec: CompareSpec, plan: _Plan, t: int, plays: list[Stretch], fits: F
         )
     floor = plan.worst_case(t) if plan.worst_case else None
     numbers = CompareNumbers(t, floor, learners, _about(spec, plan) if t == 1 else None)
-    return Frame(write_numbers(numbers), asdict(_strategies(plan.stage, plays)))
+    # Strategies are drawn on the scenarios' cube, and someone's own rewards have any domain.
+    own = isinstance(plan.stage.rewards, Table)
+    return Frame(write_numbers(numbers), {} if own else asdict(_strategies(plan.stage, plays)))
 
 
 @lru_cache(maxsize=64)
 def _load_kernels(scenario: str, learners: tuple[Learner, ...]) -> None:
     spec = CompareSpec(scenario=scenario, dimension=1, repetitions=1, mesh=2)
-    _plan(spec, learners).comparison(spec).play(1)
+    plan_of(spec, SCENARIOS[scenario].stage(1, 2), list(learners)).comparison(spec).play(1)
 
 
 def advance(
-    spec: CompareSpec, checkpoint: Arrays | None, seconds: float, own: tuple[Learner, ...] = ()
+    spec: CompareSpec, checkpoint: Arrays | None, seconds: float, plan: Plan | None = None
 ) -> Slice:
-    """Work for about `seconds`. Stretches depend on the round alone, so slicing changes nothing.
-
-    A caller's `own` learners, which need not be registered, take the place of the spec's.
-    """
-    check(spec, own)
-    plan = _plan(spec, own)
-    if not own:
+    """Work for about `seconds`. Stretches depend on the round alone, so slicing changes nothing."""
+    check(spec, plan)
+    if plan is None:
+        plan = _plan(spec)
         _load_kernels(spec.scenario, tuple(plan.learners))
     started = time.perf_counter()
     comparison, frames = plan.comparison(spec), []

@@ -9,6 +9,7 @@ from ..learners.bounds import Bound
 from ..learners.registry import find_learner
 from ..regret.constants import why_still
 from ..self_play.options import Options
+from ..self_play.orbits import TRACED_ROUNDS
 from ..self_play.run import SelfPlay
 from ..self_play.snapshot import PlayerSnapshot, Snapshot
 from ..types import Arrays
@@ -25,7 +26,7 @@ from .play_frames import (
 from .spec import PlaySpec
 
 
-def start(spec: PlaySpec) -> SelfPlay:
+def start(spec: PlaySpec, traced: int = TRACED_ROUNDS) -> SelfPlay:
     return SelfPlay(
         build_game(spec.game),
         (find_learner(spec.learner_x), find_learner(spec.learner_y)),
@@ -37,6 +38,7 @@ def start(spec: PlaySpec) -> SelfPlay:
             updates=spec.updates,
             average=spec.average,
             mesh=spec.mesh,
+            traced=traced,
         ),
     )
 
@@ -49,14 +51,14 @@ def advance(spec: PlaySpec, checkpoint: Arrays | None, seconds: float) -> Slice:
     bounds, frames = loop.bounds(), []
     for snapshot in loop.legs(spec.rounds):
         if snapshot:
-            frames.append(_frame(loop, bounds, snapshot, last=loop.t == spec.rounds))
+            frames.append(frame_of(loop, bounds, snapshot, last=loop.t == spec.rounds))
         if time.perf_counter() - started >= seconds:
             break
     checkpoint = None if loop.t == spec.rounds else loop.checkpoint()
     return Slice(frames, checkpoint, loop.t / spec.rounds, time.perf_counter() - started)
 
 
-def _frame(loop: SelfPlay, bounds: list[Bound | None], snapshot: Snapshot, last: bool) -> Frame:
+def frame_of(loop: SelfPlay, bounds: list[Bound | None], snapshot: Snapshot, last: bool) -> Frame:
     t, game = snapshot.round, loop.game
     bound_x, bound_y = (None if bound is None else bound(t) * game.spread for bound in bounds)
     numbers = PlayNumbers(

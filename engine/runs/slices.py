@@ -1,6 +1,7 @@
 """Any run as a series of slices: pure functions from a checkpoint to frames and a checkpoint."""
 
 from collections.abc import Callable
+from functools import partial
 from importlib import import_module
 from types import ModuleType
 from typing import Any
@@ -41,15 +42,17 @@ def result(spec: RunSpec, frames: list[Frame], seconds: float) -> dict[str, Any]
 
 def complete(spec: RunSpec, on_progress: Progress = lambda share: None) -> dict[str, Any]:
     """Compute a whole run in this process, and return its `result`."""
-    return result(spec, *compute(spec, on_progress))
+    return result(spec, *to_the_end(partial(advance, spec), on_progress))
 
 
-def compute(spec: RunSpec, on_progress: Progress) -> tuple[list[Frame], float]:
+def to_the_end(
+    work: Callable[[Arrays | None, float], Slice], on_progress: Progress
+) -> tuple[list[Frame], float]:
     """Return a whole run's frames, of which the first and last have arrays, and its seconds."""
     frames: list[Frame] = []
     checkpoint, seconds = None, 0.0
     while True:
-        piece = advance(spec, checkpoint, SLICE_SECONDS)
+        piece = work(checkpoint, SLICE_SECONDS)
         frames += piece.frames
         frames[1:-1] = [Frame(frame.numbers) for frame in frames[1:-1]]
         checkpoint, seconds = piece.checkpoint, seconds + piece.seconds

@@ -26,7 +26,7 @@ def advance(spec: SolveSpec, checkpoint: Arrays | None, seconds: float) -> Slice
     frames: list[Frame] = []
     while not solution.finished and (not frames or time.perf_counter() - started < seconds):
         solution = improve(game, solution)
-        frames.append(_frame(solution))
+        frames.append(frame_of(solution))
     saved = None if solution.finished else _save(solution)
     return Slice(frames, saved, solution.progress, time.perf_counter() - started)
 
@@ -72,7 +72,7 @@ def _as_json(strategy: Strategy, domain: Domain) -> dict[str, Any]:
     }
 
 
-def _frame(solution: Solution) -> Frame:
+def frame_of(solution: Solution) -> Frame:
     numbers = {
         "round": solution.step,
         "mesh": [len(player.actions) for player in solution.players],

@@ -7,7 +7,6 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, ValidationInfo, field_validator, model_validator
 
-from ..formula.parser import parameter_names
 from ..games.files import GameFile, plain_name
 from ..games.matrices.matrix import BY_DIGEST
 from ..games.migrations import upgraded_game
@@ -238,9 +237,7 @@ def _swept_run(data: object) -> PlaySpec | SolveSpec:
 
 def axis_names(run: PlaySpec | SolveSpec) -> list[str]:
     """Return every name that a sweep of this run may vary, the game's parameters first."""
-    game = run.game
-    written = parameter_names(game.payoff) if game.payoff else []
-    parameters = list(dict.fromkeys([*written, *game.parameters]))
+    parameters = run.game.parameter_names
     settings = SWEPT if isinstance(run, PlaySpec) else {}
     return [
         *(f"set.{name}" if name in SWEPT or name in _COLUMNS else name for name in parameters),

@@ -9,7 +9,7 @@ from ..learners.checks import BadStrategyError
 from ..types import Floats, Integers
 from . import blocks
 from .options import Options
-from .orbits import TRACED_ROUNDS, has_orbit, orbit_places
+from .orbits import has_orbit, orbit_places
 from .player import Player
 from .pointwise import NO_TAPE, Tape, by_numpy, interpreter, new_tape
 from .rounds import (
@@ -43,7 +43,7 @@ class Loops:
     def __init__(self, x: Player, y: Player, options: Options):
         self._players, self._options, game = (x, y), options, x.side.game
         self._rules = Rules(FEEDBACKS[options.feedback], options.updates == "alternating", x.power)
-        self._traced = TRACED_ROUNDS if has_orbit(game) else 0
+        self._traced = options.traced if has_orbit(game) else 0
         learners = x.learner, y.learner
         self.in_blocks = (options.feedback, options.updates) == ("sampled", "simultaneous") and all(
             learner.exponential for learner in learners

@@ -10,6 +10,7 @@ from ..learners.starts import start_of
 from ..regret.constants import estimate_setting, estimate_smoothness
 from ..types import Floats
 from .bandit_player import BanditPlayer
+from .orbits import TRACED_ROUNDS
 from .player import Player
 from .point_player import PointPlayer
 
@@ -28,6 +29,7 @@ class Options:
     updates: str = "simultaneous"
     average: str = "uniform"
     mesh: int | None = None
+    traced: int = TRACED_ROUNDS  # how many rounds an orbit has one by one
 
 
 def with_mesh(options: Options, game: Game, learners: tuple[Learner, Learner]) -> Options:

@@ -5,7 +5,7 @@ import signal
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Annotated
 
@@ -13,9 +13,8 @@ import loky
 import psutil
 
 from ..inputs import InputError, count_between, validated
-from ..learners.base import Learner
-from ..learners.registry import lending
 from ..runs.slices import SLICE_SECONDS
+from ..runs.sources import given
 from ..runs.spec import SweepSpec
 from ..threads import ONE_THREAD
 from .points import Point
@@ -24,7 +23,6 @@ from .sweep import Sweep
 
 Workers = Annotated[int, count_between("The number of workers", 1, 256)]
 Timed = tuple[Point, float]
-Lent = Mapping[str, Learner]
 
 
 class Interrupted(KeyboardInterrupt):
@@ -39,14 +37,12 @@ def compute_sweep(
     spec: SweepSpec,
     workers: object = None,
     on_progress: Callable[[float], None] = lambda share: None,
-    lent: Lent | None = None,
 ) -> Sweep:
     """Compute every point, on as many cores as this process may use unless `workers` says."""
-    count: int = loky.cpu_count() if workers is None else validated(Workers, workers)
+    asked: dict[str, int] = validated(dict[str, Workers], given(workers=workers))
+    count = asked.get("workers") or loky.cpu_count()
     waiting, finished = deque(range(spec.size)), list[Timed]()
-    helpers = [
-        _Helper(spec, lent or {}, waiting, finished) for _ in range(min(count, spec.size) - 1)
-    ]
+    helpers = [_Helper(spec, waiting, finished) for _ in range(min(count, spec.size) - 1)]
 
     def so_far() -> Sweep:
         timed = finished.copy()
@@ -60,7 +56,7 @@ def compute_sweep(
             helper.start()
         while len(finished) < spec.size:
             if (index := _take(waiting)) is not None:
-                finished.append(_compute(spec, lent or {}, index, show))
+                finished.append(_compute(spec, index, show))
             else:
                 time.sleep(0.005)
             show()
@@ -80,27 +76,26 @@ def _take(waiting: deque[int]) -> int | None:
 
 
 def _compute(
-    spec: SweepSpec, lent: Lent, index: int, show: Callable[[float], None] = lambda share: None
+    spec: SweepSpec, index: int, show: Callable[[float], None] = lambda share: None
 ) -> Timed:
     checkpoint, seconds = None, 0.0
     try:
-        with lending(lent):
-            while True:
-                piece = advance_point(spec, index, checkpoint, SLICE_SECONDS)
-                checkpoint, seconds = piece.checkpoint, seconds + piece.seconds
-                if checkpoint is None:
-                    return Point.of(piece.frames[0]), seconds
-                show(piece.progress)
+        while True:
+            piece = advance_point(spec, index, checkpoint, SLICE_SECONDS)
+            checkpoint, seconds = piece.checkpoint, seconds + piece.seconds
+            if checkpoint is None:
+                return Point.of(piece.frames[0]), seconds
+            show(piece.progress)
     except InputError as error:
         return Point(index, str(error)), seconds
     except Exception as error:  # A payoff or a learner of the user's own may raise anything.
         return Point(index, f"{type(error).__name__}: {error}"), seconds
 
 
-_held: list[tuple[SweepSpec, Lent]] = []  # in a helper's process: the sweep that it works on
+_held: list[SweepSpec] = []  # in a helper's process: the sweep that it works on
 
 
-def _hold(caller: int, spec: SweepSpec, lent: Lent) -> None:
+def _hold(caller: int, spec: SweepSpec) -> None:
     def end_with_caller() -> None:
         with suppress(psutil.Error):
             parent = psutil.Process(caller)
@@ -109,21 +104,19 @@ def _hold(caller: int, spec: SweepSpec, lent: Lent) -> None:
         os._exit(0)
 
     threading.Thread(target=end_with_caller, daemon=True).start()
-    _held[:] = [(spec, lent)]
+    _held[:] = [spec]
 
 
 def _compute_held(index: int) -> Timed:
-    return _compute(*_held[0], index)
+    return _compute(_held[0], index)
 
 
 class _Helper(threading.Thread):
     """Feeds one process. It takes no point until that has started, so a short sweep never waits."""
 
-    def __init__(
-        self, spec: SweepSpec, lent: Lent, waiting: deque[int], finished: list[Timed]
-    ) -> None:
+    def __init__(self, spec: SweepSpec, waiting: deque[int], finished: list[Timed]) -> None:
         super().__init__(name="sweep-helper", daemon=True)
-        self._work, self._waiting, self._finished = (spec, lent), waiting, finished
+        self._spec, self._waiting, self._finished = spec, waiting, finished
         self._pool: loky.ProcessPoolExecutor | None = None
         self._changing = threading.Lock()
 
@@ -144,7 +137,7 @@ class _Helper(threading.Thread):
                 initargs=(signal.SIGINT, signal.SIG_IGN),
                 env=ONE_THREAD,
             )
-            started = pool.submit(_hold, os.getpid(), *self._work)
+            started = pool.submit(_hold, os.getpid(), self._spec)
         started.result()
         while (index := _take(self._waiting)) is not None:
             try:

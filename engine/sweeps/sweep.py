@@ -17,7 +17,7 @@ Row = dict[str, Any]
 _BRACKET = ("value_lower", "value_upper", "gap")
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Sweep:
     """`points` are those that have finished or failed, with the last name varying fastest."""
 
@@ -50,8 +50,7 @@ class Sweep:
             for point in self.points
         ]
 
-    @property
-    def curves(self) -> list[Row]:
+    def curve_rows(self) -> list[Row]:
         """Return a row for each frame of each run of self-play."""
         rows = []
         for point in self.done:

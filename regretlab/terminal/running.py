@@ -3,10 +3,9 @@
 import json
 
 from engine.inputs import InputError
+from engine.progress import progress_bar
 from engine.runs.slices import complete
 from engine.runs.spec import RunSpec
-
-from ..progress import progress_bar
 
 
 def run(spec: RunSpec, as_json: bool) -> None:

@@ -10,13 +10,13 @@ from rich.table import Table
 from components.report.tables import write_rows
 from engine import digits
 from engine.inputs import InputError, quoted
+from engine.progress import progress_bar
 from engine.runs.spec import SolveSpec, SweepSpec
 from engine.sweeps.bands import over_seeds
 from engine.sweeps.cores import Interrupted, compute_sweep
 from engine.sweeps.points import Point
 from engine.sweeps.sweep import Sweep
 
-from ..progress import progress_bar
 from .summaries import console, counted, printable
 
 MOST_FAILURES_SHOWN = 10

@@ -5,12 +5,13 @@ import pytest
 
 from engine.games.catalogue import find_game
 from engine.runs.frames import pack, unpack
-from engine.runs.slices import complete, compute
+from engine.runs.slices import complete
 from engine.sweeps.bands import over_seeds
 from engine.sweeps.cores import Interrupted, compute_sweep
 from engine.sweeps.points import Point
 from engine.sweeps.slices import advance_point
 from engine.sweeps.sweep import Sweep
+from tests.support.runs import frames_of
 from tests.support.sweeps import chase, chase_value, exactly, played, solved
 
 
@@ -46,7 +47,7 @@ def test_each_point_is_the_same_run_alone():
         assert (alone["spec"]["learner_y"], alone["spec"]["seed"]) == (row["learner"], row["seed"])
         for name in ("value_lower", "value_upper", "gap", "payoff"):
             assert row[name] == alone[name]
-        frames, _ = compute(spec.point(index), lambda share: None)
+        frames = frames_of(spec.point(index))
         assert point.curves["gap"].tolist() == [frame.numbers["gap"] for frame in frames]
 
 

@@ -1,0 +1,101 @@
+"""Several learners against one sequence of rewards."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import Annotated, Any
+
+from ..comparison.own import MOST_ACTIONS, array_stage, function_stage
+from ..comparison.scenarios import SCENARIOS, Stage
+from ..domains.points import Points
+from ..inputs import InputError, count_between, validated
+from ..learners.base import Learner
+from ..learners.registry import find_learner
+from ..progress import progress_bar
+from ..runs import compare as runs
+from ..runs.slices import result, to_the_end
+from ..runs.sources import given
+from ..runs.spec import SCENARIO_NAMES, CompareSpec
+from .arguments import DomainLike, RateLike, argument, by_name, domain_of, entry
+from .results import Comparison
+
+# Against someone's own rewards, unless others are chosen.
+USUAL_LEARNERS = ("entropy", "norm:1.5", "rm", "greedy")
+
+
+@entry
+def compare(
+    scenario: str | Iterable[Any] | Callable[[int, Any], Any],
+    *,
+    learners: Iterable[str | Learner] | str | Learner = (),
+    rounds: int | float | None = None,
+    rate: RateLike | None = None,
+    repetitions: int | None = None,
+    seed: int | None = None,
+    mesh: int | None = None,
+    dimension: int | None = None,
+    domain: DomainLike | int | None = None,
+    progress: bool | None = None,
+) -> Comparison:
+    """Run several learners against the same rewards, and return their regrets and slopes.
+
+    `scenario` is "quadratics", "alternating" or "random-signs", or rewards of your own: an array
+    with a row for each round and a column for each action, or a function `reward(t, s)` of the
+    round, from 1, and an action of `domain`. That is a domain, or a number of actions; a function's
+    is the interval (0, 1) unless it is given.
+
+    >>> rewards = [[0.5, 0]] + [[0, 1], [1, 0]] * 500
+    >>> round(compare(rewards, learners=["greedy"])["learners"]["greedy"]["regret"], 2)
+    0.5
+    """
+    named, lent = isinstance(scenario, str), dict[str, Learner]()
+    listed = isinstance(learners, Iterable) and not isinstance(learners, str)
+    with argument("learners"):
+        names = [by_name(each, lent) for each in (learners if listed else [learners])]  # type: ignore[union-attr]
+        chosen = [lent.get(str(name)) or find_learner(str(name)) for name in names]
+    options = given(rounds=rounds, rate=rate, repetitions=repetitions, seed=seed, mesh=mesh)
+    # A spec cannot name someone's own learners or rewards, so it checks only the other options.
+    spec: CompareSpec = validated(
+        CompareSpec,
+        ({"scenario": scenario} if named else {"scenario": SCENARIO_NAMES[0], "rate": "default"})
+        | {"learners": ["entropy" if name in lent else name for name in map(str, names)]}
+        | options
+        | given(dimension=dimension),
+    )
+    if named and domain is not None:
+        raise InputError("A named scenario has its own domain. Give its dimension.", "domain")
+    if named:
+        stage = SCENARIOS[spec.scenario].stage(spec.dimension, spec.mesh)
+        usual = SCENARIOS[spec.scenario].learners
+    elif dimension is not None:
+        raise InputError("Rewards of your own take a domain in place of a dimension.", "dimension")
+    else:
+        stage, usual = _own_stage(scenario, domain, spec, rounds is not None), USUAL_LEARNERS
+        played = {"rounds": len(stage.rewards.rewards), "dimension": stage.mesh.points.shape[1]}  # type: ignore[union-attr]
+        spec = spec.model_copy(update={"scenario": "own", **played})
+    with argument("learners"):
+        plan = runs.plan_of(spec, stage, list(dict.fromkeys(chosen or map(find_learner, usual))))
+    with progress_bar("Comparing", progress) as show:
+        frames, seconds = to_the_end(partial(runs.advance, spec, plan=plan), show)
+    comparison = Comparison(result(spec, frames, seconds))
+    if lent or not named:
+        del comparison["spec"]
+    comparison.frames = frames
+    return comparison
+
+
+def _own_stage(
+    rewards: Any, domain: DomainLike | int | None, spec: CompareSpec, cut: bool
+) -> Stage:
+    if isinstance(domain, int):
+        with argument("domain"):
+            counted = Annotated[int, count_between("The number of actions", 2, MOST_ACTIONS)]
+            domain = Points.numbered(validated(counted, domain), ())
+    where = None if domain is None else domain_of(domain, "domain")
+    try:
+        if callable(rewards):
+            return function_stage(rewards, where or domain_of((0, 1), ""), spec.rounds, spec.mesh)
+        if spec.mesh:
+            raise InputError("A table's columns are its mesh.", "mesh")
+        return array_stage(rewards, where, spec.rounds if cut else None)
+    except InputError as error:
+        raise InputError(str(error), error.field or "scenario") from None
