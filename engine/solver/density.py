@@ -88,14 +88,17 @@ def _histogram(side: Side, solution: Solution, goal: float) -> _Histogram:
         wide = np.diff(_share(cuts)) > NARROWEST
         missed = _better_atoms(side, solution, replies, finite.weights[1], finite.upper)
         missed = joined(atoms, missed)[len(atoms) :]
-        settled = turn > game.can_jump and (pieces * wide).max() <= 2 and not len(missed)
+        settled = turn > game.can_jump and (pieces * wide).max() <= 3 and not len(missed)
         if settled or turn == MOST_PASSES - 1 or pieces.sum() > MOST_CELLS:
             break
         pieces = np.maximum(pieces, EDGE_PIECES * _at_edges(masses, cuts)) * wide
         cuts, atoms = _split(cuts, pieces), np.vstack([atoms, missed])
-        if len(marks) and len(marks) < MOST_REPLIES:
+        # A reward that is level at far more replies than there are cells is level between them.
+        level = np.ptp(finite.weights[0] @ table) <= goal / 100
+        if len(marks) and len(marks) < MOST_REPLIES and not level:
             change = _hidden(table[:, : len(marks)], finite.weights[0], finite.lower)
-            marks = _split(marks, np.ceil(wanted * change / (change.sum() or 1.0)).astype(int))
+            shares = change / (change.sum() or 1.0)
+            marks = _split(marks, np.ceil(shares * wanted / (1 + turn)).astype(int))
     return _Histogram(_tidy(side, atoms, weights, edges, masses), finite.lower, work)
 
 

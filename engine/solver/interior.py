@@ -48,13 +48,13 @@ def solve_matrix(
     middle = floor / 2 + ceiling / 2
     unit = max(ceiling - floor, min(float(np.ptp(table)), 1e6 * gap) if gap else 0.0)
     unit = unit or float(np.ptp(table)) or 1.0
-    scaled = np.clip((table - middle) / unit, -LARGEST_ENTRY, LARGEST_ENTRY)
     prior = np.ones(rows + columns) if prior is None else prior / prior.mean()
+    # The equations have an unknown for each row, so the player with fewer actions takes the rows.
     if rows > columns:
-        path = _Path(-scaled.T, np.roll(prior, columns))
+        path = _Path((middle - table.T) / unit, np.roll(prior, columns))
         q, p = path.follow(gap / unit, centred)
     else:
-        path = _Path(scaled, prior)
+        path = _Path((table - middle) / unit, prior)
         p, q = path.follow(gap / unit, centred)
     return MatrixSolution((p, q), float((p @ table).min()), float((table @ q).max()), path.work)
 
@@ -64,9 +64,11 @@ class _Path:
 
     def __init__(self, table: Floats, prior: Floats):
         self.rows = rows = len(table)
-        self.table, self.prior, self.work = table, prior, 0.0
+        np.clip(table, -LARGEST_ENTRY, LARGEST_ENTRY, out=table)
+        self.prior, self.work = prior, 0.0
         # With a last row of −1, the columns' slacks are linear in (p, v).
         self.bordered = np.vstack([table, -np.ones(table.shape[1])])
+        self.table = self.bordered[:rows]
         self.sizes = np.square(self.bordered).max(axis=0)
         p, q = (part / part.sum() for part in np.split(prior, [rows]))
         earned, paid = table @ q, p @ table
@@ -129,6 +131,7 @@ class _Newton:
         if not small:
             root = table * np.sqrt(self.eased)
             system[: rows + 1, : rows + 1] = (root @ root.T).T
+            del root
         kept = table[:, stiff]
         system[: rows + 1, rows + 1 : -1] = -kept
         system[rows + 1 : -1, : rows + 1] = kept.T

@@ -11,12 +11,16 @@ from .solution import Offer, Solution
 from .strategy import Strategy
 from .tables import conceded, price
 
+LARGE_TABLE = 250_000
+
 
 def matrix(game: Game, solution: Solution) -> Offer:
     """Offer an answer that is exact but for rounding, and pure for a player who can be."""
     actions = [side.domain.mesh().points for side in game.sides]
     table = game.payoff(*actions)
-    finite = solve_matrix(table)
+    # The last digits take a third of the time, which matters only for a large table.
+    large = table.size > LARGE_TABLE
+    finite = solve_matrix(table, 1e-11 * scale(0.0, game.spread) * large)
     rounding = 4 * (finite.upper - finite.lower) + 1e-15 * abs(finite.lower)
     slack = 1e-12 * scale(finite.lower, game.spread) + abs(rounding)
     strategies = []
