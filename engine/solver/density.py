@@ -98,7 +98,7 @@ def _histogram(side: Side, solution: Solution, goal: float) -> _Histogram:
         if len(marks) and len(marks) < MOST_REPLIES and not level:
             change = _hidden(table[:, : len(marks)], finite.weights[0], finite.lower)
             shares = change / (change.sum() or 1.0)
-            marks = _split(marks, np.ceil(shares * wanted / (1 + turn)).astype(int))
+            marks = _split(marks, np.ceil(shares * wanted).astype(int))
     return _Histogram(_tidy(side, atoms, weights, edges, masses), finite.lower, work)
 
 

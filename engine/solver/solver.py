@@ -141,7 +141,7 @@ def _next_methods(game: Game, before: Solution, after: Solution, offer: Offer) -
         return ()
     # Where only the proof keeps the gap open, no other strategy would close it.
     attained = sum(player.attained for player in after.players)
-    reached = min(after.gap, 2 * attained) <= aim(game, after.lower, after.upper)
+    reached = min(after.gap, 2 * abs(attained)) <= aim(game, after.lower, after.upper)
     reached = reached or is_rounding(game, after.lower, after.upper)
     gaining = after.gap < 0.9 * before.gap
     if game.can_jump:

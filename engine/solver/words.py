@@ -1,12 +1,14 @@
-"""A strategy in the words of a textbook."""
+"""The solver's answer in the words of a textbook."""
 
 import numpy as np
 
 from .. import digits
 from ..domains.base import Domain
 from ..domains.points import Points
+from ..games.game import Game
 from ..types import Floats, Mixture
 from .atoms import MOST_MERGED, merged
+from .solution import is_closed
 from .strategy import Strategy
 
 MOST_NAMED = 12
@@ -47,6 +49,15 @@ def describe(domain: Domain, strategy: Strategy) -> str:
     mean_text, deviation_text = (place(domain, each, ROUGH / 10) for each in (mean, deviation))
     count = len(mixture.weights)
     return f"spread over {count:,} points, with mean {mean_text} and deviation {deviation_text}"
+
+
+def ending(game: Game, lower: float, upper: float, converged: bool) -> str:
+    """Say how a finished solver ended."""
+    if converged:
+        return "converged"
+    if is_closed(game, lower, upper):
+        return "found no better reply, but cannot rule one out"
+    return "stopped with the bracket still open"
 
 
 def place(domain: Domain, point: Floats, fineness: float = EXACT) -> str:
