@@ -126,19 +126,22 @@ def first_frames(server: Server) -> Iterator[Row]:
         yield Row(f"{title}: slowest ({slowest})", waits[slowest], at_most=0.5)
 
 
-def one_run(server: Server, game: str, viewers: int, most_ms: int) -> Iterator[Row]:
-    def watch(tab: Tab, number: int) -> list[float]:
+def one_run(server: Server, game: str, viewers: int) -> Iterator[Row]:
+    def watch(tab: Tab, number: int) -> tuple[list[float], list[float]]:
         def due(index: int) -> float:
             return start + (index + number / viewers * spread) / FRAMES_A_SECOND
 
-        delays, first = [], 0
+        waits, delays, first = [], [], 0
         while first < WATCHED_FRAMES:
             asked = due(max(0, first - FRAMES_IN_HAND))
             time.sleep(max(0, asked - time.perf_counter()))
-            first = tab.frame(first, FRAMES_A_REPLY - first % FRAMES_A_REPLY if first else 1)
-            # From when the page would ask, so that a viewer who falls behind shows in the figure.
-            delays.append(time.perf_counter() - asked)
-        return delays
+            after = tab.frame(first, FRAMES_A_REPLY - first % FRAMES_A_REPLY if first else 1)
+            # From when each was due, so that a viewer who falls behind shows in the figures.
+            now = time.perf_counter()
+            waits.append(now - asked)
+            delays += [max(0, now - due(index)) for index in range(first, after)]
+            first = after
+        return waits, delays
 
     # A class opens a link within a frame, at worst. A crowd takes as long as one reply lasts.
     spread = 1 if viewers == CLASS else FRAMES_A_REPLY
@@ -147,13 +150,11 @@ def one_run(server: Server, game: str, viewers: int, most_ms: int) -> Iterator[R
         tab.open(game, 1_000_000, seed=7)
     name = f"{viewers} viewers of one {game} run, {FRAMES_A_SECOND} frames a second each"
     start = time.perf_counter() + 0.5
-    delays, errors = together(tabs, watch, name)
-    yield Row(
-        f"{name}: p95",
-        1000 * float(np.percentile(np.concatenate(delays), 95)),
-        "ms",
-        at_most=most_ms,
-    )
+    found, errors = together(tabs, watch, name)
+    waits, delays = (1000 * np.concatenate(times) for times in zip(*found, strict=True))
+    yield Row(f"{name}: a reply, p95", float(np.percentile(waits, 95)), "ms", at_most=250)
+    yield Row(f"{name}: a frame's delay, p95", float(np.percentile(delays, 95)), "ms", at_most=100)
+    yield Row(f"{name}: the longest stall", float(delays.max()), "ms")
     yield errors
 
 
@@ -212,7 +213,7 @@ def measure() -> Iterator[Row]:
         together(tabs, lambda tab, _: tab.frame(last_frame(1_000_000)), "")
         yield from first_frames(server)
         for game in ("g2", "g3"):
-            yield from one_run(server, game, CLASS, 100)
+            yield from one_run(server, game, CLASS)
             yield from many_runs(server, game)
-        yield from one_run(server, "g2", CROWD, 250)
+        yield from one_run(server, "g2", CROWD)
         yield from memory(server)
