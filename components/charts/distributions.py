@@ -36,7 +36,7 @@ def distribution_chart(
         mean = np.average(mixture.points[:, :1], axis=0, weights=mixture.weights)
         figure["data"].append(_mean_mark(mean))
         bar = _tallest_bar(canvas, histogram[0])
-        middle = f"▲ marks the mean, {words.place(mean, canvas.domain.diameter / 10)}."
+        middle = f"▲ Mean {words.place(mean, canvas.domain.diameter / 10)}."
         remarks = (f"{middle} {bar}", *_missing_mass(canvas, known))
         return Chart(name, title, figure, _quartiles(canvas, mixture, rounds), remarks)
     atlas = canvas.atlas("Histogram", "KDE")

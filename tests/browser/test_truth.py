@@ -75,6 +75,12 @@ def test_offline_sliders_the_reference_downloads_and_links_all_say_so_and_recove
         cut_off(button(page, "Download game").click)
     cut_off(page.get_by_role("switch", name="Reference solution").click)
     expect(page.locator("[data-chart=play-x] .legend")).to_contain_text("Reference")
+    page.context.set_offline(True)
+    button(page, "Gallery").click()
+    button(page.get_by_role("dialog"), "Retry now").click()
+    page.context.set_offline(False)
+    expect(button(page, "Play: Silent duel")).to_be_visible()
+    page.keyboard.press("Escape")
     cut_off(page.get_by_role("link", name="Learn").click)
     expect(page).to_have_title(re.compile("^Learn"))
 
@@ -189,6 +195,24 @@ def test_refusals_name_the_limits_of_this_server(page):
         expect(box(page, label)).to_have_accessible_description("")
     page.goto("/?game=g2&rounds=0")
     expect(page.locator("#notice")).to_contain_text("1 and 1,000,000,000.")
+
+
+def test_the_form_offers_only_what_a_learner_uses_and_says_why_one_is_stuck(page):
+    page.goto("/?game=blotto&rounds=3&learner_x=gp&learner_y=norm:1.5")
+    expect(page.locator("[data-chart=play-x]")).to_contain_text("player 1 never moves")
+    second = page.get_by_role("group", name="Player 2")
+    rho = box(second, "Potential's ρ")
+    retype(rho, "1e6\n")
+    expect(rho).to_have_accessible_description(re.compile("between"))
+    limits = re.findall(r"\d+(?:\.\d+)?", page.locator("#rho_y-message").inner_text())[:2]
+    expect(second).to_contain_text("From {} to {}.".format(*limits))
+
+    retype(box(second, "Rate"), "3, 0.5")
+    box(second, "Learner").select_option("greedy")
+    expect(box(second, "Rate")).to_be_hidden()
+    button(page, "Run").click()
+    page.wait_for_url(re.compile("greedy"))
+    assert read_link(page.url).rate_y == "default"
 
 
 def test_an_uploaded_story_goes_with_its_formula(page):

@@ -1,6 +1,6 @@
 // Every request gets a deadline, and is tried again until it is answered or its page is left.
-import { actions, byId } from "./dom.js";
-import { onLeave, state, update, watch } from "./state.js";
+import { actions, all, byId } from "./dom.js";
+import { onLeave, state, update } from "./state.js";
 
 const plainFetch = window.fetch.bind(window);
 const AWAY = [502, 503, 504]; // what a proxy says for the server
@@ -8,7 +8,16 @@ let patience = 8000;
 /** @type {Set<() => void>} each ends one request's wait */
 const waits = new Set();
 
-const connected = (yes) => state.offline === yes && update({ offline: !yes });
+const banner = byId("offline");
+
+/** @param {boolean} yes */
+function connected(yes) {
+  // An open dialog lies over all else, and leaves nothing else to press.
+  const host = (!yes && all("dialog[open]").at(-1)) || document.body;
+  if (banner.parentNode !== host) host.append(banner);
+  banner.hidden = yes;
+  if (state.offline === yes) update({ offline: !yes });
+}
 
 async function attempt(address, options) {
   const control = new AbortController();
@@ -62,7 +71,3 @@ const retry = () => waits.forEach((end) => end());
 actions({ retry });
 addEventListener("online", retry);
 onLeave(() => connected(true));
-watch(
-  () => state.offline,
-  (offline) => (byId("offline").hidden = !offline),
-);
