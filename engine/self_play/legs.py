@@ -1,6 +1,7 @@
 """One leg of self-play: hand both players to the fastest loop that can play them."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -21,7 +22,15 @@ from .rounds import (
     compiled_rounds,
     play_rounds,
 )
-from .tables import NO_REWARDS, Rewards, Tables, affordable, exact_table, tables_for
+from .tables import (
+    NO_REWARDS,
+    Rewards,
+    Tables,
+    affordable,
+    exact_table,
+    most_rounds_at_once,
+    tables_for,
+)
 
 # Nodes times rounds in a leg, for the ways to play from fastest to slowest: some tens of
 # milliseconds, which is how soon a run can yield to another.
@@ -55,14 +64,14 @@ class Loops:
         tapes = [new_tape(side) if self._off_mesh else NO_TAPE for side in game.sides]
         self._tapes = [tape or NO_TAPE for tape in tapes]
         self._compiled = None not in (*tapes, x.kernel, y.kernel)
-        self.longest = self._longest_leg()
         # Loading the loops is no part of a run's computing time.
         if self.in_blocks:
             blocks.compiled_blocks()
         if self._compiled and (self._traced or not self.in_blocks):
             compiled_rounds(), interpreter(self._off_mesh)
 
-    def _longest_leg(self) -> int:
+    @cached_property
+    def longest(self) -> int:
         x, y = self._players
         game, size_x, size_y = x.side.game, len(x.mesh), len(y.mesh)
         nodes = max(size_x + size_y, 2000 if self.in_blocks else 200)
@@ -71,6 +80,8 @@ class Loops:
             leg = min(leg, LEG_OF_EXPECTATIONS // (size_x * size_y))
         if self._off_mesh or not affordable(game, size_x * size_y):
             leg = min(leg, int(LEG_OF_NEW_ROWS / (max(game.entry_cost, 1) * nodes)))
+        if not (self._off_mesh or self._exact):
+            leg = min(leg, most_rounds_at_once(game, self._options.mesh) or leg)
         return max(1, leg if self._compiled else min(leg, LEG_IN_PYTHON))
 
     def play(self, first: int, last: int) -> Leg:

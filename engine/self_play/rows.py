@@ -14,6 +14,10 @@ ENTRIES_AT_ONCE = 2**18
 RowFunction = Callable[[Floats, Floats], Floats]
 
 
+def rows_held(width: int) -> int:
+    return max(1, MOST_BYTES // (4 * width))
+
+
 def shared_start(old: Floats, new: Floats) -> int:
     """Return how many leading points two lists have in common."""
     length = min(len(old), len(new))
@@ -30,7 +34,7 @@ class RowCache:
     def __init__(self, function: RowFunction, own: Floats, other: Floats, spare: int):
         self._function, self._own, self._other = function, own, other
         width, height = len(own) + spare, len(other) + spare
-        capacity = min(height, max(1, MOST_BYTES // (4 * width)))
+        capacity = min(height, rows_held(width))
         self.complete = capacity == height
         self.rows: Singles = np.empty((capacity, width), np.float32)
         self.slots: Integers = np.full(height, -1)

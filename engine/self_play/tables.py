@@ -12,7 +12,7 @@ from ..inputs import InputError
 from ..types import Floats, Integers, Singles
 from .factors import factorise, for_player
 from .refinement import MOST_ADDED
-from .rows import RowCache
+from .rows import RowCache, rows_held
 
 # Up to this many entries, the whole table is cheaper than fetching rows as they are played.
 EAGER_ENTRIES = 2**24
@@ -22,6 +22,8 @@ FACTORED_ENTRIES = 2**29
 LEAST_FACTORED = 2**12
 # In additions: some ten seconds. Nothing can interrupt the building of a whole table.
 COSTLIEST_WHOLE = 1.6e10
+# In additions: about a tenth of a second.
+LEG_OF_EVICTED_ROWS = 1.5e8
 
 
 class Rewards(NamedTuple):
@@ -63,6 +65,14 @@ def affordable(game: Game, entries: int) -> bool:
     return entries * game.entry_cost <= COSTLIEST_WHOLE
 
 
+def most_rounds_at_once(game: Game, mesh_size: int | None) -> int | None:
+    """Bound a leg if the table is too large to keep, so that every round may need two new rows."""
+    size_x, size_y = (len(side.mesh(mesh_size).points) for side in game.sides)
+    if size_y <= rows_held(size_x) or tables_for(game, mesh_size).factored:
+        return None
+    return max(1, int(LEG_OF_EVICTED_ROWS / (max(game.entry_cost, 1) * (size_x + size_y))))
+
+
 class Tables:
     """Shared by all runs of one game and mesh. `hold` switches to one run's added nodes."""
 
@@ -76,6 +86,10 @@ class Tables:
         self._factored: list[Rewards] = []
         small = self._affordable and LEAST_FACTORED <= entries <= FACTORED_ENTRIES
         self._factors = factorise(self._table, *self._mesh) if small else None
+
+    @property
+    def factored(self) -> bool:
+        return self._factors is not None
 
     def hold(self, xs: Floats, ys: Floats) -> None:
         if self._nodes and xs is self._nodes[0] and ys is self._nodes[1]:
