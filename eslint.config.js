@@ -1,4 +1,5 @@
 // The oldest browsers are in package.json. tsconfig.json keeps out the methods that they lack.
+import css from "@eslint/css";
 import js from "@eslint/js";
 import compat from "eslint-plugin-compat";
 import globals from "globals";
@@ -15,8 +16,43 @@ const forbidden = {
   "ExportNamedDeclaration > VariableDeclaration > VariableDeclarator[id.type!='Identifier']": "Export one name.",
 };
 
+// Safari 15.4 has all that every browser had by 2021. It also has these, or looks fine without them.
+const styles = {
+  available: 2021,
+  allowProperties:
+    `accent-color appearance backdrop-filter color-scheme contain forced-color-adjust hyphens mask outline
+    overscroll-behavior paint-order print-color-adjust resize rotate scale scroll-behavior scrollbar-gutter
+    scrollbar-width text-wrap translate user-select`.split(/\s+/),
+  allowPropertyValues: {
+    "align-self": ["start", "end"],
+    "font-family": ["ui-monospace", "math"],
+    "overflow-wrap": ["anywhere"],
+  },
+  allowFunctions: ["fit-content"],
+  allowSelectors: ["has", "focus-visible", "backdrop", "marker"],
+  allowUnits: ["dvh", "svh"],
+};
+const PREFIXED = /^(user-select|backdrop-filter|hyphens|text-size-adjust|mask(-[a-z]+)?)$/;
+const prefixes = {
+  create: (context) => ({
+    Block({ children }) {
+      const names = children.map((child) => child.property);
+      for (const node of children.filter(({ property }) => PREFIXED.test(property))) {
+        const message = `Write -webkit-${node.property} beside it.`;
+        if (!names.includes(`-webkit-${node.property}`)) context.report({ node, message });
+      }
+    },
+  }),
+};
+
 export default [
-  js.configs.recommended,
+  {
+    files: ["assets/css/**/*.css"],
+    language: "css/css",
+    plugins: { css, webkit: { rules: { prefixes } } },
+    rules: { "css/use-baseline": ["error", styles], "webkit/prefixes": "error" },
+  },
+  { ...js.configs.recommended, files: ["**/*.js"] },
   {
     ...compat.configs["flat/recommended"],
     files: ["assets/js/**/*.js"],

@@ -19,8 +19,15 @@ LOCK = ROOT / "requirements.lock"
 PIP_INSTALL = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
 
 # How each package manager installs, and its names for what we need where they are not ours.
+DEBIAN = {
+    "redis": "redis-server",
+    "ip": "iproute2",
+    "firefox": "firefox-esr",
+    "webkit": "webkit2gtk-driver",
+    "xvfb-run": "xvfb xauth",
+}
 MANAGERS = {
-    "apt-get": (["install", "-y", "--no-install-recommends"], {"redis": "redis-server"}),
+    "apt-get": (["install", "-y", "--no-install-recommends"], DEBIAN),
     "dnf": (["install", "-y"], {}),
     "apk": (["add"], {}),
     "pacman": (["-S", "--noconfirm"], {"redis": "valkey"}),
@@ -48,7 +55,7 @@ def install_from_system(package: str) -> bool:
     if manager == "apt-get":
         os.environ["DEBIAN_FRONTEND"] = "noninteractive"
         succeeds(manager, "update", "-qq")
-    return succeeds(manager, *arguments, names.get(package, package))
+    return succeeds(manager, *arguments, *names.get(package, package).split())
 
 
 class Stamp:
@@ -108,7 +115,7 @@ def obtain_programs() -> None:
     def missing(program: str) -> bool:
         return not succeeds(PYTHON, "-m", "tests.support.programs", program, quiet=True)
 
-    for program in ("redis", "git", "chromium"):
+    for program in ("redis", "git", "ip", "openssl", "chromium", "firefox", "webkit", "xvfb-run"):
         if missing(program):
             install_from_system(program)
     # Ubuntu's package is only a pointer to a snap, so even root may need the download.
@@ -158,7 +165,7 @@ def check_scripts() -> list[bool]:
     scripts = ("assets/js", "tests/scripts", "eslint.config.js")
     checks = [
         ("prettier/bin/prettier.cjs", "--check", *scripts),
-        ("eslint/bin/eslint.js", *scripts),
+        ("eslint/bin/eslint.js", *scripts, "assets/css"),
         ("typescript/bin/tsc",),
     ]
     return [succeeds(node, ROOT / "node_modules" / tool, *options) for tool, *options in checks]

@@ -10,6 +10,7 @@ import "./playback/transport.js";
 import "./playback/keys.js";
 import "./playback/phone.js";
 import "./editor/formula.js";
+import "./editor/formula_height.js";
 import "./editor/game_files.js";
 import "./editor/matrix/editor.js";
 import "./editor/picker.js";

@@ -24,6 +24,10 @@ _DOCUMENT = """<!DOCTYPE html>
   </head>
   <body>
     <noscript>Regret Lab needs JavaScript to draw its plots.</noscript>
+    <p class="too-old">
+      This browser is too old for Regret Lab, which needs iOS or Safari 15.4, Chrome 105 or
+      Firefox 121. Update it, or open the link on another device.
+    </p>
     <p id="offline" class="offline" role="alert" hidden>
       The server cannot be reached. Trying again…
       <button type="button" class="small" data-action="retry">Retry now</button>
