@@ -54,7 +54,12 @@ def register(app: Dash, scenes: Mapping[str, Scene]) -> None:
             return {"job": _UNKNOWN}
         indices = range(wish.first, max(wish.first, status.frames), wish.stride)[: wish.count]
         return {
-            "job": {"state": status.state, "frames": status.frames, "error": status.error},
+            "job": {
+                "state": status.state,
+                "frames": status.frames,
+                "error": status.error,
+                "field": status.error_field,
+            },
             "frames": _reply(scenes, wish.key, wish.view, indices) if indices else None,
         }
 

@@ -96,7 +96,7 @@ class Queue:
             elif outcome.kind == "done":
                 _append(store, task.key, run["frames"], outcome)
             elif outcome.kind == "failed":
-                _fail(store, task.key, outcome.error)
+                _fail(store, task.key, outcome.error, outcome.error_field)
             elif run["crashes"] + 1 >= MOST_CRASHES:
                 times = f"{MOST_CRASHES} times in a row ({outcome.error})"
                 _fail(store, task.key, f"This run was given up: its worker died {times}.")
@@ -137,7 +137,8 @@ def _finish(store: Connection, key: str, frames: int) -> None:
     log.info("Run %s finished with %d frames", key, frames)
 
 
-def _fail(store: Connection, key: str, error: str) -> None:
-    query = "UPDATE results SET state = 'failed', error = ?, step = step + 1 WHERE key = ?"
-    store.execute(query, (error, key))
+def _fail(store: Connection, key: str, error: str, field: str = "") -> None:
+    query = """UPDATE results SET state = 'failed', error = ?, error_field = ?, step = step + 1
+               WHERE key = ?"""
+    store.execute(query, (error, field, key))
     log.warning("Run %s failed: %s", key, error)

@@ -39,6 +39,7 @@ class Outcome:
     checkpoint: bytes | None = None
     progress: float = 0
     seconds: float = 0
+    error_field: str = ""
 
 
 Report = Callable[[Task, Outcome], None]

@@ -51,7 +51,7 @@ def compute(task: Task) -> Outcome:
             seconds=float(piece.seconds),
         )
     except InputError as error:
-        return Outcome("failed", str(error))
+        return Outcome("failed", str(error), error_field=error.field)
     except MemoryError:
         return Outcome("failed", "The server ran out of memory for this run. Try a smaller mesh.")
     except Exception as error:

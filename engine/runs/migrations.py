@@ -96,7 +96,12 @@ CREATE TABLE points (
 );
 """
 
-STEPS = [RUNS, KEYED_BY, SECRET, SPEC_BYTES, SWEEPS]
+ERROR_FIELD = """
+-- The field of the spec that a failure is about, such as 'mesh'.
+ALTER TABLE results ADD COLUMN error_field TEXT NOT NULL DEFAULT '';
+"""
+
+STEPS = [RUNS, KEYED_BY, SECRET, SPEC_BYTES, SWEEPS, ERROR_FIELD]
 
 
 def migrate(connection: Connection, version: int) -> None:

@@ -29,12 +29,14 @@ class Status:
     seconds: float  # computing time
     error: str  # why it failed, fit to show as text
     dropped: bool  # stopped because its frames were deleted for space; `watch` brings them back
+    error_field: str  # the field of the spec that `error` is about, if any
 
     @classmethod
     def of(cls, row: sqlite3.Row) -> "Status":
         dropped = row["state"] == "dropped"
         state: State = "stopped" if dropped else row["state"]
-        return cls(state, row["frames"], row["progress"], row["seconds"], row["error"], dropped)
+        facts = row["frames"], row["progress"], row["seconds"], row["error"]
+        return cls(state, *facts, dropped, row["error_field"] if row["error"] else "")
 
 
 def result_key(spec: RunSpec) -> str:

@@ -151,3 +151,11 @@ def test_a_large_matrix_is_read_once_and_counts_by_its_size(open_service):
         service.save("a", key, "Large")
     with pytest.raises(InputError, match="at most 399 nodes"):
         open_service(max_mesh=399).submit(PlaySpec(game=game), "a")
+
+
+def test_a_failure_keeps_the_field_at_fault_until_the_next_try(service):
+    spec = play(mesh=50_000, feedback="expected")
+    key = service.submit(spec, "a")
+    service.drain()
+    assert (service.status(key).state, service.status(key).error_field) == ("failed", "mesh")
+    assert service.status(service.submit(spec, "a")).error_field == ""
