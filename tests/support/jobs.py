@@ -1,5 +1,7 @@
 """Runs through the job service, and the numbers that they must end on."""
 
+import json
+
 from engine.games.catalogue import find_game
 from engine.runs.frames import pack
 from engine.runs.spec import PlaySpec
@@ -19,7 +21,8 @@ def ended(service, key):
 
 
 def exactly(frames):
-    return [(frame.numbers, pack(frame.arrays)) for frame in frames]
+    """Return frames as the store holds them, where a tuple is a list."""
+    return [(json.loads(json.dumps(frame.numbers)), pack(frame.arrays)) for frame in frames]
 
 
 def stored(service, key):
