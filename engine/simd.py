@@ -83,8 +83,9 @@ def scale_to_one(masses: Floats) -> None:
         masses[node] *= factor
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@njit(cache=True, nogil=True, fastmath={"reassoc", "contract"})
 def inner(masses: Floats, values: Floats) -> float:
+    """Return Σ masses·values over the masses. It is not finite if some value is not."""
     total = 0.0
     for node in range(len(masses)):
         total += masses[node] * values[node]

@@ -65,9 +65,11 @@ def compiled(step: Step) -> Any | None:
 
 @cache
 def pointer(kernel: Any) -> Any:
-    """Look up a kernel's address once. numba would do it again, slowly, at each call."""
+    """Look up a kernel's address and type once. numba would do it again, slowly, at each call."""
     (result,) = kernel.overloads.values()
-    return CompileResultWAP(result)
+    wrapper: Any = CompileResultWAP(result)
+    wrapper._numba_type_ = types.FunctionType(result.signature)
+    return wrapper
 
 
 def no_rate(setting: Setting) -> Schedule:

@@ -2,28 +2,30 @@
 
 import numpy as np
 
+from ..kernels import njit
+from ..potentials.entropy import gibbs_masses
 from ..schedules import Schedule
+from ..types import Floats
 from .base import Dependence, Learner, Seat, Setting
 from .bounds import Bound
 
 EXP_CONCAVE = "Table 1, exp-concave rewards"
 
 
+@njit(cache=True, nogil=True, fastmath=True)
+def _mean_offset(masses: Floats, coordinates: Floats, origin: float) -> float:
+    offset = 0.0
+    for node in range(len(masses)):
+        offset += masses[node] * (coordinates[node] - origin)
+    return offset
+
+
 def mean_step(seat: Seat, t: int, rate: float) -> None:
     """s_(t+1) is the mean of the density proportional to exp(α·U_t)."""
-    nodes, total, position = seat.nodes, seat.total, seat.position
-    highest, mass = total.max(), 0.0
-    position[:] = 0.0
-    for node in range(len(total)):
-        score = rate * (total[node] - highest)
-        # Late in a run most nodes weigh less than rounding, and exp is most of the cost.
-        if score > -50:
-            weight = seat.weights[node] * np.exp(score)
-            mass += weight
-            for axis in range(len(position)):
-                position[axis] += weight * (nodes[node, axis] - nodes[0, axis])
-    for axis in range(len(position)):
-        position[axis] = nodes[0, axis] + position[axis] / mass
+    gibbs_masses(seat.total, rate, seat.weights, seat.masses)
+    for axis in range(len(seat.position)):
+        origin = seat.nodes[0, axis]
+        seat.position[axis] = origin + _mean_offset(seat.masses, seat.nodes[:, axis], origin)
 
 
 def _exp_concave_rate(setting: Setting) -> Schedule:

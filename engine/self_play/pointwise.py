@@ -18,6 +18,7 @@ from ..formula.evaluation import STEEPEST
 from ..formula.operations import OPERATIONS
 from ..games.game import Side
 from ..kernels import njit
+from ..simd import inner
 from ..types import Floats, Integers
 from .tables import scaled_rewards
 
@@ -94,18 +95,35 @@ def _dispatcher(functions: Sequence[tuple[Any, int]], first: int = 0) -> Any:
     function, arguments = functions[0]
 
     def apply(code: int, table: Floats, lanes: int, out: int, a: int, b: int, c: int) -> None:
+        values, left, right, third = table[out], table[a], table[b], table[c]
         for lane in range(lanes):
             if arguments == 1:
-                table[out, lane] = function(table[a, lane])
+                values[lane] = function(left[lane])
             elif arguments == 2:
-                table[out, lane] = function(table[a, lane], table[b, lane])
+                values[lane] = function(left[lane], right[lane])
             else:
-                table[out, lane] = function(table[a, lane], table[b, lane], table[c, lane])
+                values[lane] = function(left[lane], right[lane], third[lane])
 
     return _kernel(apply)
 
 
 _apply = _dispatcher(list(_SCALAR.values()))
+
+
+@_kernel
+def _load_others(
+    registers: Floats, at: int, others: Floats, weights: Floats, index: int
+) -> tuple[int, int]:
+    """Fill lanes with the next opposing points that have mass. Return the next index, and lanes."""
+    lanes = 0
+    while index < len(others) and lanes < LANES:
+        if weights[index] > LEAST_MASS:
+            for axis in range(others.shape[1]):
+                registers[at + axis, lanes] = others[index, axis]
+            registers[-1, lanes] = weights[index]
+            lanes += 1
+        index += 1
+    return index, lanes
 
 
 def _interpret(
@@ -115,29 +133,35 @@ def _interpret(
     steps = len(tape.code) if len(gradient) else reward_steps
     rewards[:] = 0
     gradient[:] = 0
-    many = len(own) > 1
-    pair, pairs, check = 0, len(own) * len(others), 0.0
-    while pair < pairs:
-        first, lanes = pair, 0
-        while pair < pairs and lanes < LANES:
-            mine, theirs = (pair, 0) if many else (0, pair)
-            pair += 1
-            if weights[theirs] > LEAST_MASS:
-                for axis in range(own.shape[1]):
-                    registers[own_at + axis, lanes] = own[mine, axis]
-                for axis in range(others.shape[1]):
-                    registers[others_at + axis, lanes] = others[theirs, axis]
-                registers[-1, lanes] = weights[theirs]
-                lanes += 1
+    many, pair, check = len(own) > 1, 0, 0.0
+    while pair < len(own) * len(others):
+        first = pair
+        if many:
+            lanes = min(LANES, len(own) - first)
+            pair += lanes
+            for axis in range(own.shape[1]):
+                for lane in range(lanes):
+                    registers[own_at + axis, lane] = own[first + lane, axis]
+            for axis in range(others.shape[1]):
+                registers[others_at + axis, :lanes] = others[0, axis]
+            registers[-1, :lanes] = weights[0]
+        else:
+            pair, lanes = _load_others(registers, others_at, others, weights, first)
+            for axis in range(own.shape[1]):
+                registers[own_at + axis, :lanes] = own[0, axis]
         for step in range(steps):
             code, out, a, b, c = tape.code[step]
             _apply(code, registers, lanes, out, a, b, c)
-        for lane in range(lanes):
-            reward = registers[-1, lane] * registers[tape.outputs[0], lane]
-            rewards[first + lane if many else 0] += reward
-            check += reward
-            for axis in range(len(gradient)):
-                gradient[axis] += registers[-1, lane] * registers[tape.outputs[1 + axis], lane]
+        shares, values = registers[-1, :lanes], registers[tape.outputs[0]]
+        mean = inner(shares, values)
+        check += mean
+        if many:
+            for lane in range(lanes):
+                rewards[first + lane] = shares[lane] * values[lane]
+        else:
+            rewards[0] += mean
+        for axis in range(len(gradient)):
+            gradient[axis] += inner(shares, registers[tape.outputs[1 + axis]])
     for axis in range(len(gradient)):
         check += gradient[axis]
     return bool(np.isfinite(check))
