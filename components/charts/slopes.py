@@ -77,10 +77,22 @@ def _notes(about: CompareAbout, printed: bool, unfitted: bool) -> list[str]:
     table = printed_table(about.scenario, about.dimension)
     if table and printed:
         notes.append(f"The paper's are from {table.label}, to compare at round {table.rounds:,}.")
+        spreads = [
+            f"{label(name)} {low:.2f} to {high:.2f}".replace(" -", " −")
+            for name, (low, high) in table.spreads.items()
+            if name in about.learners
+        ]
+        if spreads:
+            notes.append(f"Ours depend on the sequence. Seeds 0 to 9 end on: {', '.join(spreads)}.")
     elif table and about.rate != "paper":
         notes.append("Set the rate to 'paper' to see the paper's slopes beside these.")
     else:
         notes.append("The paper prints no slopes for this comparison.")
+    if about.scenario == "quadratics" and "ewoo" in about.learners and about.rate == "paper":
+        notes.append(
+            "EWOO does well here because it starts at the centre, which is the best action in the "
+            "long run, and hardly moves. Never moving at all does better still."
+        )
     if unfitted:
         notes.append("A slope needs a few rounds, with positive regret in each.")
     return notes

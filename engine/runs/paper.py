@@ -1,6 +1,6 @@
 """The runs behind the supplement's figures, and the numbers printed in its tables."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 
 from ..comparison.scenarios import SCENARIOS
@@ -22,6 +22,9 @@ class PrintedTable:
     label: str
     rounds: int
     slopes: dict[str, tuple[float, float]]
+    # Where the sequence is random: our steepest and flattest slope over the seeds 0 to 9.
+    # tests/compare/test_paper.py measures them afresh.
+    spreads: dict[str, tuple[float, float]] = field(default_factory=dict)
 
 
 PRINTED_TABLES = {
@@ -36,6 +39,14 @@ PRINTED_TABLES = {
             "entropy": (-0.519, -0.446),
             "norm:1.5": (-0.452, -0.333),
         },
+        {
+            "gp": (-0.62, -0.44),
+            "ogd": (-0.94, -0.82),
+            "ftal": (-0.72, -0.68),
+            "ewoo": (-0.79, -0.50),
+            "entropy": (-0.52, -0.51),
+            "norm:1.5": (-0.45, -0.44),
+        },
     ),
     ("quadratics", 3): PrintedTable(
         "Table 2 (n = 3)",
@@ -47,6 +58,14 @@ PRINTED_TABLES = {
             "ewoo": (-0.676, -0.888),
             "entropy": (-0.481, -0.439),
             "norm:1.5": (-0.396, -0.286),
+        },
+        {
+            "gp": (-0.74, -0.48),
+            "ogd": (-0.96, -0.87),
+            "ftal": (-0.67, -0.60),
+            "ewoo": (-1.02, -0.32),
+            "entropy": (-0.49, -0.48),
+            "norm:1.5": (-0.41, -0.39),
         },
     ),
     # The paper gives no length for this run. Its bound's slope of −0.446 implies about 10,000.

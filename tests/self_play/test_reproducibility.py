@@ -55,11 +55,13 @@ def test_a_run_is_a_prefix_of_any_longer_one(name):
         assert np.array_equal(one.counts, other.counts)
 
 
-def test_a_tiny_row_cache_changes_nothing(name, monkeypatch):
-    roomy = frames_of(spec(name, 1200))
+@pytest.mark.parametrize("updates", ["simultaneous", "alternating"])
+def test_a_tiny_row_cache_changes_nothing(name, updates, monkeypatch):
+    chosen = spec(name, 1200).model_copy(update={"updates": updates})
+    roomy = frames_of(chosen)
     monkeypatch.setattr(rows, "MOST_BYTES", 100_000)
     monkeypatch.setattr(tables, "EAGER_ENTRIES", 0)
     monkeypatch.setattr("engine.self_play.legs.tables_for", cache(tables.Tables))
-    cramped = frames_of(spec(name, 1200))
+    cramped = frames_of(chosen)
     for player in ("x_counts", "y_counts"):
         assert np.array_equal(roomy[-1].arrays[player], cramped[-1].arrays[player])
