@@ -67,7 +67,7 @@ def _player(letter: str, name: str) -> Component:
     box = html.Textarea(
         id=f"answer-{letter}",
         rows=2,
-        placeholder="0: 1/2; 1: 1/2" if letter == "x" else "0.5",
+        placeholder="such as 0: 1/2; 1: 1/2" if letter == "x" else "such as 0.5",
         spellCheck="false",
         disable_n_clicks=True,
     )
@@ -100,6 +100,7 @@ def _paint_score(key: str, index: int, finished: bool) -> Data | None:
             continue
         said = verdict(summary, letter, game.spread)
         labelled = side.domain.actions is not None or side.opponent.domain.actions is not None
+        reply, _, payoff = said["reply"].rpartition(", for ")
         judged = f"{said['grade'].capitalize()}: {said['distance']}" if finished else "Solving…"
         rows = [
             ("Verdict", words.signed(judged)),
@@ -108,7 +109,10 @@ def _paint_score(key: str, index: int, finished: bool) -> Data | None:
                 said["strategy"] if labelled or own["spread"] else words.signed(said["strategy"]),
             ),
             ("Guarantee", words.signed(said["guarantee"])),
-            ("Best reply", said["reply"] if labelled else words.signed(said["reply"])),
+            (
+                "Best reply",
+                f"{reply if labelled else words.signed(reply)}, for {words.signed(payoff)}",
+            ),
             *(("Note", note) for note in own["notes"]),
         ]
         charts = []

@@ -10,7 +10,7 @@ from engine.runs.frames import Frame
 from engine.runs.solve import strategies
 from engine.runs.spec import MOST_ROUNDS
 from engine.solver.strategy import Strategy
-from engine.solver.words import LIGHTEST, describe
+from engine.solver.words import LIGHTEST, describe, ending
 from engine.types import Floats, Mixture
 
 from ..charts import words
@@ -143,9 +143,8 @@ def _bracket(game: Game, frame: Frame, finished: bool) -> Overlay:
     traces = [line | {"y": [lower] * 2}, line | {"y": [upper] * 2} | band]
     low, high = words.bracket(lower, upper, game.spread)
     value = low if low == high else f"{low} to {high}"
-    if frame.numbers["converged"]:
-        verdict = "It converged"
-    else:
-        verdict = "It stopped with the bracket still open" if finished else "It is still working"
+    state = (
+        ending(game, lower, upper, frame.numbers["converged"]) if finished else "is still working"
+    )
     said = f"{value}, {'proved' if frame.numbers.get('proved') else 'not proved'}"
-    return Overlay(traces, [f"Reference solver: {said} (gap {words.at_most(gap)}). {verdict}."])
+    return Overlay(traces, [f"Reference solver: {said} (gap {words.at_most(gap)}). It {state}."])

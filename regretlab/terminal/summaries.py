@@ -15,7 +15,7 @@ from engine.learners.registry import find_learner
 from engine.runs.spec import CompareSpec, PlaySpec, RunSpec, ScoreSpec, SolveSpec, SweepSpec
 from engine.scoring.verdicts import verdict
 from engine.solver.strategy import Strategy
-from engine.solver.words import describe
+from engine.solver.words import describe, ending
 from engine.types import Mixture
 
 PLAYERS = {"x": "Player 1 (x)", "y": "Player 2 (y)"}
@@ -77,9 +77,10 @@ def _run_rows(spec: PlaySpec | SolveSpec, result: Result) -> list[tuple[str, str
     if isinstance(spec, PlaySpec):
         rows.append(("Rounds", f"{spec.rounds:,} in {result['seconds']:.2f} s, seed {spec.seed}"))
     else:
-        ending = "converged" if result["converged"] else "stopped with the bracket still open"
+        ends = result["value_lower"], result["value_upper"]
+        ended = ending(build_game(spec.game), *ends, result["converged"])
         steps = counted(result["steps"], "step")
-        rows.append(("Solver", f"{ending}; {steps} in {result['seconds']:.2f} s"))
+        rows.append(("Solver", f"{ended}; {steps} in {result['seconds']:.2f} s"))
     rows += _value_rows(spec.game, result["value_lower"], result["value_upper"], result)
     rows.append(("Gap", _at_most(result["gap"])))
     for player, label in PLAYERS.items():

@@ -53,6 +53,8 @@ def test_a_verdict_goes_with_its_game_and_a_phone_opens_a_file(new_page):
     expect(page.locator("#verdict-y")).to_contain_text("Optimal")
     expect(page.locator("#verdict-y")).to_contain_text("50% on Paper")
     assert not scrolls_sideways(page)
+    opener = button(page, "Check my answer").bounding_box()
+    assert opener["x"] + opener["width"] <= 390
 
     page.keyboard.press("Escape")
     page.evaluate("Lab.go('/?game=g2&rounds=1000')")

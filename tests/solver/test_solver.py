@@ -10,6 +10,7 @@ from engine.runs.frames import pack, unpack
 from engine.runs.solve import advance, result
 from engine.runs.spec import SolveSpec
 from engine.solver.solver import solve
+from engine.solver.words import ending
 from tests.support.independent import bracket
 from tests.support.reference_games import ALL_GAMES, BY_NAME, UNIT, Reference, box
 from tests.support.solutions import solved
@@ -67,6 +68,7 @@ def test_a_python_function_is_not_proved_and_converges_only_if_it_is_continuous(
         solution = solve(game)
         assert 0.25 - 1e-6 <= solution.lower <= solution.upper <= 0.25 + 1e-6
         assert (solution.proved, solution.converged) == (False, continuous)
+        assert "still open" not in ending(game, solution.lower, solution.upper, solution.converged)
 
 
 @pytest.mark.parametrize("name", ["g2", "sion_wolfe"])

@@ -37,7 +37,8 @@ watch(
 render(() => {
   if (state.page?.kind !== "play") return;
   if (job && job.question.run !== (state.run?.key ?? "")) job = follow(null);
-  write(byId("check-summary"), job?.summary ?? (job && !job.done ? "Checking…" : ""));
+  const waiting = state.offline ? "Waiting for the server…" : "Checking…";
+  write(byId("check-summary"), job?.summary ?? (job && !job.done ? waiting : ""));
   if (job?.players === drawn) return;
   drawn = job?.players;
   for (const player of PLAYERS) {
