@@ -11,6 +11,7 @@ from .forms import CENTRE, ERROR, HIGH, LOW, SLOPES
 from .geodesics import Floor, with_room
 from .interpreter import LANES, Machine
 from .shapes import Layout
+from .sums import COEFFICIENTS
 
 
 class Assembly:
@@ -40,6 +41,8 @@ class Assembly:
         table[paths, op.DETAIL] = np.where(still, still.cumsum() - 1, -1)
         self._ways = max(int(still.sum()), 1)
         self._marking = bool(((opcodes >= op.WHERE) & (opcodes <= op.FLOOR) & ~paths).any())
+        self.summed = COEFFICIENTS + self.rows - SLOPES
+        self.columns = self.summed + 2 * self._marking
 
         computed, shared = opcodes != op.INPUT, np.zeros(len(steps), bool)
         of_cell, of_both = (own > 0) & ~opposing, (own > 0) & opposing

@@ -13,12 +13,13 @@ import numpy as np
 from ..kernels import njit
 from ..types import Floats, Integers
 from .cells import Shape, cut, fit, widest
-from .forms import CENTRE, ERROR, HIGH, LINEAR, LOW
+from .forms import CENTRE, LINEAR
 from .interpreter import Machine, meet_atoms
 from .marks import OPEN_ABOVE, OPEN_BELOW
+from .memo import RECALL_COST, Memo, worth_keeping
 from .quadratics import greatest, value_at
 from .rounding import ROUNDING, centre_and_radius, kernel, sum_up
-from .sums import ACTIVE, SETTLED, Sum, add_quadratic, add_up, inherit
+from .sums import ACTIVE, REMAINDER, SETTLED, TOP, Sum, add_quadratic, add_up, inherit
 from .switches import ENDS, LEFT, RIGHT
 
 MOST_OPEN_CELLS = 400_000
@@ -83,34 +84,29 @@ def _judge(
     constraints = shape.constraints[:cutting]
     q[:] = 0.0
     add_quadratic(q, settled, machine.pairs)
-    by_intervals, lowest = active[HIGH], active[LOW]
-    if settled[ERROR] > 0 or settled[CENTRE] != 0:
+    by_intervals = active[TOP]
+    if settled[REMAINDER] > 0:
         bound, _ = greatest(q, constraints, e, room.spare)
-        by_intervals = sum_up(by_intervals, sum_up(bound, settled[ERROR]))
+        by_intervals = sum_up(by_intervals, sum_up(bound, settled[REMAINDER]))
     add_quadratic(q, active, machine.pairs)
     bound, inside = greatest(q, constraints, e, room.spare)
-    error = (settled[ERROR] + active[ERROR]) * (1 + ROUNDING) + ROUNDING * active[LINEAR]
-    bound = sum_up(bound, error)
+    remainder = sum_up(settled[REMAINDER], active[REMAINDER])
+    bound = sum_up(bound, remainder)
     for axis in range(len(shape.witness)):
         inside &= shape.witness[axis] != np.inf
         form = machine.forms[axis]
         if np.isfinite(shape.witness[axis]) and form[LINEAR, 0] > 0:
             e[machine.variable_of[axis]] = (shape.witness[axis] - form[CENTRE, 0]) / form[LINEAR, 0]
     _place(machine, shape, e, room.point)
-    earned = value_at(q, e) - error
-    if not earned > lowest + settled[CENTRE]:
-        q[:] = 0.0
-        add_quadratic(q, settled, machine.pairs)
-        lowest += value_at(q, e) - settled[ERROR]
-        earned = lowest if not earned > lowest else earned
+    earned = value_at(q, e) - remainder
     bound = by_intervals if by_intervals < bound else bound
     return bound, (earned if inside and earned == earned else -np.inf)
 
 
 @kernel
 def _enter(
-    machine: Machine, shape: Shape, total: Sum, room: Room, parent: Floats, record: Floats,
-    listed: Integers, free: int, negligible: float,
+    machine: Machine, shape: Shape, total: Sum, memo: Memo, room: Room, parent: Floats,
+    record: Floats, listed: Integers, free: int, negligible: float,
 ) -> tuple[float, float]:  # fmt: skip
     """Judge the cell in `machine.sides`, write its record, and list active atoms at `free`."""
     sides, axes = machine.sides, len(shape.scales)
@@ -119,7 +115,7 @@ def _enter(
         return -np.inf, -np.inf
     first, count = int(parent[FIRST_ATOM]), int(parent[ATOM_COUNT])
     kept, axis, at, heaviest = add_up(
-        machine, total, listed[first : first + count], listed[free:], negligible
+        machine, total, memo, listed[first : first + count], listed[free:], negligible
     )
     for coordinate in range(axes):
         variable, form = machine.variable_of[coordinate], machine.forms[coordinate]
@@ -139,7 +135,7 @@ def _enter(
     record[FIRST_ATOM], record[ATOM_COUNT] = (first if kept == count else free), kept
     halved, middle, share = widest(shape, sides)
     # A cut at a threshold makes three cells, so it waits until that one atom matters.
-    urgent = axis >= 0 and (heaviest >= 0.1 * total.totals[ACTIVE, ERROR] or share < 2.0**-14)
+    urgent = axis >= 0 and (heaviest >= 0.1 * total.totals[ACTIVE, REMAINDER] or share < 2.0**-14)
     record[CUT_AXIS], record[CUT_AT] = (axis, at) if urgent else (halved, middle)
     record[AT_THRESHOLD] = urgent
     return record[BOUND], earned + total.offset
@@ -160,7 +156,7 @@ def _note(found: Floats, point: Floats, value: float, whole: Floats) -> None:
 
 @njit(cache=True, nogil=True, error_model="numpy")
 def branch_and_bound(
-    machine: Machine, shape: Shape, total: Sum, room: Room, goal: Goal,
+    machine: Machine, shape: Shape, total: Sum, memo: Memo, room: Room, goal: Goal,
     whole: Floats, atoms: Floats, starts: Floats, found: Floats,
 ) -> tuple[float, float]:  # fmt: skip
     """Return a bound on the sum over the cell `whole`, and the work that it took.
@@ -184,7 +180,7 @@ def branch_and_bound(
     waiting, spare = [(0.0, 0)], [0]
     waiting.pop()
     best, work, used, free, taken, diving = -np.inf, 0.0, 1, count, 0, True
-    tolerance, highest = goal.tolerance, found[-1]
+    tolerance, highest, recalls = goal.tolerance, found[-1], 0
     parts = len(starts) + 1
     while True:
         deepest = -1
@@ -207,9 +203,14 @@ def branch_and_bound(
             slot, settling = spare[-1], count > 1 and free < MOST_LISTED_ATOMS
             record, negligible = records[slot], tolerance / 4 if settling else 0.0
             bound, earned = _enter(
-                machine, shape, total, room, parent, record, listed, free, negligible
+                machine, shape, total, memo, room, parent, record, listed, free, negligible
             )
-            work += goal.cell_cost + goal.atom_cost * parent[ATOM_COUNT]
+            # The work is counted as if the memo were full, since no result may depend on it.
+            recalled = worth_keeping(memo, int(parent[ATOM_COUNT])) and recalls < len(memo.cells)
+            work += goal.cell_cost + parent[ATOM_COUNT] * (
+                RECALL_COST if recalled else goal.atom_cost
+            )
+            recalls += recalled
             if earned > -np.inf:
                 _note(found, room.point, earned, whole)
                 best = max(best, earned)

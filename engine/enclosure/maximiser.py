@@ -9,11 +9,12 @@ import numpy as np
 from ..domains.base import Domain
 from ..domains.geodesic import Straight, geodesic_metric
 from ..formula.program import Program
-from ..types import Floats, Mixture
+from ..types import Floats, Mesh, Mixture
 from .assembly import Assembly
 from .branch import DISTRICTS, Goal, Room, branch_and_bound
 from .code import Code
-from .interpreter import LANES
+from .memo import memo_for
+from .rounding import ROUNDING
 from .shapes import Layout, floor_of
 from .sums import Sum
 from .translation import Translation
@@ -76,12 +77,29 @@ class Maximiser:
         ceiling: float = np.inf,
         offset: float = 0.0,
         starts: Floats | None = None,
+        nodes: Mesh | None = None,
     ) -> Maximum:
-        """Bound the mean of sign·formula against a mixture. See `Goal` and `Sum` for the rest."""
+        """Bound the mean of sign·formula against a mixture. See `Goal` and `Sum` for the rest.
+
+        Name the `nodes` that the atoms are among, if many mixtures of them will follow.
+        """
         layout, assembly, size = self.layout, self.assembly, self.layout.variables + 1
         axes, weights = len(layout.shares), opponent.weights / opponent.weights.sum()
-        partial = np.zeros((2, assembly.rows, LANES)), np.zeros((2, assembly.rows))
-        total = Sum(weights, float(sign), float(offset) if len(weights) > 1 else 0.0, *partial)
+        atoms, weights = opponent.points[weights > 0], weights[weights > 0]
+        memo = memo_for(self, nodes, atoms, assembly.columns, axes)
+        # Remembered terms must allow for the rounding of any sum that they may join.
+        most = 2 * memo.terms.shape[1] or len(weights)
+        total = Sum(
+            weights,
+            float(sign),
+            float(offset) if most > 1 else 0.0,
+            alone=most == 1,
+            # Each term is rounded a few times, and then once for each that is added after it.
+            rounding=ROUNDING / 4 * (24 + most),
+            terms=np.empty((len(weights), assembly.columns)),
+            totals=np.zeros((2, assembly.summed)),
+            missing=np.empty(len(weights), np.int64),
+        )
         shapes = (size, size), (size - 1,), (4, size, size), (2, size - 1), (axes,)
         limits = tolerance, share, base, ceiling, work, assembly.cell_cost, assembly.atom_cost
         found = np.full((DISTRICTS + 2, axes + 1), -np.inf)
@@ -89,10 +107,11 @@ class Maximiser:
             assembly.machine(len(weights)),
             layout.shape(),
             total,
+            memo,
             Room(*(np.zeros(shape) for shape in shapes)),
             Goal(*map(float, limits)),
             layout.whole,
-            np.array(opponent.points, float, order="C"),
+            np.array(atoms, float, order="C"),
             np.array(np.empty((0, axes)) if starts is None else starts, float, order="C"),
             found,
         )

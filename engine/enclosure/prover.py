@@ -5,7 +5,7 @@ from typing import Any
 
 from ..domains.base import Domain
 from ..formula.program import Program
-from ..types import Floats, Mixture
+from ..types import Mixture
 from .maximiser import Maximiser, Maximum
 
 
@@ -20,9 +20,7 @@ class Prover:
     ceiling: float
     _maximisers: dict[int, Maximiser] = field(default_factory=dict)
 
-    def maximise(
-        self, player: int, opponent: Mixture, starts: Floats | None, **goal: Any
-    ) -> Maximum:
+    def maximise(self, player: int, opponent: Mixture, **goal: Any) -> Maximum:
         """Bound a player's mean reward over their domain. `goal` is as for `Maximiser.maximise`."""
         if player not in self._maximisers:
             self._maximisers[player] = Maximiser(self.program, self.domains, player, self.mending)
@@ -30,7 +28,6 @@ class Prover:
         return self._maximisers[player].maximise(
             -1.0 if player else 1.0,
             opponent,
-            starts=starts,
             ceiling=most,
             offset=min(max(0.0, least), most),
             **goal,

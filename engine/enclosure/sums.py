@@ -10,10 +10,14 @@ from typing import NamedTuple
 from ..types import Floats, Integers
 from .forms import CENTRE, CURVED, ERROR, HIGH, LINEAR, LOW, SLOPES
 from .interpreter import LANES, Machine, enter_cell, face_atoms
-from .rounding import ALLOWANCE, ROUNDING, inline, kernel
+from .memo import Memo, recall
+from .rounding import ALLOWANCE, ROUNDING, TINY, kernel
 from .switches import AT, AXIS
 
 SETTLED, ACTIVE = range(2)
+# A term is one atom's enclosure, or a sum of them: a remainder, the top of the plain interval, and
+# the polynomial. If there are switches, an atom's term ends with the cut that it proposes.
+REMAINDER, TOP, CONSTANT, COEFFICIENTS = range(4)
 
 
 class Sum(NamedTuple):
@@ -22,110 +26,98 @@ class Sum(NamedTuple):
     weights: Floats
     sign: float
     offset: float
-    lanes: Floats  # (2, rows, LANES) partial sums, laid out as forms
-    totals: Floats  # (2, rows) the settled and the active atoms' sums
+    alone: bool  # there is one atom and no offset, so nothing is rounded
+    rounding: float  # of the sum, as a share of its terms' sizes
+    terms: Floats  # (atoms, columns) those that the memo has no place for
+    totals: Floats  # (2, columns but for the cut) the settled and the active atoms' sums
+    missing: Integers  # (atoms,)
 
 
-@inline
-def _add_chunk(partial: Floats, form: Floats, sign: float, offset: float, n: int) -> None:
-    """Add the lanes, whose weights are in the row CURVED. LINEAR gathers sizes, for rounding."""
-    weights = partial[CURVED]
-    for row in range(SLOPES, len(form)):
-        sums, terms = partial[row], form[row]
+@kernel
+def _enclose(
+    machine: Machine, total: Sum, missing: Integers, places: Integers, kept: Floats
+) -> None:
+    """Write the terms of some atoms: in `kept`, for those with a place in it."""
+    form, sign = machine.forms[machine.result], total.sign
+    tops, coefficients = form[HIGH if sign > 0 else LOW], len(form) - SLOPES
+    enter_cell(machine, min(len(missing), LANES))
+    for start in range(0, len(missing), LANES):
+        n = min(LANES, len(missing) - start)
+        face_atoms(machine, missing[start:], n)
         for lane in range(n):
-            sums[lane] += sign * weights[lane] * terms[lane]
-    for lane in range(n):
-        weight, centre = weights[lane], sign * form[CENTRE, lane] - offset
-        partial[CENTRE, lane] += weight * centre
-        partial[ERROR, lane] += weight * form[ERROR, lane] if weight > 0 else 0.0
-        partial[LINEAR, lane] += weight * (abs(centre) + form[LINEAR, lane] + form[CURVED, lane])
+            atom = missing[start + lane]
+            term = kept[places[atom]] if len(kept) and places[atom] >= 0 else total.terms[atom]
+            centre, top = sign * form[CENTRE, lane] - total.offset, sign * tops[lane] - total.offset
+            sizes = abs(centre) + form[LINEAR, lane] + form[CURVED, lane] + form[ERROR, lane]
+            term[REMAINDER] = form[ERROR, lane] + total.rounding * sizes + TINY
+            term[TOP], term[CONSTANT] = (top if total.alone else top + total.rounding * abs(top)), centre
+            for index in range(coefficients):
+                term[COEFFICIENTS + index] = sign * form[SLOPES + index, lane]
+            if machine.marking:
+                term[-2], term[-1] = machine.cuts[1, AXIS, lane], machine.cuts[1, AT, lane]
 
 
 @kernel
 def add_up(
-    machine: Machine, total: Sum, atoms: Integers, remaining: Integers, negligible: float
-) -> tuple[int, int, float, float]:
+    machine: Machine, total: Sum, memo: Memo, atoms: Integers, remaining: Integers,
+    negligible: float,
+) -> tuple[int, int, float, float]:  # fmt: skip
     """Fill `total.totals` for the cell in `machine.sides`, and list the atoms that stay active.
 
     The settled atoms' remainders add up to `negligible` at most, over all of a cell's ancestors.
     Return how many stay, and the coordinate, place and weighted remainder of the heaviest's cut.
     """
-    width, form, lanes = min(len(atoms), LANES), machine.forms[machine.result], total.lanes
-    enter_cell(machine, width)
-    lanes[:, :, :width] = 0.0
-    kept, axis, at, heaviest, even = 0, -1, 0.0, 0.0, 1 / len(total.weights)
-    least, most = (form[LOW], form[HIGH]) if total.sign > 0 else (form[HIGH], form[LOW])
-    for start in range(0, len(atoms), LANES):
-        n, before = min(LANES, len(atoms) - start), kept
-        face_atoms(machine, atoms[start:], n)
-        for lane in range(n):
-            weight = total.weights[atoms[start + lane]]
-            error = weight * form[ERROR, lane]
-            active = not error < negligible * (weight + even) / 2
-            lanes[ACTIVE, CURVED, lane] = weight if active else 0.0
-            lanes[SETTLED, CURVED, lane] = 0.0 if active else weight
-            remaining[kept] = atoms[start + lane]
-            kept += active
-            if error > heaviest and machine.cuts[1, AXIS, lane] >= 0:
-                axis, at, heaviest = (
-                    int(machine.cuts[1, AXIS, lane]),
-                    machine.cuts[1, AT, lane],
-                    error,
-                )
-        if kept - before < n:
-            _add_chunk(lanes[SETTLED], form, total.sign, total.offset, n)
-        if kept > before:
-            _add_chunk(lanes[ACTIVE], form, total.sign, total.offset, n)
-            for lane in range(n):
-                weight = lanes[ACTIVE, CURVED, lane]
-                low, high = total.sign * least[lane], total.sign * most[lane]
-                lanes[ACTIVE, LOW, lane] += weight * (low - total.offset) if weight > 0 else 0.0
-                top = weight * (high - total.offset) if weight > 0 else 0.0
-                lanes[ACTIVE, HIGH, lane] += top
-                lanes[SETTLED, HIGH, lane] += abs(top)
-    for part in range(2):
-        for row in range(len(form)):
-            summed = 0.0
-            for lane in range(width):
-                summed += lanes[part, row, lane]
-            total.totals[part, row] = summed
-    # Each term is rounded a few times, then once for each chunk and each lane.
-    rounding = ROUNDING / 4 * (len(atoms) / LANES + width + 24)
-    for sums in total.totals:
-        sums[ERROR] += rounding * (sums[ERROR] + sums[LINEAR])
-    if len(total.weights) > 1 or total.offset != 0:
-        total.totals[ACTIVE, HIGH] += rounding * total.totals[SETTLED, HIGH]
-    return kept, axis, at, heaviest
+    slot, places, count = recall(memo, machine.sides, len(atoms)), memo.places, 0
+    kept = memo.terms[slot] if slot >= 0 else total.terms[:0]
+    for atom in atoms:
+        total.missing[count] = atom
+        count += not (len(kept) and places[atom] >= 0 and kept[places[atom], REMAINDER] > 0)
+    _enclose(machine, total, total.missing[:count], places, kept)
+    total.totals[:] = 0.0
+    staying, axis, at, heaviest, even = 0, -1, 0.0, 0.0, 1 / len(total.weights)
+    for atom in atoms:
+        term = kept[places[atom]] if len(kept) and places[atom] >= 0 else total.terms[atom]
+        weight = total.weights[atom]
+        remainder = weight * term[REMAINDER]
+        active = not remainder < negligible * (weight + even) / 2
+        sums = total.totals[ACTIVE if active else SETTLED]
+        for column in range(len(sums)):
+            sums[column] += weight * term[column]
+        remaining[staying] = atom
+        staying += active
+        if machine.marking and remainder > heaviest and term[-2] >= 0:
+            axis, at, heaviest = int(term[-2]), term[-1], remainder
+    return staying, axis, at, heaviest
 
 
 @kernel
 def inherit(settled: Floats, parent: Floats, moves: Floats, pairs: Integers) -> None:
     """Add a parent's settled sum, whose variables are moves[0] + moves[1] times the child's."""
-    first_pair, size = len(parent) - len(pairs), 0.0
-    for row in range(CENTRE, len(parent)):
-        size += abs(parent[row])
-    if size == 0 and parent[ERROR] == 0:
+    if parent[REMAINDER] == 0:
         return
-    size += abs(settled[CENTRE]) + settled[LINEAR]
-    settled[ERROR] = (settled[ERROR] + parent[ERROR]) * (1 + ROUNDING) + ALLOWANCE * size
-    settled[CENTRE] += parent[CENTRE]
-    for i in range(first_pair - SLOPES):
-        settled[CENTRE] += parent[SLOPES + i] * moves[0, i]
-        settled[SLOPES + i] += parent[SLOPES + i] * moves[1, i]
+    first_pair, sizes = len(parent) - len(pairs), 0.0
+    for column in range(CONSTANT, len(parent)):
+        sizes += abs(parent[column])
+    remainder = (settled[REMAINDER] + parent[REMAINDER]) * (1 + ROUNDING)
+    settled[REMAINDER] = remainder + ALLOWANCE * sizes
+    settled[CONSTANT] += parent[CONSTANT]
+    for i in range(first_pair - COEFFICIENTS):
+        settled[CONSTANT] += parent[COEFFICIENTS + i] * moves[0, i]
+        settled[COEFFICIENTS + i] += parent[COEFFICIENTS + i] * moves[1, i]
     for pair in range(len(pairs)):
         i, j, term = pairs[pair, 0], pairs[pair, 1], parent[first_pair + pair]
-        settled[CENTRE] += term * moves[0, i] * moves[0, j]
-        settled[SLOPES + i] += term * moves[1, i] * moves[0, j]
-        settled[SLOPES + j] += term * moves[0, i] * moves[1, j]
+        settled[CONSTANT] += term * moves[0, i] * moves[0, j]
+        settled[COEFFICIENTS + i] += term * moves[1, i] * moves[0, j]
+        settled[COEFFICIENTS + j] += term * moves[0, i] * moves[1, j]
         settled[first_pair + pair] += term * moves[1, i] * moves[1, j]
 
 
 @kernel
-def add_quadratic(q: Floats, sums: Floats, pairs: Integers) -> None:
-    """Add a sum's polynomial to a quadratic, in the layout of `quadratics`."""
+def add_quadratic(q: Floats, term: Floats, pairs: Integers) -> None:
+    """Add a term's polynomial to a quadratic, in the layout of `quadratics`."""
     last = len(q) - 1
-    q[last, last] += sums[CENTRE]
+    q[last, last] += term[CONSTANT]
     for i in range(last):
-        q[i, last] += sums[SLOPES + i]
+        q[i, last] += term[COEFFICIENTS + i]
     for pair in range(len(pairs)):
-        q[pairs[pair, 0], pairs[pair, 1]] += sums[SLOPES + last + pair]
+        q[pairs[pair, 0], pairs[pair, 1]] += term[COEFFICIENTS + last + pair]

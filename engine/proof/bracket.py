@@ -2,14 +2,18 @@
 
 from dataclasses import dataclass
 
-from ..games.game import Game
-from ..types import Floats, Mixture
+import numpy as np
+
+from ..games.game import Game, Side
+from ..types import Floats, Mesh, Mixture
+from .objective import Objective
 from .response import BestResponse, best_response
 
 Pair = tuple[Mixture, Mixture]
 
 # Each end may pass the best reply by this share of the gap, or failing that of the range.
 SLACK, FINEST = 0.04, 1e-7
+QUANTILES = np.linspace(0.01, 0.99, 8)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -33,21 +37,49 @@ class Bracket:
         return self.upper - self.lower
 
 
+@dataclass(frozen=True, slots=True, eq=False)
+class Lead:
+    """Good replies (k, d) that are known already, and about what the best of them earns."""
+
+    points: Floats
+    reward: float
+
+
 def bracket(
     game: Game,
     mixtures: Pair,
     *,
     work: float,
     replies: int = 1,
-    starts: tuple[Floats | None, Floats | None] = (None, None),
-    lower: float | None = None,
+    leads: tuple[Lead, Lead] | None = None,
+    meshes: tuple[Mesh | None, Mesh | None] = (None, None),
 ) -> Bracket:
-    """Measure both mixtures, with `work` for each. `lower` is what some reply holds x's to."""
-    (x, y), (side_x, side_y) = mixtures, game.sides
-    if lower is None:
-        heaviest = y.points[[y.weights.argmax()]]
-        lower = float(x.weights @ game.payoff(x.points, heaviest)[:, 0])
-    aim = {"tolerance": FINEST * game.spread, "share": SLACK, "work": work}
-    of_x = best_response(side_x, y, starts=starts[0], base=lower, replies=replies, **aim)
-    of_y = best_response(side_y, x, starts=starts[1], base=-of_x.values[0], replies=replies, **aim)
+    """Measure both mixtures, with `work` for each. `best_response` explains `replies`.
+
+    Name the `meshes` that the mixtures are on, if many more will follow.
+    """
+    leads = leads or (_heaviest(game.sides[0], mixtures), _heaviest(game.sides[1], mixtures))
+    of_x, of_y = (
+        best_response(
+            side,
+            mixtures[1 - side.player],
+            tolerance=FINEST * game.spread,
+            share=SLACK,
+            base=-leads[1 - side.player].reward,
+            work=work,
+            starts=leads[side.player].points,
+            replies=replies,
+            nodes=meshes[1 - side.player],
+        )
+        for side in game.sides
+    )
     return Bracket((of_x, of_y))
+
+
+def _heaviest(side: Side, mixtures: Pair) -> Lead:
+    """Try a spread of a player's own atoms, which near an equilibrium are good replies."""
+    own, other = mixtures[side.player], mixtures[1 - side.player]
+    quantiles = np.searchsorted(own.weights.cumsum(), QUANTILES).clip(max=len(own.weights) - 1)
+    points = own.points[np.unique(quantiles)]
+    rewards = Objective(side, other)(points)
+    return Lead(points[[rewards.argmax()]], float(rewards.max()))

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..games.game import Side
-from ..types import Floats, Mixture
+from ..types import Floats, Mesh, Mixture
 from .objective import Objective
 from .replies import BestResponse
 from .search import local_peaks
@@ -23,11 +23,14 @@ def best_response(
     share: float = 0.0,
     base: float = 0.0,
     replies: int = 64,
+    nodes: Mesh | None = None,
 ) -> BestResponse:
     """Return a bound on the reward against a mixture, and up to so many good `replies`.
 
     It stops within max(tolerance, share·(best − base)) of the best reply, or when the work is
     spent. If the game is `proved`, the bound holds either way. `starts` are worth trying first.
+    With `replies` 0 there is still one, but its value is only a close estimate from below. Name the
+    `nodes` that the atoms are among, if many mixtures of them will follow.
     """
     game, domain = side.game, side.domain
     if domain.actions is not None and not game.prover:
@@ -35,18 +38,19 @@ def best_response(
     if not game.prover:
         scanning = game.entry_cost * len(domain.mesh()) * len(opponent.weights) <= work / 8
         return local_peaks(side, opponent, starts, tolerance=tolerance, scanning=scanning)
-    found = game.prover.maximise(
-        side.player, opponent, starts, tolerance=tolerance, work=work, share=share, base=base
-    )
+    aim = {"tolerance": tolerance, "work": work, "share": share, "base": base}
+    found = game.prover.maximise(side.player, opponent, starts=starts, nodes=nodes, **aim)
+    if not replies and len(found.points):
+        return BestResponse(found.points[:1], found.values[:1], found.bound, found.work)
     # The cell that sets the bound may hold a tie, which no neighbouring cell gives a hint of.
-    points = np.vstack([found.points[:replies], found.hope])
-    points = domain.project(points[np.isfinite(points).all(axis=1)])
-    values = Objective(side, opponent)(points)
-    distinct = {point.tobytes(): at for at in np.argsort(values) for point in [points[at]]}
-    kept = sorted(distinct.values(), key=lambda at: -values[at])[:replies]
-    return BestResponse(
-        points[kept], np.minimum(values[kept], found.bound), found.bound, found.work
+    points = domain.project(
+        np.vstack([found.points[:replies], np.nan_to_num(found.hope, neginf=0)])
     )
+    points = np.unique(points, axis=0) if replies > 1 else points
+    # Rounding can flatter a point that is evaluated, but not the bound.
+    values = np.minimum(Objective(side, opponent)(points), found.bound)
+    best = np.argsort(-values, kind="stable")[: max(replies, 1)]
+    return BestResponse(points[best], values[best], found.bound, found.work)
 
 
 def _by_enumeration(side: Side, opponent: Mixture, actions: Floats, replies: int) -> BestResponse:
@@ -60,6 +64,6 @@ def _by_enumeration(side: Side, opponent: Mixture, actions: Floats, replies: int
     rounding = (len(weights) + 32) * EPSILON * (np.abs(rewards, out=rewards) @ weights)
     bounds = np.where(rounding > 0, np.nextafter(anchors + (shifts + rounding), np.inf), anchors)
     values = anchors + shifts
-    best = np.argsort(-values, kind="stable")[:replies]
+    best = np.argsort(-values, kind="stable")[: max(replies, 1)]
     bound = float(bounds.max() if side.game.proved else values[best[0]])
     return BestResponse(actions[best], values[best], bound, 3.0 * rewards.size)

@@ -2,7 +2,7 @@
 
 from enum import Enum, auto
 
-from ..proof.bracket import Bracket, Pair, bracket
+from ..proof.bracket import Bracket, Lead, Pair, bracket
 from .player import Player
 from .refinement import ADDED_AT_ONCE
 
@@ -17,31 +17,39 @@ class Occasion(Enum):
     FINAL = auto()  # the figure that a run reports
 
 
+_REPLIES = {Occasion.FRAME: 0, Occasion.REFINEMENT: 4 * ADDED_AT_ONCE, Occasion.FINAL: 1}
+
+
 class Measurer:
     """Lives as long as a slice of a run. No result may depend on what it measured before."""
 
     def __init__(self, x: Player, y: Player):
-        self._players, self._game = (x, y), x.side.game
+        self._players = x, y
 
     def play_so_far(self, t: int, occasion: Occasion) -> Bracket:
         """Measure the players' `mixture`s, whose rewards on the nodes are already summed."""
         x, y = self._players
-        leaders = [player.seat.total.argmax() for player in (x, y)]
-        reach = self._game.spread / t
-        return bracket(
-            self._game,
-            (x.mixture, y.mixture),
-            starts=(x.seat.nodes[leaders[:1]], y.seat.nodes[leaders[1:]]),
-            lower=self._game.middle - reach * y.seat.total[leaders[1]],
-            **self._effort(occasion),
-        )
+        return self._measure((x.mixture, y.mixture), occasion, (_lead(x, t), _lead(y, t)))
 
     def other_pair(self, mixtures: Pair, occasion: Occasion) -> Bracket:
         """Measure any mixtures, on the nodes or off them, such as the last strategies."""
-        return bracket(self._game, mixtures, **self._effort(occasion))
+        return self._measure(mixtures, occasion, None)
 
-    def _effort(self, occasion: Occasion) -> dict:
-        return {
-            "work": FINAL_WORK if occasion is Occasion.FINAL else FRAME_WORK,
-            "replies": 4 * ADDED_AT_ONCE if occasion is Occasion.REFINEMENT else 1,
-        }
+    def _measure(
+        self, mixtures: Pair, occasion: Occasion, leads: tuple[Lead, Lead] | None
+    ) -> Bracket:
+        x, y = self._players
+        return bracket(
+            x.side.game,
+            mixtures,
+            work=FINAL_WORK if occasion is Occasion.FINAL else FRAME_WORK,
+            replies=_REPLIES[occasion],
+            leads=leads,
+            meshes=(x.mesh, y.mesh),
+        )
+
+
+def _lead(player: Player, t: int) -> Lead:
+    side, seat, leader = player.side, player.seat, player.seat.total.argmax()
+    reward = side.sign * side.game.middle + side.game.spread * seat.total[leader] / t
+    return Lead(seat.nodes[leader, None], reward)
