@@ -52,6 +52,9 @@ class Assembly:
         self._of_cell, self._of_both = np.flatnonzero(of_cell & computed), np.flatnonzero(of_both)
         self._gathered = np.flatnonzero((own == 0) & opposing & shared)
         self._repeated = np.flatnonzero(of_cell & shared)
+        kinks = np.flatnonzero(np.isin(opcodes, (op.ABS, op.LEAST, op.GREATEST)) & (own > 0))
+        deciding = np.where(opcodes[kinks] == op.ABS, arguments[kinks, 0], arguments[kinks, 2])
+        self._kinks = np.column_stack([kinks, deciding])
         self._constants = np.flatnonzero([bool(step.ends) for step in steps])
         self._loads = self._constant_forms([step for step in steps if step.ends])
         self._marks = np.array([[step.marks] for step in steps])
@@ -70,12 +73,12 @@ class Assembly:
     def _costs(self, of_cell: Flags, of_both: Flags) -> tuple[float, float]:
         """Estimate in nanoseconds. That only rations the work, the same way on any machine."""
         floor, opcodes = self._floor, self._table[:, op.OPCODE]
-        paths, walls, pivots = opcodes == op.GEODESIC, len(floor.walls), len(floor.pivots)
-        a_lane = np.select([paths, opcodes >= op.CBRT], [40 + 4 * walls + 8 * pivots, 50], 0.0)
-        a_lane += self.rows / 4 + 3 * self._marking
-        a_cell = a_lane + 6 * self.rows + 4 * paths * (walls * pivots + len(floor.edges))
-        cell_cost = 500 + 4 * self._layout.edges + a_cell[of_cell | of_both].sum()
-        return float(cell_cost), float(a_lane[of_both].sum() + self.rows / 2)
+        paths, walls, pivots = opcodes == op.GEODESIC, floor.walls.shape[1], len(floor.pivots)
+        a_lane = np.select([paths, opcodes >= op.CBRT], [70 + 2 * walls + 8 * pivots, 45], 0.0)
+        a_lane += self.rows / 3 + 4 * self._marking
+        a_cell = a_lane + 9 * self.rows + paths * (walls * pivots + 4 * len(floor.edges))
+        cell_cost = 100 * self.rows + 4 * self._layout.edges + a_cell[of_cell | of_both].sum()
+        return float(cell_cost), float(a_lane[of_both].sum() + self.rows)
 
     def machine(self, atoms: int) -> Machine:
         """Return the instructions, with fresh room to run them against some atoms."""
@@ -102,4 +105,7 @@ class Assembly:
             sides=sides,
             cuts=np.zeros((2, 2, LANES)),
             floor=with_room(self._floor, self._ways, atoms),
+            kinks=self._kinks,
+            guides=np.zeros((len(self._table), LANES)),
+            guided=np.zeros(1, np.int64),
         )

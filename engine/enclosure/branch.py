@@ -14,7 +14,7 @@ from ..kernels import njit
 from ..types import Floats, Integers
 from .cells import Shape, cut, fit, widest
 from .forms import CENTRE, LINEAR
-from .interpreter import Machine, meet_atoms
+from .interpreter import LANES, Machine, guide_by, meet_atoms
 from .marks import OPEN_ABOVE, OPEN_BELOW
 from .memo import RECALL_COST, Memo, worth_keeping
 from .quadratics import greatest, value_at
@@ -28,8 +28,10 @@ MOST_LISTED_ATOMS = 12_000_000
 DISTRICTS = 256
 # Of the domain's width. A reply beside a jump stands this far off, where rounding cannot undo it.
 BESIDE = 1e-10
+# With few atoms, a proof that has cut this many cells bounds each a second time, along its kinks.
+GUIDED_AFTER = 512
 # An open cell's record: these numbers, then its sides, then its settled sum.
-BOUND, FIRST_ATOM, ATOM_COUNT, CUT_AXIS, CUT_AT, AT_THRESHOLD, _HEADER = range(7)
+BOUND, FIRST_ATOM, ATOM_COUNT, CUT_AXIS, CUT_AT, AT_THRESHOLD, WIDTH, _HEADER = range(8)
 
 
 class Goal(NamedTuple):
@@ -106,7 +108,7 @@ def _judge(
 @kernel
 def _enter(
     machine: Machine, shape: Shape, total: Sum, memo: Memo, room: Room, parent: Floats,
-    record: Floats, listed: Integers, free: int, negligible: float,
+    record: Floats, listed: Integers, free: int, negligible: float, guiding: int,
 ) -> tuple[float, float]:  # fmt: skip
     """Judge the cell in `machine.sides`, write its record, and list active atoms at `free`."""
     sides, axes = machine.sides, len(shape.scales)
@@ -114,30 +116,34 @@ def _enter(
     if cutting < 0:
         return -np.inf, -np.inf
     first, count = int(parent[FIRST_ATOM]), int(parent[ATOM_COUNT])
-    kept, axis, at, heaviest = add_up(
-        machine, total, memo, listed[first : first + count], listed[free:], negligible
-    )
+    atoms, bound = listed[first : first + count], np.inf
+    for guided in range(guiding, -1, -1):
+        machine.guided[0] = guided
+        kept, axis, at, heaviest = add_up(
+            machine, total, memo, atoms, listed[free:], 0.0 if guided else negligible
+        )
+        for coordinate in range(axes):
+            variable, form = machine.variable_of[coordinate], machine.forms[coordinate]
+            if variable >= 0:
+                ends = parent[_HEADER + coordinate], parent[_HEADER + axes + coordinate]
+                centre, radius = centre_and_radius(ends[LEFT], ends[RIGHT])
+                room.moves[0, variable] = (form[CENTRE, 0] - centre) / radius if radius else 0.0
+                room.moves[1, variable] = form[LINEAR, 0] / radius if radius else 0.0
+        inherit(total.totals[SETTLED], parent[_HEADER + 3 * axes :], room.moves, machine.pairs)
+        another, earned = _judge(machine, shape, total, room, cutting)
+        bound = min(bound, another)
     for coordinate in range(axes):
-        variable, form = machine.variable_of[coordinate], machine.forms[coordinate]
-        if variable >= 0:
-            left = parent[_HEADER + LEFT * axes + coordinate]
-            centre, radius = centre_and_radius(left, parent[_HEADER + RIGHT * axes + coordinate])
-            room.moves[0, variable] = (form[CENTRE, 0] - centre) / radius if radius else 0.0
-            room.moves[1, variable] = form[LINEAR, 0] / radius if radius else 0.0
         for row in range(3):
             record[_HEADER + row * axes + coordinate] = sides[row, coordinate]
-    settled = total.totals[SETTLED]
-    inherit(settled, parent[_HEADER + 3 * axes :], room.moves, machine.pairs)
-    for row in range(len(settled)):
-        record[_HEADER + 3 * axes + row] = settled[row]
-    bound, earned = _judge(machine, shape, total, room, cutting)
+    for column in range(total.totals.shape[1]):
+        record[_HEADER + 3 * axes + column] = total.totals[SETTLED, column]
     record[BOUND] = min(sum_up(bound, total.offset), parent[BOUND])
     record[FIRST_ATOM], record[ATOM_COUNT] = (first if kept == count else free), kept
     halved, middle, share = widest(shape, sides)
     # A cut at a threshold makes three cells, so it waits until that one atom matters.
     urgent = axis >= 0 and (heaviest >= 0.1 * total.totals[ACTIVE, REMAINDER] or share < 2.0**-14)
     record[CUT_AXIS], record[CUT_AT] = (axis, at) if urgent else (halved, middle)
-    record[AT_THRESHOLD] = urgent
+    record[AT_THRESHOLD], record[WIDTH] = urgent, share
     return record[BOUND], earned + total.offset
 
 
@@ -177,22 +183,20 @@ def branch_and_bound(
         parent[_HEADER + axis] = whole[LEFT, axis]
         parent[_HEADER + axes + axis] = whole[RIGHT, axis]
     parent[BOUND], parent[ATOM_COUNT], parent[CUT_AXIS] = goal.ceiling, count, -1
-    waiting, spare = [(0.0, 0)], [0]
+    waiting, spare = [(0.0, 0.0, 0)], [0]
     waiting.pop()
     best, work, used, free, taken, diving = -np.inf, 0.0, 1, count, 0, True
     tolerance, highest, recalls = goal.tolerance, found[-1], 0
-    parts = len(starts) + 1
+    guidable = len(machine.kinks) > 0 and count <= LANES and not len(memo.places)
+    guide, parts = -np.inf, len(starts) + 1
     while True:
-        deepest = -1
+        if guidable and taken >= GUIDED_AFTER and best > guide + tolerance:
+            guide_by(machine, found[found[:DISTRICTS, -1].argmax(), :-1], listed[:count])
+            guide = best
+        chosen, guiding = -1, int(guide > -np.inf)
         for part in range(parts):
-            for row in range(3):
-                for axis in range(axes):
-                    sides[row, axis] = parent[_HEADER + row * axes + axis]
             trying = parent[CUT_AXIS] < 0 and part < len(starts)
-            for axis in range(axes if trying else 0):
-                sides[LEFT, axis] = sides[RIGHT, axis] = starts[part, axis]
-            if parent[CUT_AXIS] >= 0:
-                cut(sides, int(parent[CUT_AXIS]), parent[CUT_AT], part, parent[AT_THRESHOLD] > 0)
+            _take_part(sides, parent, part, starts[part] if trying else parent[:0])
             if not spare:
                 spare.append(used)
                 used += 1
@@ -203,57 +207,74 @@ def branch_and_bound(
             slot, settling = spare[-1], count > 1 and free < MOST_LISTED_ATOMS
             record, negligible = records[slot], tolerance / 4 if settling else 0.0
             bound, earned = _enter(
-                machine, shape, total, memo, room, parent, record, listed, free, negligible
+                machine, shape, total, memo, room, parent, record, listed, free, negligible, guiding
             )
             # The work is counted as if the memo were full, since no result may depend on it.
             recalled = worth_keeping(memo, int(parent[ATOM_COUNT])) and recalls < len(memo.cells)
-            work += goal.cell_cost + parent[ATOM_COUNT] * (
-                RECALL_COST if recalled else goal.atom_cost
-            )
+            atom_cost = RECALL_COST if recalled else goal.atom_cost
+            work += (1 + guiding) * (goal.cell_cost + parent[ATOM_COUNT] * atom_cost)
             recalls += recalled
             if earned > -np.inf:
                 _note(found, room.point, earned, whole)
                 best = max(best, earned)
-                tolerance = max(
-                    goal.tolerance, goal.share * (best - goal.base), ROUNDING * abs(best)
-                )
+                tolerance = max(goal.tolerance, goal.share * (best - goal.base))
+                tolerance = max(tolerance, ROUNDING * abs(best))
             if trying or bound == -np.inf:
                 continue
-            for axis in range(axes):
-                points[slot, axis] = room.point[axis]
             if bound > best + tolerance and record[CUT_AXIS] < 0:
                 _keep_highest(found[-2], room.point, bound)
             if bound <= best + tolerance or record[CUT_AXIS] < 0:
                 _keep_highest(highest, room.point, bound)
                 continue
+            for axis in range(axes):
+                points[slot, axis] = room.point[axis]
             spare.pop()
             free += int(record[ATOM_COUNT]) if record[FIRST_ATOM] == free else 0
-            if diving and (deepest < 0 or bound > records[deepest, BOUND]):
-                slot, deepest = deepest, slot
+            if diving and (chosen < 0 or bound > records[chosen, BOUND]):
+                slot, chosen = chosen, slot
             if slot >= 0:
-                heapq.heappush(waiting, (-records[slot, BOUND], slot))
+                heapq.heappush(waiting, _rank(records, slot, goal.tolerance))
         # Now and then one line of cells is followed to its end, which finds good points early.
-        if deepest < 0:
-            if not waiting:
-                break
-            deepest, taken = heapq.heappop(waiting)[1], taken + 1
+        if chosen >= 0 and records[chosen, BOUND] <= best + tolerance:
+            heapq.heappush(waiting, _rank(records, chosen, goal.tolerance))
+            chosen = -1
+        if chosen < 0 and waiting:
+            chosen, taken = heapq.heappop(waiting)[-1], taken + 1
             diving = taken & (taken - 1) == 0 or taken % 256 == 0
-        bound = records[deepest, BOUND]
-        if (
-            bound <= max(best + tolerance, highest[-1])
-            or work >= goal.work
-            or used >= MOST_OPEN_CELLS
-        ):
-            _keep_highest(highest, points[deepest], bound)
-            if not waiting or -waiting[0][0] <= highest[-1]:
-                break
-            parts = 0
-        else:
-            parts = 3 if records[deepest, AT_THRESHOLD] else 2
+        spent = work >= goal.work or used >= MOST_OPEN_CELLS or highest[-1] == np.inf
+        if chosen < 0 or spent or records[chosen, BOUND] <= best + tolerance:
+            break
+        parts = 3 if records[chosen, AT_THRESHOLD] else 2
         for column in range(width):
-            parent[column] = records[deepest, column]
-        spare.append(deepest)
+            parent[column] = records[chosen, column]
+        spare.append(chosen)
+    for _, _, slot in waiting:
+        _keep_highest(highest, points[slot], records[slot, BOUND])
+    if chosen >= 0:
+        _keep_highest(highest, points[chosen], records[chosen, BOUND])
     return highest[-1], work
+
+
+@kernel
+def _take_part(sides: Floats, parent: Floats, part: int, point: Floats) -> None:
+    """Set a cell to one part of its parent, or to a point if one is given."""
+    axes = sides.shape[1]
+    for row in range(3):
+        for axis in range(axes):
+            sides[row, axis] = parent[_HEADER + row * axes + axis]
+    for axis in range(len(point)):
+        sides[LEFT, axis] = sides[RIGHT, axis] = point[axis]
+    if parent[CUT_AXIS] >= 0:
+        cut(sides, int(parent[CUT_AXIS]), parent[CUT_AT], part, parent[AT_THRESHOLD] > 0)
+
+
+@kernel
+def _rank(records: Floats, slot: int, tolerance: float) -> tuple[float, float, int]:
+    """Of bounds that hardly differ take the widest cell, lest a singular point draw all the work."""
+    bound = records[slot, BOUND]
+    steps = 16 * bound / tolerance
+    rounded = np.floor(steps) * tolerance / 16 if abs(steps) < np.inf else bound
+    return -rounded, -records[slot, WIDTH], slot
 
 
 @kernel

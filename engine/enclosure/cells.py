@@ -23,7 +23,8 @@ from .rounding import (
 )
 from .switches import ENDS, LEFT, RIGHT
 
-BOX, BALL, SHARES, POLYGON, POINTS = range(5)
+BOX, BALL, SHARES, POLYGON, POLYTOPE, POINTS = range(6)
+MOST_CONSTRAINTS = 2  # on one block of a cell
 # The columns of `Shape.blocks`. ROWS are the block's rows of `Shape.numbers`.
 KIND, FIRST_AXIS, AXES, FIRST_VARIABLE, FIRST_ROW, ROWS = range(6)
 # The rows of a constraint: value + Σ slope·e + Σ bend·e² ≥ 0. The value is in column 0.
@@ -34,7 +35,7 @@ class Shape(NamedTuple):
     """A domain, and what `fit` last found out about a cell of it."""
 
     blocks: Integers
-    numbers: Floats  # (k, 4) a ball's centre and radius, a polygon's edges, or the points
+    numbers: Floats  # (k, 4) a ball's centre and radius, edges, faces or points
     scales: Floats  # (coordinates,) 1 over the domain's width, or 0 where cutting cannot help
     constraints: Floats  # (2·blocks, 3, variables) that hold on the cell's share of the domain
     witness: Floats  # (coordinates,) a point of the domain in the cell; NaN where any will do
@@ -163,6 +164,28 @@ def _fit_polygon(
 
 
 @kernel
+def _fit_polytope(
+    sides: Floats, first: int, axes: int, faces: Floats, constraints: Floats, at: int,
+    witness: Floats,
+) -> int:  # fmt: skip
+    count = 0
+    for face in faces:
+        constraint = constraints[min(count, MOST_CONSTRAINTS)]
+        value, reach, sizes = face[3], 0.0, abs(face[3])
+        for axis in range(axes):
+            centre, half = centre_and_radius(sides[LEFT, first + axis], sides[RIGHT, first + axis])
+            value, sizes = value - face[axis] * centre, sizes + abs(centre) + half
+            constraint[SLOPE, at + axis] = -face[axis] * half
+            reach += abs(face[axis]) * half
+        constraint[VALUE, 0] = value = value + 2 * ROUNDING * sizes
+        if value < -reach:
+            return -1
+        count += value < reach
+    witness[first] = np.inf if count > MOST_CONSTRAINTS else np.nan
+    return min(count, MOST_CONSTRAINTS)
+
+
+@kernel
 def _fit_points(sides: Floats, first: int, axes: int, points: Floats, witness: Floats) -> int:
     for axis in range(axes):
         least, most = np.inf, -np.inf
@@ -195,6 +218,9 @@ def fit(shape: Shape, sides: Floats) -> int:
             found = _fit_shares(sides, first, axes, shape.constraints[count:], at)
         elif kind == POLYGON:
             found = _fit_polygon(sides, first, numbers, shape.constraints[count], at, shape.witness)
+        elif kind == POLYTOPE:
+            free = shape.constraints[count:]
+            found = _fit_polytope(sides, first, axes, numbers, free, at, shape.witness)
         elif kind == POINTS:
             found = _fit_points(sides, first, axes, numbers, shape.witness)
         for axis in range(first, first + axes):

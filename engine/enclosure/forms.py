@@ -40,8 +40,11 @@ def set_interval(form: Floats, lane: int, low: float, high: float) -> None:
 
 
 @kernel
-def finish(form: Floats, n: int, pairs: Integers) -> None:
-    """Add the last rounding to ERROR, and narrow each of polynomial and interval by the other."""
+def finish(form: Floats, n: int, pairs: Integers, guided: bool) -> None:
+    """Add the last rounding to ERROR, and narrow each of polynomial and interval by the other.
+
+    A `guided` polynomial is kept however wide it is, since it is meant to be tight on one side.
+    """
     first_pair = len(form) - len(pairs)
     for lane in range(n):
         form[LINEAR, lane] = form[CURVED, lane] = 0.0
@@ -58,7 +61,7 @@ def finish(form: Floats, n: int, pairs: Integers) -> None:
         low = centre - radius if centre - radius > low else low
         high = centre + radius if centre + radius < high else high
         form[LOW, lane], form[HIGH, lane] = low, high
-        kept = (error < high / 2 - low / 2) & (radius < np.inf)
+        kept = (guided | (error < high / 2 - low / 2)) & (radius < np.inf)
         form[ERROR, lane] = error if kept else -1.0
         replaced += not kept
     if replaced:
@@ -189,19 +192,22 @@ def blend(
 
 
 @inline
-def ramp(low: float, high: float) -> tuple[float, float]:
-    """Return a slope s and a height h such that max(z, 0) − s·z is in [0, h] between two ends."""
+def ramp(low: float, high: float, guide: float) -> tuple[float, float]:
+    """Return a slope s and a height h such that max(z, 0) − s·z is in [0, h] between two ends.
+
+    Across the kink the slope is the `guide`, or if that is negative the one of least height.
+    """
     if (low >= 0) | (high <= 0):
         return (1.0 if low >= 0 else 0.0), 0.0
-    slope = high / (high - low) if high - low < np.inf else 0.5
+    slope = guide if guide >= 0 else high / (high - low) if high - low < np.inf else 0.5
     return slope, max(-slope * low, (1 - slope) * high) * (1 + ROUNDING)
 
 
 @kernel
 def extreme(out: Floats, a: Floats, b: Floats, difference: Floats, sign: float, n: int) -> None:
-    """Compute max(a, b) for the sign 1, and min(a, b) for −1, given a − b."""
+    """Compute max(a, b) for the sign 1, and min(a, b) for −1, given a − b and guides in FIRST."""
     for lane in range(n):
-        slope, height = ramp(difference[LOW, lane], difference[HIGH, lane])
+        slope, height = ramp(difference[LOW, lane], difference[HIGH, lane], out[FIRST, lane])
         if sign > 0:
             blend(out, a, b, lane, slope, height / 2, height / 2)
             out[LOW, lane] = max(a[LOW, lane], b[LOW, lane])

@@ -1,8 +1,9 @@
 """Enclosures of the functions of one argument.
 
-Each is replaced by its Taylor quadratic about the middle of the argument's interval. Where f‴ keeps
-its sign the remainder is monotone, so its extremes are at the ends. Elsewhere it is at most
-max|f‴|·r³/6 for the radius r.
+Each is replaced by its Taylor quadratic about the middle of the argument's interval, of radius r.
+Where f‴ keeps its sign the remainder is monotone, so its extremes are at the ends. Elsewhere it is
+at most max|f‴|·r³/6. Where its cubic part is known, three quarters of that go into the slope,
+since t³ is within r³/4 of ¾r²t.
 """
 
 import math
@@ -11,11 +12,12 @@ import numpy as np
 
 from ..types import Floats
 from . import opcodes as op
-from .forms import ERROR, HIGH, LOW, approximate, ramp
+from .forms import ERROR, FIRST, HIGH, LOW, approximate, ramp
 from .rounding import (
     ALLOWANCE,
     ROUNDING,
     TINY,
+    centre_and_radius,
     fused,
     inline,
     kernel,
@@ -28,6 +30,8 @@ from .rounding import (
 
 _ALL, _UNIT, _ABOVE_ZERO = (-np.inf, np.inf), (-1.0, 1.0), (0.0, np.inf)
 _STEADY = (np.nan, 0.0)
+# In place of a bound on |f‴|: it keeps its sign, and so does the fourth derivative.
+_VERY_STEADY = -1.0
 # The limits of the argument and of the value; 1 if f rises and −1 if it falls; the |z| at which f‴
 # changes sign; and a bound on |f‴|.
 _FACTS = {
@@ -37,13 +41,13 @@ _FACTS = {
     op.RECIPROCAL: (*_ALL, *_ALL, -1, *_STEADY),
     op.SQRT: (*_ABOVE_ZERO, *_ABOVE_ZERO, 1, *_STEADY),
     op.CBRT: (*_ALL, *_ALL, 1, 0.0, np.inf),
-    op.EXP: (*_ALL, *_ABOVE_ZERO, 1, *_STEADY),
+    op.EXP: (*_ALL, *_ABOVE_ZERO, 1, np.nan, _VERY_STEADY),
     op.EXPM1: (*_ALL, -1.0, np.inf, 1, *_STEADY),
-    op.LOG: (*_ABOVE_ZERO, *_ALL, 1, *_STEADY),
+    op.LOG: (*_ABOVE_ZERO, *_ALL, 1, np.nan, _VERY_STEADY),
     op.FINITE_LOG: (5e-324, np.inf, *_ALL, 1, *_STEADY),
     op.LOG1P: (-1.0, np.inf, *_ALL, 1, *_STEADY),
-    op.SIN: (*_ALL, *_UNIT, 0, np.nan, 1.0),
-    op.COS: (*_ALL, *_UNIT, 0, np.nan, 1.0),
+    op.SIN: (*_ALL, *_UNIT, 0, *_STEADY),
+    op.COS: (*_ALL, *_UNIT, 0, *_STEADY),
     op.ASIN: (*_UNIT, *_ALL, 1, *_STEADY),
     op.ACOS: (*_UNIT, *_ABOVE_ZERO, -1, *_STEADY),
     op.ATAN: (*_ALL, *_ALL, 1, 3**-0.5, 2.0),
@@ -54,6 +58,7 @@ _FACTS = {
     op.ACOSH: (1.0, np.inf, *_ABOVE_ZERO, 1, *_STEADY),
     op.ATANH: (*_UNIT, *_ALL, 1, *_STEADY),
     op.ERF: (*_ALL, *_UNIT, 1, 0.5**0.5, 2.26),
+    op.X_LOG_X: (*_ABOVE_ZERO, *_ALL, 0, *_STEADY),
 }
 FACTS = np.array([_FACTS.get(opcode, (0.0,) * 7) for opcode in range(max(_FACTS) + 1)])
 FROM, TO, _LEAST, _GREATEST, DIRECTION, _TURN, _THIRD = range(7)
@@ -63,12 +68,10 @@ FROM, TO, _LEAST, _GREATEST, DIRECTION, _TURN, _THIRD = range(7)
 def _value(opcode: int, z: float) -> float:
     if opcode == op.EXP:
         return np.exp(z)
-    if opcode == op.SIN:
-        return np.sin(z)
-    if opcode == op.COS:
-        return np.cos(z)
     if opcode == op.LOG or opcode == op.FINITE_LOG:
         return np.log(z)
+    if opcode == op.X_LOG_X:
+        return z * np.log(z) if z else 0.0
     if opcode == op.TANH:
         return np.tanh(z)
     if opcode == op.CBRT:
@@ -102,8 +105,8 @@ def _derivatives(opcode: int, z: float, f: float) -> tuple[float, float]:
     if opcode == op.EXP or opcode == op.EXPM1:
         slope = f if opcode == op.EXP else np.exp(z)
         return slope, slope
-    if opcode == op.SIN or opcode == op.COS:
-        return (np.cos(z) if opcode == op.SIN else -np.sin(z)), -f
+    if opcode == op.X_LOG_X:
+        return 1 + np.log(z), 1 / z
     if opcode == op.LOG or opcode == op.FINITE_LOG or opcode == op.LOG1P:
         slope = 1 / (1 + z if opcode == op.LOG1P else z)
         return slope, -slope * slope
@@ -139,8 +142,11 @@ def _taylor(
     radius = max(-left, right)
     below = at_ends[0] - (constant + left * (slope + left * bend))
     above = at_ends[1] - (constant + right * (slope + right * bend))
-    shift = below / 2 + above / 2 if third == 0 else 0.0
-    remainder = abs(above - below) / 2 if third == 0 else third * radius**3 / 6
+    even, odd = below / 2 + above / 2, above / 2 - below / 2
+    shift, remainder = (even, abs(odd)) if third <= 0 else (0.0, third * radius**3 / 6)
+    # The remainder is g(t)·t³ with g monotone, so it is within |even| of odd·(t/r)³.
+    if (third == _VERY_STEADY) & (abs(odd) / 4 + abs(even) < remainder):
+        shift, remainder, slope = 0.0, abs(odd) / 4 + abs(even), slope + 0.75 * odd / radius
     sizes = abs(constant) + radius * (abs(slope) + radius * abs(bend))
     sizes += max(abs(at_ends[0]), abs(at_ends[1]))
     # A coefficient that underflows is still multiplied by the radius, or by its square.
@@ -156,6 +162,14 @@ def _holds_phase(low: float, high: float, phase: float) -> bool:
     return not np.ceil(first - slack) > last + slack
 
 
+@inline
+def _widened(least: float, greatest: float) -> tuple[float, float]:
+    """Allow for the library's error in the two ends of a range."""
+    under, over = TINY * (0 < abs(least) < TINY), TINY * (0 < abs(greatest) < TINY)
+    least = least * (1 - ALLOWANCE if least > 0 else 1 + ALLOWANCE) - under
+    return least, greatest * (1 + ALLOWANCE if greatest > 0 else 1 - ALLOWANCE) + over
+
+
 @kernel
 def library_function(out: Floats, a: Floats, opcode: int, n: int) -> None:
     """Enclose f on the part of a's interval where it is defined."""
@@ -166,25 +180,45 @@ def library_function(out: Floats, a: Floats, opcode: int, n: int) -> None:
         at_low, at_high = _value(opcode, low), _value(opcode, high)
         least, greatest = min(at_low, at_high), max(at_low, at_high)
         turn, third = facts[_TURN], facts[_THIRD]
-        if opcode == op.SIN or opcode == op.COS:
-            crest = 0.25 if opcode == op.SIN else 0.0
-            greatest = 1.0 if _holds_phase(low, high, crest) else greatest
-            least = -1.0 if _holds_phase(low, high, crest + 0.5) else least
+        if opcode == op.X_LOG_X and low < 0.3679 and high > 0.3678:
+            least = -1 / np.e
         elif opcode == op.COSH and low < 0 < high:
             least, third = 1.0, greatest * (1 + ALLOWANCE)
         elif not max(low, -high, 0.0) * (1 - ROUNDING) <= turn <= max(-low, high) * (1 + ROUNDING):
-            third = 0.0
+            third = min(third, 0.0)
         middle = low / 2 + high / 2
         f = _value(opcode, middle)
         slope, second = _derivatives(opcode, middle, f)
         _taylor(out, a, lane, (low, high), (at_low, at_high), (f, slope, second / 2), third)
+        least, greatest = _widened(least, greatest)
         # Only exp underflows to zero. Any other zero is exact.
-        under = TINY if 0 < abs(least) < TINY else 0.0
-        over = TINY if 0 < abs(greatest) < TINY or opcode == op.EXP else 0.0
-        least = least * (1 - ALLOWANCE if least > 0 else 1 + ALLOWANCE) - under
-        greatest = greatest * (1 + ALLOWANCE if greatest > 0 else 1 - ALLOWANCE) + over
+        greatest += TINY if opcode == op.EXP else 0.0
         out[LOW, lane] = min(max(least, facts[_LEAST]), 1e308)
         out[HIGH, lane] = min(greatest, facts[_GREATEST])
+
+
+@kernel
+def wave(out: Floats, a: Floats, opcode: int, n: int) -> None:
+    """Enclose a sine or a cosine."""
+    crest = 0.25 if opcode == op.SIN else 0.0
+    for lane in range(n):
+        low, high = a[LOW, lane], a[HIGH, lane]
+        middle, radius = centre_and_radius(low, high)
+        sine, cosine = np.sin(middle), np.cos(middle)
+        f, slope = (sine, cosine) if opcode == op.SIN else (cosine, -sine)
+        square = radius * radius
+        error = square * (abs(slope) * radius + square) / 24
+        error += 2 * ALLOWANCE * (abs(f) + radius * abs(slope)) * (1 + square)
+        approximate(out, a, lane, middle, (f, slope * (1 - square / 8), -f / 2), error)
+        reach = (abs(slope) * radius + min(abs(f) + radius, 1.0) * square / 2) * (1 + ALLOWANCE)
+        least, greatest = f - reach - 2 * ALLOWANCE * abs(f), f + reach + 2 * ALLOWANCE * abs(f)
+        # Near a zero the sign matters, which only the values at the ends can tell.
+        if not (least > 0 or greatest < 0):
+            ends = (np.sin(low), np.sin(high)) if opcode == op.SIN else (np.cos(low), np.cos(high))
+            least, greatest = _widened(min(ends), max(ends))
+            greatest = 1.0 if _holds_phase(low, high, crest) else greatest
+            least = -1.0 if _holds_phase(low, high, crest + 0.5) else least
+        out[LOW, lane], out[HIGH, lane] = max(least, -1.0), min(greatest, 1.0)
 
 
 @kernel
@@ -195,7 +229,7 @@ def square_root(out: Floats, a: Floats, n: int) -> None:
         root = np.sqrt(middle)
         slope = 0.5 / root
         terms = root, slope, -slope / middle / 4
-        _taylor(out, a, lane, (low, high), (least, greatest), terms, 0.0)
+        _taylor(out, a, lane, (low, high), (least, greatest), terms, _VERY_STEADY)
         out[LOW, lane], out[HIGH, lane] = least, greatest
 
 
@@ -205,7 +239,7 @@ def reciprocal(out: Floats, a: Floats, n: int) -> None:
     for lane in range(n):
         low, high = a[LOW, lane], a[HIGH, lane]
         at_low, at_high, f = 1 / low, 1 / high, 1 / (low / 2 + high / 2)
-        _taylor(out, a, lane, (low, high), (at_low, at_high), (f, -f * f, f * f * f), 0.0)
+        _taylor(out, a, lane, (low, high), (at_low, at_high), (f, -f * f, f * f * f), _VERY_STEADY)
         positive, negative = (low >= 0) & (at_low >= 0), (high <= 0) & (at_high <= 0)
         sign = 1.0 if positive else -1.0
         least = -raised(-at_high, sign * fused(at_high, high, -1.0))
@@ -229,7 +263,7 @@ def square(out: Floats, a: Floats, n: int) -> None:
 def absolute(out: Floats, a: Floats, n: int) -> None:
     for lane in range(n):
         low, high = a[LOW, lane], a[HIGH, lane]
-        slope, height = ramp(low, high)
+        slope, height = ramp(low, high, out[FIRST, lane])
         error = height + (ROUNDING * (high - low) if height > 0 else 0.0)
         approximate(out, a, lane, 0.0, (height, 2 * slope - 1, 0.0), error)
         out[LOW, lane], out[HIGH, lane] = max(0.0, low, -high), max(-low, high)

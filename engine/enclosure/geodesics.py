@@ -29,12 +29,13 @@ class Floor(NamedTuple):
     scale: float
     padding: float
     longest: float  # no shortest path is longer
-    edges: Floats  # (k, 2, 2)
-    walls: Floats  # (w, 2, 2) those that can hide anything, with the free side on their left
+    edges: Floats  # (k, 4)
+    walls: Floats  # (4, w) the ends of those that can hide anything; the free side is on the left
     pivots: Floats  # (r, 2)
     between: Floats  # (r, r)
     ways: Floats  # (geodesics, atoms + 1, r + 1) from each pivot to each end; the last says "known"
     turns: Floats  # (r + 1, TURN_COLUMNS)
+    viewed: Floats  # (5,) the box that `turns` is for, and the only wall that cuts it or −1
     anchors: Floats  # (2, MOST_ANCHORS, 2)
 
 
@@ -46,6 +47,7 @@ def with_room(floor: Floor, geodesics: int, atoms: int) -> Floor:
     return floor._replace(
         ways=np.zeros((geodesics, atoms + 1, turns)),
         turns=np.zeros((turns, TURN_COLUMNS)),
+        viewed=np.full(5, np.nan),
         anchors=np.zeros((2, MOST_ANCHORS, 2)),
     )
 
@@ -58,8 +60,8 @@ def _span(x: float, y: float, at: float, box: Box) -> tuple[float, float]:
 
 
 @inline
-def _meets(segment: Floats, box: Box, margin: float) -> bool:
-    x0, y0, x1, y1 = segment[0, 0], segment[0, 1], segment[1, 0], segment[1, 1]
+def _meets(ends: Floats, box: Box, margin: float) -> bool:
+    x0, y0, x1, y1 = ends[0], ends[1], ends[2], ends[3]
     wide = box[0], box[1], box[2] + margin, box[3] + margin
     if abs(x0 + x1 - 2 * wide[0]) > abs(x1 - x0) + 2 * wide[2]:
         return False
@@ -69,29 +71,30 @@ def _meets(segment: Floats, box: Box, margin: float) -> bool:
     return least <= 0 <= most
 
 
-@kernel
+@inline
 def _sight(walls: Floats, x: float, y: float, box: Box, beside: int) -> int:
     """Say how much of a box (x, y) sees. Only its part on the free side of wall `beside` counts."""
-    sight, moved = SEEN, (box[0] - x, box[1] - y, box[2], box[3])
-    for wall in range(len(walls)):
-        x0, y0 = walls[wall, 0, 0] - x, walls[wall, 0, 1] - y
-        x1, y1 = walls[wall, 1, 0] - x, walls[wall, 1, 1] - y
+    hidden, shaded, moved = 0, 0, (box[0] - x, box[1] - y, box[2], box[3])
+    for wall in range(walls.shape[1]):
+        x0, y0, x1, y1 = (
+            walls[0, wall] - x,
+            walls[1, wall] - y,
+            walls[2, wall] - x,
+            walls[3, wall] - y,
+        )
         facing = x0 * y1 - y0 * x1
-        if facing <= 0 or wall == beside:
-            continue
+        casts = (facing > 0) & (wall != beside)
         # The wall's shadow is where all three are positive.
         one, other = _span(-y0, x0, 0.0, moved), _span(y1, -x1, 0.0, moved)
         beyond = _span(y1 - y0, x0 - x1, -facing, moved)
-        if min(one[0], other[0], beyond[0]) >= 0:
-            return HIDDEN
-        if min(one[1], other[1], beyond[1]) >= 0:
-            sight = PARTLY_SEEN
-    return sight
+        hidden += casts & (one[0] >= 0) & (other[0] >= 0) & (beyond[0] >= 0)
+        shaded += casts & (one[1] >= 0) & (other[1] >= 0) & (beyond[1] >= 0)
+    return HIDDEN if hidden else PARTLY_SEEN if shaded else SEEN
 
 
-@inline
-def _sees(floor: Floor, x: float, y: float, other_x: float, other_y: float) -> bool:
-    return _sight(floor.walls, x, y, (other_x, other_y, 0.0, 0.0), -1) != HIDDEN
+@kernel
+def _sees(walls: Floats, x: float, y: float, other_x: float, other_y: float) -> bool:
+    return _sight(walls, x, y, (other_x, other_y, 0.0, 0.0), -1) != HIDDEN
 
 
 @inline
@@ -107,7 +110,9 @@ def _find_ways(floor: Floor, x: float, y: float, ways: Floats) -> None:
         ways[pivot] = np.inf
     for last in range(count):
         leg = _norm(floor.pivots[last, 0] - x, floor.pivots[last, 1] - y)
-        if leg < ways[last] and _sees(floor, x, y, floor.pivots[last, 0], floor.pivots[last, 1]):
+        if leg < ways[last] and _sees(
+            floor.walls, x, y, floor.pivots[last, 0], floor.pivots[last, 1]
+        ):
             for pivot in range(count):
                 ways[pivot] = min(ways[pivot], leg + floor.between[last, pivot])
     ways[count] = 1.0
@@ -115,13 +120,13 @@ def _find_ways(floor: Floor, x: float, y: float, ways: Floats) -> None:
 
 @kernel
 def _length(floor: Floor, x: float, y: float, end_x: float, end_y: float, ways: Floats) -> float:
-    if _sees(floor, x, y, end_x, end_y):
+    if _sees(floor.walls, x, y, end_x, end_y):
         return _norm(x - end_x, y - end_y)
     length = np.inf
     for pivot in range(len(floor.pivots)):
         at_x, at_y = floor.pivots[pivot, 0], floor.pivots[pivot, 1]
         through = _norm(at_x - x, at_y - y) + ways[pivot]
-        if through < length and _sees(floor, x, y, at_x, at_y):
+        if through < length and _sees(floor.walls, x, y, at_x, at_y):
             length = through
     return length
 
@@ -134,16 +139,16 @@ def _anchor(floor: Floor, box: Box, anchors: Floats) -> tuple[int, float]:
     the first edge in the way, then along that edge.
     """
     count, radius = 0, _norm(box[2], box[3])
-    for edge in floor.edges:
-        if radius > 0 and _meets(edge, box, floor.padding):
+    for edge in floor.edges[: len(floor.edges) if radius > 0 else 0]:
+        if _meets(edge, box, floor.padding):
             if count == MOST_ANCHORS:
                 return 0, np.inf
-            run, rise = edge[1, 0] - edge[0, 0], edge[1, 1] - edge[0, 1]
-            along = (box[0] - edge[0, 0]) * run + (box[1] - edge[0, 1]) * rise
+            run, rise = edge[2] - edge[0], edge[3] - edge[1]
+            along = (box[0] - edge[0]) * run + (box[1] - edge[1]) * rise
             along = min(max(along / (run * run + rise * rise), 0.0), 1.0)
             anchors[count, 0], anchors[count, 1] = (
-                edge[0, 0] + along * run,
-                edge[0, 1] + along * rise,
+                edge[0] + along * run,
+                edge[1] + along * rise,
             )
             count += 1
     if count:
@@ -196,18 +201,19 @@ def _box(floor: Floor, x: Floats, y: Floats, lane: int) -> Box:
 
 
 @kernel
-def _look_around(floor: Floor, box: Box) -> int:
-    """Fill in `turns` for the pivots, and return the only wall that cuts the box, or −1."""
+def _look_around(floor: Floor, box: Box) -> None:
+    """Fill in `viewed`, and `turns` for the pivots."""
     beside, touched = -1, 0
-    for wall in range(len(floor.walls)):
-        beside = wall if _meets(floor.walls[wall], box, 0.0) else beside
     for edge in floor.edges:
         touched += _meets(edge, box, 4 * floor.padding)
-    beside = beside if touched == 1 else -1
+    for wall in range(floor.walls.shape[1] if touched == 1 else 0):
+        beside = wall if _meets(floor.walls[:, wall], box, 0.0) else beside
+    viewed = floor.viewed
+    viewed[0], viewed[1], viewed[2], viewed[3] = box
+    viewed[4] = beside
     for pivot in range(len(floor.pivots)):
         x, y = floor.pivots[pivot, 0], floor.pivots[pivot, 1]
         _tangent(floor.turns[pivot], _sight(floor.walls, x, y, box, beside), x, y, box)
-    return beside
 
 
 @inline
@@ -241,7 +247,7 @@ def geodesic(
     """Enclose the length from (x, y) to an end, which stays put if it has a `table` of ways."""
     # The padding lets a path cut a corner, and covers the rounding of these sums many times over.
     slack, turns, direct = 8 * floor.padding, floor.turns, len(floor.pivots)
-    seen_from, beside = (np.nan, np.nan, np.nan, np.nan), -1
+    viewed = floor.viewed
     for lane in range(n):
         box, end = _box(floor, x, y, lane), _box(floor, end_x, end_y, lane)
         if table < 0 or not (end[2] + end[3] < floor.padding / 8 and box[2] + box[3] < np.inf):
@@ -255,9 +261,9 @@ def geodesic(
         end, ways = (end[0], end[1], 0.0, 0.0), floor.ways[table, atoms[lane]]
         if not ways[-1]:
             _find_ways(floor, end[0], end[1], ways)
-        if box != seen_from:
-            seen_from, beside = box, _look_around(floor, box)
-        sight = _sight(floor.walls, end[0], end[1], box, beside)
+        if box != (viewed[0], viewed[1], viewed[2], viewed[3]):
+            _look_around(floor, box)
+        sight = _sight(floor.walls, end[0], end[1], box, int(viewed[4]))
         _tangent(turns[direct], sight, end[0], end[1], box)
         best, above = direct, np.inf
         for turn in range(len(turns)):

@@ -7,7 +7,7 @@ import numpy as np
 from ..types import Floats, Integers
 from . import forms, functions, marks, switches
 from . import opcodes as op
-from .forms import CENTRE, ERROR, HIGH, LINEAR, LOW, SLOPES
+from .forms import CENTRE, ERROR, FIRST, HIGH, LINEAR, LOW, SLOPES
 from .geodesics import Floor, geodesic
 from .marks import FAULTS, OPEN_ABOVE, OPEN_BELOW, ROUGH
 from .rounding import ROUNDING, centre_and_radius, inline, kernel
@@ -37,6 +37,9 @@ class Machine(NamedTuple):
     sides: Floats  # (4, coordinates) the cell
     cuts: Floats  # (2, 2, LANES) those proposed by the cell's own steps, and by each lane's
     floor: Floor
+    kinks: Integers  # (k, 2) each abs, min and max, and the step whose sign picks its branch
+    guides: Floats  # (steps, LANES) for those, each atom's slope to keep to, if `guided[0]`
+    guided: Integers
 
 
 @kernel
@@ -61,6 +64,8 @@ def _function(machine: Machine, place: int, opcode: int, argument: int, n: int) 
         functions.absolute(out, a, n)
     elif opcode == op.NEGATE:
         functions.negate(out, a, n)
+    elif opcode == op.SIN or opcode == op.COS:
+        functions.wave(out, a, opcode, n)
     else:
         functions.library_function(out, a, opcode, n)
     forms.compose(out, a, n, machine.pairs)
@@ -69,11 +74,15 @@ def _function(machine: Machine, place: int, opcode: int, argument: int, n: int) 
 @kernel
 def _run(machine: Machine, steps: Integers, n: int, cuts: Floats) -> None:
     every, marked, marking = machine.forms, machine.marks, machine.marking
+    guided = machine.guided[0] > 0
     for place in steps:
         instruction = machine.instructions[place]
         opcode, detail = instruction[op.OPCODE], instruction[op.DETAIL]
         i, j, k = instruction[1], instruction[2], instruction[3]
         out, a, b, c = every[place], every[i], every[j], every[k]
+        if opcode == op.ABS or opcode == op.LEAST or opcode == op.GREATEST:
+            for lane in range(n):
+                out[FIRST, lane] = machine.guides[place, machine.atoms[lane]] if guided else -1.0
         if opcode >= op.NEGATE:
             _function(machine, place, opcode, i, n)
         elif opcode == op.ADD or opcode == op.SUBTRACT:
@@ -113,7 +122,7 @@ def _run(machine: Machine, steps: Integers, n: int, cuts: Floats) -> None:
             switches.switch(
                 out, marked[place], a, marked[i], opcode, n, detail, variables, machine.sides, cuts
             )
-        forms.finish(out, n, machine.pairs)
+        forms.finish(out, n, machine.pairs, guided)
 
 
 @inline
@@ -189,3 +198,19 @@ def face_atoms(machine: Machine, atoms: Integers, n: int) -> None:
         for lane in range(n):
             set_constant(form, lane, form[LOW, lane], form[HIGH, lane])
     _run(machine, machine.of_both, n, cuts[1])
+
+
+@kernel
+def guide_by(machine: Machine, point: Floats, atoms: Integers) -> None:
+    """Note which branch each kink takes at a point, against each of all the atoms.
+
+    Where the reward is flat between kinks, the branches of its best point bound it exactly.
+    """
+    for axis in range(len(point)):
+        machine.sides[LEFT, axis] = machine.sides[RIGHT, axis] = point[axis]
+        machine.sides[ENDS, axis] = 0
+    enter_cell(machine, len(atoms))
+    face_atoms(machine, atoms, len(atoms))
+    for kink in machine.kinks:
+        for lane in range(len(atoms)):
+            machine.guides[kink[0], lane] = machine.forms[kink[1], CENTRE, lane] > 0

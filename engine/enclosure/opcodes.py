@@ -14,7 +14,7 @@ NEGATE, ABS, SQUARE, RECIPROCAL, SQRT = range(16, 21)
 
 # From the mathematical library. FINITE_LOG takes its argument to be at least the least double.
 CBRT, EXP, EXPM1, LOG, FINITE_LOG, LOG1P, SIN, COS, ASIN, ACOS, ATAN = range(21, 32)
-SINH, COSH, TANH, ASINH, ACOSH, ATANH, ERF = range(32, 39)
+SINH, COSH, TANH, ASINH, ACOSH, ATANH, ERF, X_LOG_X = range(32, 40)
 
 # The columns of an instruction. After the opcode come up to four arguments. DETAIL is the one
 # coordinate that a switch depends on, or a geodesic's place in the table of ways; else it is −1.

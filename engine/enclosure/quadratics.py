@@ -172,4 +172,6 @@ def greatest(q: Floats, constraints: Floats, e: Floats, spare: Floats) -> tuple[
     inside = True
     for constraint in constraints:
         inside &= _step_inside(constraint, e, row)
+    for constraint in constraints[:-1]:
+        inside &= _slack(constraint, e, e, 0.0) > -1e-9 * abs(constraint[VALUE, 0])
     return bound, inside

@@ -6,12 +6,12 @@ import numpy as np
 
 from ..domains.ball import Ball
 from ..domains.base import Domain
+from ..domains.box import Box
 from ..domains.geodesic import Metric, Straight
-from ..domains.polygon import Polygon
 from ..domains.simplex import Simplex
 from ..types import Floats
 from . import cells
-from .geodesics import MOST_ANCHORS, TURN_COLUMNS, Floor
+from .geodesics import Floor
 
 
 def _describe(domain: Domain) -> tuple[int, Floats]:
@@ -20,11 +20,22 @@ def _describe(domain: Domain) -> tuple[int, Floats]:
         return cells.POINTS, np.pad(domain.actions, ((0, 0), (0, 4 - domain.coordinates)))
     if isinstance(domain, Ball):
         return cells.BALL, np.array([[*(*domain.center, 0, 0)[:3], domain.radius]])
-    if isinstance(domain, Polygon):
+    if isinstance(domain, Box | Simplex):
+        return cells.BOX if isinstance(domain, Box) else cells.SHARES, np.empty((0, 4))
+    if domain.rings:
         edges = [np.hstack([ring, np.roll(ring, -1, axis=0)]) for ring in domain.rings]
         return cells.POLYGON, np.vstack(edges)
-    # Any other kind of domain is covered by its bounding box: true, if not tight.
-    return cells.SHARES if isinstance(domain, Simplex) else cells.BOX, np.empty((0, 4))
+    assert domain.constraints
+    faces = np.pad(domain.constraints.normals, ((0, 0), (0, 3 - domain.coordinates)))
+    return cells.POLYTOPE, np.column_stack([faces, domain.constraints.offsets])
+
+
+def is_described(domain: Domain) -> bool:
+    """Say whether a domain tells enough of its shape for a proof. A user's own kind may not."""
+    if domain.actions is not None or domain.rings or isinstance(domain, Ball | Simplex):
+        return True
+    faces = domain.constraints
+    return bool(faces and faces.radius == np.inf and domain.coordinates <= 3)
 
 
 class Layout:
@@ -43,7 +54,7 @@ class Layout:
             blocks.append([kind, first, axes, shares.count(0), sum(map(len, numbers)), len(rows)])
             numbers.append(rows)
             shares += [0] * (axes - 1) + [axes - 1 if kind == cells.SHARES else 0]
-            if kind in (cells.POLYGON, cells.POINTS):
+            if kind in (cells.POLYGON, cells.POLYTOPE, cells.POINTS):
                 used[first : first + axes] = used[first : first + axes].max()
             if kind == cells.BALL:
                 ends = self.whole[:2, first : first + axes]
@@ -56,23 +67,30 @@ class Layout:
         self._fixed = np.array(blocks), np.vstack(numbers), used / (extent[1] - extent[0])
 
     def shape(self) -> cells.Shape:
-        constraints = np.zeros((2 * len(self._fixed[0]) + 1, 3, self.variables))
+        constraints = np.zeros(
+            (cells.MOST_CONSTRAINTS * len(self._fixed[0]) + 1, 3, self.variables)
+        )
         return cells.Shape(*self._fixed, constraints, np.zeros(len(self.shares)))
 
 
 def floor_of(metric: Metric | None) -> Floor:
     """Return the region that a formula's paths keep to, with no room to work in yet."""
-    segments, none = np.empty((0, 2, 2)), np.empty((0, 2))
-    room = np.zeros((1, 1, 1)), np.zeros((1, TURN_COLUMNS)), np.zeros((2, MOST_ANCHORS, 2))
+    none = np.empty((0, 0))
+    room = np.zeros((1, 1, 1)), none, np.zeros(0), np.zeros((0, 0, 0))
     if metric is None or isinstance(metric, Straight):
-        return Floor(np.zeros(2), 1.0, 0.0, 0.0, segments, segments, none, none, *room)
+        return Floor(np.zeros(2), 1.0, 0.0, 0.0, none, none, none, none, *room)
     from ..domains.paths import Paths
 
     assert isinstance(metric, Paths)
     region = metric.region
     # A path has a first and a last leg, each within the frame's unit square.
     longest = metric.between[np.isfinite(metric.between)].max(initial=0.0) + 3
-    geometry = (region.edges, metric.walls, metric.pivots.T, metric.between)
+    geometry = (
+        region.edges.reshape(-1, 4),
+        metric.walls.reshape(-1, 4).T,
+        metric.pivots.T,
+        metric.between,
+    )
     edges, walls, pivots, between = (np.array(each, order="C") for each in geometry)
     frame = np.array(region.origin), region.scale, region.rounding, float(longest)
     return Floor(*frame, edges, walls, pivots, between, *room)

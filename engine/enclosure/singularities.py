@@ -1,11 +1,15 @@
 """Bounds near points where a formula reads 0/0 or 0·∞, which intervals alone call infinite."""
 
+from functools import partial, reduce
+
 from ..formula.program import Program
 from . import opcodes as op
 from .code import Code
 
 _LOGARITHMS = ("log", "log2", "log10")
 _KEEP_INFINITY = ("+", "-", "*", "negate", "square", "abs")
+# Of an expression that is searched for a pattern.
+MOST_PARTS = 24
 
 
 def finite_logarithms(program: Program) -> set[int]:
@@ -21,6 +25,36 @@ def finite_logarithms(program: Program) -> set[int]:
         elif step.name in ("/", "where"):
             tamed.add(step.arguments[step.name == "/"])
     return {place for place, _, step in plan if step.name in _LOGARITHMS and place not in tamed}
+
+
+def entropy_product(code: Code, product: int) -> int | None:
+    """Return a product that has the factors a and log(a), or a and log(a/b), in terms of a·log(a)."""
+    factors = _factors(code, product)
+    for factor in factors:
+        if code.instructions[factor].opcode not in (op.LOG, op.FINITE_LOG):
+            continue
+        (argument,) = code.instructions[factor].arguments
+        inner = code.instructions[argument]
+        top, *rest = inner.arguments[::2] if inner.opcode == op.DIVIDE else (argument,)
+        if top in factors:
+            factors.remove(factor)
+            factors.remove(top)
+            whole = code.step(op.X_LOG_X, argument)
+            return reduce(partial(code.operation, "*"), factors + rest, whole)
+    return None
+
+
+def _factors(code: Code, place: int) -> list[int]:
+    factors, pending = [], [place]
+    while pending and len(pending) + len(factors) <= MOST_PARTS:
+        found = code.instructions[pending[-1]]
+        if found.opcode in (op.MULTIPLY, op.NEGATE):
+            pending[-1:] = (
+                found.arguments if found.arguments[1:] else (*found.arguments, code.number(-1.0))
+            )
+        else:
+            factors.append(pending.pop())
+    return factors + pending
 
 
 def bounded_quotient(code: Code, top: int, bottom: int) -> int | None:
@@ -53,8 +87,7 @@ def bounded_quotient(code: Code, top: int, bottom: int) -> int | None:
 
 
 def _of_part(code: Code, part: int, bottom: int) -> int | None:
-    # A long sum is no quotient that anyone would write, and following it would recurse as deep.
-    return bounded_quotient(code, part, bottom) if len(code.needed(part)) <= 24 else None
+    return bounded_quotient(code, part, bottom) if len(code.needed(part)) <= MOST_PARTS else None
 
 
 def _terms(code: Code, place: int) -> list[int]:

@@ -50,7 +50,10 @@ def _enclose(
             centre, top = sign * form[CENTRE, lane] - total.offset, sign * tops[lane] - total.offset
             sizes = abs(centre) + form[LINEAR, lane] + form[CURVED, lane] + form[ERROR, lane]
             term[REMAINDER] = form[ERROR, lane] + total.rounding * sizes + TINY
-            term[TOP], term[CONSTANT] = (top if total.alone else top + total.rounding * abs(top)), centre
+            term[TOP], term[CONSTANT] = (
+                (top if total.alone else top + total.rounding * abs(top)),
+                centre,
+            )
             for index in range(coefficients):
                 term[COEFFICIENTS + index] = sign * form[SLOPES + index, lane]
             if machine.marking:

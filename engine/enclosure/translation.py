@@ -8,7 +8,7 @@ from ..formula.program import Program
 from . import opcodes as op
 from .code import Code
 from .marks import DOUBTFUL
-from .singularities import bounded_quotient, finite_logarithms
+from .singularities import bounded_quotient, entropy_product, finite_logarithms
 
 # The signs of a − b for which each comparison of a with b is true.
 _TRUE = {"<": {-1}, "<=": {-1, 0}, "==": {0}, ">=": {0, 1}, ">": {1}, "!=": {-1, 1}}
@@ -34,6 +34,7 @@ class Translation:
         self._program, self._axes, self._own = program, axes, own
         self._mending, self._straight = mending, straight
         self._finite = finite_logarithms(program) if mending else set()
+        self._unclipped: dict[int, int] = {}
         self._zero = program.number(0.0)
         self.code = Code(len(axes))
         self._cases = self._shared_thresholds()[:MOST_SHARED_THRESHOLDS]
@@ -88,7 +89,8 @@ class Translation:
         for place in sorted(wanted):
             places[place] = self._translate(place, places, facts)
             if self._mending and facts and steps[place].players:
-                places[place] = self._within(place, places[place], facts)
+                kept = self._within(place, places[place], facts)
+                self._unclipped[kept], places[place] = places[place], kept
         return places[target]
 
     def _translate(self, place: int, places: dict[int, int], facts: Facts) -> int:
@@ -115,7 +117,12 @@ class Translation:
             base = math.log(int(step.name[3:])) if step.name[3:] else None
             return code.operation("*", logarithm, code.irrational(1 / base)) if base else logarithm
         plain = code.operation(step.name, *arguments)
-        bounded = self._mending and step.name == "/" and bounded_quotient(code, *arguments)
+        bounded = None
+        if self._mending and step.name == "*":
+            bounded = entropy_product(code, plain)
+        elif self._mending and step.name == "/":
+            bare = (self._unclipped.get(argument, argument) for argument in arguments)
+            bounded = bounded_quotient(code, *arguments) or bounded_quotient(code, *bare)
         return code.step(op.MEET, plain, bounded) if bounded else plain
 
     def _given(self, test: int, truth: bool, facts: Facts) -> Facts:

@@ -11,12 +11,13 @@ from ..enclosure import opcodes as op
 from ..enclosure.code import Code
 from ..enclosure.maximiser import BOTH, Maximiser, Maximum
 from ..enclosure.prover import Prover
+from ..enclosure.shapes import is_described
 from ..formula.evaluation import values_at
 from ..formula.faults import name_point, unbounded
 from ..formula.payoff import Payoff
 from ..formula.tree import fault
 from ..types import Floats
-from .extremes import table_extremes
+from .extremes import climb, table_extremes
 from .space import Space
 
 LARGEST_PAYOFF = 1e290
@@ -43,6 +44,9 @@ def survey(payoff: Payoff, space: Space) -> Survey:
     pairs = table_extremes(payoff.table, *space.grids)
     program, domains, coarse = payoff.program, space.domains, payoff.at(pairs)
     _refuse_huge(pairs, coarse, space)
+    if not all(map(is_described, domains)):
+        low, high = map(float, climb(payoff.at, space, pairs)[1])
+        return Survey(low, high, can_jump=True, prover=None)
     doubt = Maximiser(program, domains, BOTH, quantity=_undefined)
     if (found := doubt.maximise(1, tolerance=0.5, work=WORK_ON_FAULTS)).bound > 0.5:
         payoff.at(_flat(_rays(found.hope, space, np.geomspace(1e-2, 1e-17, 31))))

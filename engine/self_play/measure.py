@@ -7,8 +7,9 @@ from .player import Player
 from .refinement import ADDED_AT_ONCE
 
 # The work for each player's proof. Every frame aims at the same tightness, so the last differs
-# from the same round of a longer run only where that frame ran out of work.
-FRAME_WORK, FINAL_WORK = 1.2e7, 4e9
+# from the same round of a longer run only where that frame ran out of work. A smaller gap takes
+# more to prove, so later frames get more.
+LEAST_WORK, WORK_PER_ROUND, MOST_WORK, FINAL_WORK = 1.5e7, 1.5e3, 1.5e8, 5e9
 
 
 class Occasion(Enum):
@@ -29,20 +30,21 @@ class Measurer:
     def play_so_far(self, t: int, occasion: Occasion) -> Bracket:
         """Measure the players' `mixture`s, whose rewards on the nodes are already summed."""
         x, y = self._players
-        return self._measure((x.mixture, y.mixture), occasion, (_lead(x, t), _lead(y, t)))
+        return self._measure((x.mixture, y.mixture), t, occasion, (_lead(x, t), _lead(y, t)))
 
-    def other_pair(self, mixtures: Pair, occasion: Occasion) -> Bracket:
+    def other_pair(self, mixtures: Pair, t: int, occasion: Occasion) -> Bracket:
         """Measure any mixtures, on the nodes or off them, such as the last strategies."""
-        return self._measure(mixtures, occasion, None)
+        return self._measure(mixtures, t, occasion, None)
 
     def _measure(
-        self, mixtures: Pair, occasion: Occasion, leads: tuple[Lead, Lead] | None
+        self, mixtures: Pair, t: int, occasion: Occasion, leads: tuple[Lead, Lead] | None
     ) -> Bracket:
         x, y = self._players
+        work = min(LEAST_WORK + WORK_PER_ROUND * t, MOST_WORK)
         return bracket(
             x.side.game,
             mixtures,
-            work=FINAL_WORK if occasion is Occasion.FINAL else FRAME_WORK,
+            work=FINAL_WORK if occasion is Occasion.FINAL else work,
             replies=_REPLIES[occasion],
             leads=leads,
             meshes=(x.mesh, y.mesh),

@@ -83,8 +83,8 @@ class SelfPlay:
         if self._counts_tell_all():
             plain = measurer.play_so_far(t, occasion)
         else:
-            plain = measurer.other_pair(mixtures, occasion)
-        bracket = measurer.other_pair(averages, occasion) if x.power else plain
+            plain = measurer.other_pair(mixtures, t, occasion)
+        bracket = measurer.other_pair(averages, t, occasion) if x.power else plain
         payoff = self.game.middle + (self.game.high - self.game.low) * self._earned / t
         snapshot = Snapshot(
             round=t,
@@ -116,7 +116,7 @@ class SelfPlay:
             return None
         # Play that was set aside could have moved either end by its share of the range.
         aside = sum(each.weights[each.weights <= NEGLIGIBLE].sum() for each in strategies)
-        gap = self._measurer.other_pair((x, y), occasion).gap
+        gap = self._measurer.other_pair((x, y), self.t, occasion).gap
         return max(gap, 0.0) + float(aside) * self.game.spread
 
     def _counts_tell_all(self) -> bool:
