@@ -188,11 +188,12 @@ def branch_and_bound(
     best, work, used, free, taken, diving = -np.inf, 0.0, 1, count, 0, True
     tolerance, highest, recalls = goal.tolerance, found[-1], 0
     guidable = len(machine.kinks) > 0 and count <= LANES and not len(memo.places)
-    guide, parts = -np.inf, len(starts) + 1
+    # The best middle of a cell so far. Unlike the best point, it is clear of every kink.
+    leader, leading, guide, parts = np.empty(axes), -np.inf, -np.inf, len(starts) + 1
     while True:
-        if guidable and taken >= GUIDED_AFTER and best > guide + tolerance:
-            guide_by(machine, found[found[:DISTRICTS, -1].argmax(), :-1], listed[:count])
-            guide = best
+        if guidable and taken >= GUIDED_AFTER and leading > guide + tolerance:
+            guide_by(machine, leader, listed[:count])
+            guide = leading
         chosen, guiding = -1, int(guide > -np.inf)
         for part in range(parts):
             trying = parent[CUT_AXIS] < 0 and part < len(starts)
@@ -221,6 +222,11 @@ def branch_and_bound(
                 tolerance = max(tolerance, ROUNDING * abs(best))
             if trying or bound == -np.inf:
                 continue
+            middle = room.q[-1, -1] - total.totals[SETTLED, REMAINDER] - total.totals[ACTIVE, REMAINDER]
+            if guidable and middle > leading:
+                leading = middle
+                for axis in range(axes):
+                    leader[axis] = sides[LEFT, axis] / 2 + sides[RIGHT, axis] / 2
             if bound > best + tolerance and record[CUT_AXIS] < 0:
                 _keep_highest(found[-2], room.point, bound)
             if bound <= best + tolerance or record[CUT_AXIS] < 0:
@@ -270,7 +276,7 @@ def _take_part(sides: Floats, parent: Floats, part: int, point: Floats) -> None:
 
 @kernel
 def _rank(records: Floats, slot: int, tolerance: float) -> tuple[float, float, int]:
-    """Of bounds that hardly differ take the widest cell, lest a singular point draw all the work."""
+    """Of bounds that hardly differ take the widest cell, lest a singular point draw all work."""
     bound = records[slot, BOUND]
     steps = 16 * bound / tolerance
     rounded = np.floor(steps) * tolerance / 16 if abs(steps) < np.inf else bound

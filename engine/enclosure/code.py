@@ -34,6 +34,8 @@ class Code:
     def __init__(self, coordinates: int):
         self.coordinates = coordinates
         self.instructions = [Instruction(op.INPUT, (), 1 << axis) for axis in range(coordinates)]
+        # For a step that was clipped to one side of a threshold, the step as it was written.
+        self.unclipped: dict[int, int] = {}
         self._places: dict[object, int] = {}
 
     def _add(self, instruction: Instruction) -> int:

@@ -204,7 +204,7 @@ def face_atoms(machine: Machine, atoms: Integers, n: int) -> None:
 def guide_by(machine: Machine, point: Floats, atoms: Integers) -> None:
     """Note which branch each kink takes at a point, against each of all the atoms.
 
-    Where the reward is flat between kinks, the branches of its best point bound it exactly.
+    Where the reward is flat between kinks, the branches taken there bound it exactly.
     """
     for axis in range(len(point)):
         machine.sides[LEFT, axis] = machine.sides[RIGHT, axis] = point[axis]

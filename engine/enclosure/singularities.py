@@ -28,7 +28,7 @@ def finite_logarithms(program: Program) -> set[int]:
 
 
 def entropy_product(code: Code, product: int) -> int | None:
-    """Return a product that has the factors a and log(a), or a and log(a/b), in terms of a·log(a)."""
+    """Return a product with the factors a and log(a), or a and log(a/b), by way of z·log(z)."""
     factors = _factors(code, product)
     for factor in factors:
         if code.instructions[factor].opcode not in (op.LOG, op.FINITE_LOG):
@@ -93,7 +93,7 @@ def _of_part(code: Code, part: int, bottom: int) -> int | None:
 def _terms(code: Code, place: int) -> list[int]:
     terms, pending = [], [place]
     while pending:
-        found = code.instructions[pending[-1]]
+        found = code.instructions[code.unclipped.get(pending[-1], pending[-1])]
         if found.opcode == op.ADD:
             pending[-1:] = found.arguments
         else:

@@ -34,7 +34,6 @@ class Translation:
         self._program, self._axes, self._own = program, axes, own
         self._mending, self._straight = mending, straight
         self._finite = finite_logarithms(program) if mending else set()
-        self._unclipped: dict[int, int] = {}
         self._zero = program.number(0.0)
         self.code = Code(len(axes))
         self._cases = self._shared_thresholds()[:MOST_SHARED_THRESHOLDS]
@@ -90,7 +89,7 @@ class Translation:
             places[place] = self._translate(place, places, facts)
             if self._mending and facts and steps[place].players:
                 kept = self._within(place, places[place], facts)
-                self._unclipped[kept], places[place] = places[place], kept
+                self.code.unclipped[kept], places[place] = places[place], kept
         return places[target]
 
     def _translate(self, place: int, places: dict[int, int], facts: Facts) -> int:
@@ -121,8 +120,7 @@ class Translation:
         if self._mending and step.name == "*":
             bounded = entropy_product(code, plain)
         elif self._mending and step.name == "/":
-            bare = (self._unclipped.get(argument, argument) for argument in arguments)
-            bounded = bounded_quotient(code, *arguments) or bounded_quotient(code, *bare)
+            bounded = bounded_quotient(code, *arguments)
         return code.step(op.MEET, plain, bounded) if bounded else plain
 
     def _given(self, test: int, truth: bool, facts: Facts) -> Facts:

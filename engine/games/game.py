@@ -6,6 +6,7 @@ from textwrap import shorten
 from typing import TYPE_CHECKING, Any, SupportsIndex
 
 from ..domains.base import Domain
+from ..domains.staggering import staggered
 from ..formula.program import Program
 from ..types import Floats, Mesh
 
@@ -88,7 +89,8 @@ class Side:
 
     def mesh(self, size: int | None = None) -> Mesh:
         """Return the nodes that a learner plays on."""
-        return self.domain.mesh(size)
+        mesh = self.domain.mesh(size)
+        return staggered(self.domain, mesh) if self.game.can_jump else mesh
 
     def rewards(self, own: Floats, other: Floats) -> Floats:
         """Return the reward of each own point (rows) against each opposing point (columns)."""

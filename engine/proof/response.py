@@ -5,12 +5,10 @@ import numpy as np
 from ..games.game import Side
 from ..types import Floats, Mesh, Mixture
 from .objective import Objective
-from .replies import BestResponse
+from .replies import BestResponse, by_enumeration
 from .search import local_peaks
 
 __all__ = ["BestResponse", "best_response"]
-
-EPSILON = float(np.finfo(np.float64).eps)
 
 
 def best_response(
@@ -34,7 +32,7 @@ def best_response(
     """
     game, domain = side.game, side.domain
     if domain.actions is not None and not game.prover:
-        return _by_enumeration(side, opponent, domain.actions, replies)
+        return by_enumeration(side, opponent, domain.actions, replies)
     if not game.prover:
         scanning = game.entry_cost * len(domain.mesh()) * len(opponent.weights) <= work / 8
         return local_peaks(side, opponent, starts, tolerance=tolerance, scanning=scanning)
@@ -51,19 +49,3 @@ def best_response(
     values = np.minimum(Objective(side, opponent)(points), found.bound)
     best = np.argsort(-values, kind="stable")[: max(replies, 1)]
     return BestResponse(points[best], values[best], found.bound, found.work)
-
-
-def _by_enumeration(side: Side, opponent: Mixture, actions: Floats, replies: int) -> BestResponse:
-    """Try every action. A sum of n terms is out by at most n roundings of their sizes' sum."""
-    weights = opponent.weights / opponent.weights.sum()
-    rewards = side.rewards(actions, opponent.points)
-    # Averaging differences keeps equal rewards exact, and spares a large constant's rounding.
-    anchors = rewards[:, weights.argmax()].copy()
-    rewards = rewards - anchors[:, None]
-    shifts = rewards @ weights
-    rounding = (len(weights) + 32) * EPSILON * (np.abs(rewards, out=rewards) @ weights)
-    bounds = np.where(rounding > 0, np.nextafter(anchors + (shifts + rounding), np.inf), anchors)
-    values = anchors + shifts
-    best = np.argsort(-values, kind="stable")[: max(replies, 1)]
-    bound = float(bounds.max() if side.game.proved else values[best[0]])
-    return BestResponse(actions[best], values[best], bound, 3.0 * rewards.size)

@@ -1,31 +1,17 @@
 """Local best responses, found by climbing from a mesh's peaks. A search proves nothing."""
 
-from functools import lru_cache
-
 import numpy as np
 
-from ..domains.base import Domain
+from ..domains.staggering import node_reach
 from ..games.game import Side
 from ..types import Floats, Integers, Mesh, Mixture
 from .climbing import climb
 from .objective import Objective
-from .replies import BestResponse
+from .replies import BestResponse, by_enumeration
 
 MOST_CLIMBS = 48
 # Payoffs evaluated in one move of all the climbs, which buy more of them and more trials.
 PAIRS_IN_A_MOVE = 400_000
-
-
-@lru_cache(maxsize=16)
-def node_reach(domain: Domain, mesh: Mesh) -> Floats:
-    """Return how far each node's neighbours lie along each coordinate, shaped (n, d)."""
-    reach = np.zeros_like(mesh.points)
-    for column in mesh.neighbours.T:
-        np.maximum(reach, np.abs(mesh.points[column] - mesh.points), out=reach)
-    if domain.freedom < domain.coordinates:
-        # Shares must move by the same measure in every coordinate to keep their sum.
-        reach[:] = reach.max(axis=1, keepdims=True)
-    return np.maximum(reach, 0.5 * np.median(reach, axis=0))
 
 
 def local_peaks(
@@ -41,6 +27,8 @@ def local_peaks(
     The `bound` is only the best value found.
     """
     objective, domain = Objective(side, opponent), side.domain
+    if domain.actions is not None:
+        return by_enumeration(side, opponent, domain.actions, MOST_CLIMBS)
     mesh, least_trials = domain.mesh(), 4 + 2 * domain.freedom
     count = int(np.clip(PAIRS_IN_A_MOVE // (objective.atoms * least_trials), 12, MOST_CLIMBS))
     loose = np.empty((0, domain.coordinates)) if starts is None else starts

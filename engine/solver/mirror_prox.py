@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..games.game import Game, Side
-from ..proof.search import node_reach
+from ..domains.staggering import node_reach
 from ..types import Floats, Mixture, Singles
 from .solution import WORK, Offer, Solution
 from .strategy import Strategy, is_finite

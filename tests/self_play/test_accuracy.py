@@ -51,7 +51,10 @@ def test_the_gap_is_small_and_an_independent_search_confirms_it(reference):
     if reference.continuous:
         assert result["gap"] <= 2.5e-3 * reference.game.spread
     lower, upper = bracket(reference.game, *mixtures)
-    assert 0.9 * (upper - lower) <= result["gap"]
+    assert result["value_lower"] <= lower + reference.precision
+    assert result["value_upper"] >= upper - reference.precision
+    if reference.continuous:
+        assert result["gap"] <= 1.1 * (upper - lower) + 1e-6 * reference.game.spread
     assert result["x"]["regret"] + result["y"]["regret"] == pytest.approx(result["gap"], rel=1e-6)
 
 
