@@ -10,6 +10,9 @@ import numpy as np
 from ..types import Floats, Mesh
 from .base import Domain
 
+# A domain that fills less of its bounding box than one part in this many keeps its mesh.
+MOST_BATCHES = 40
+
 
 @lru_cache(maxsize=16)
 def node_reach(domain: Domain, mesh: Mesh) -> Floats:
@@ -25,20 +28,40 @@ def node_reach(domain: Domain, mesh: Mesh) -> Floats:
 
 @lru_cache(maxsize=16)
 def staggered(domain: Domain, mesh: Mesh) -> Mesh:
-    """Move each node within its own cell. A node on the boundary stays, so corners can be played."""
+    """Replace the inner nodes by as many whose coordinates are each evenly spread.
+
+    Nodes on the boundary stay, so that corners can be played.
+    """
     if domain.freedom == 1 or domain.actions is not None:
         return mesh
-    # Roberts' sequence spreads the nodes of each row evenly across it.
-    root = (1.324717957244746, 1.220744084605760)[domain.freedom - 2]
-    offsets = np.outer(np.arange(len(mesh)), root ** -np.arange(1.0, domain.freedom + 1)) % 1 - 0.5
-    reach = node_reach(domain, mesh)
-    steps = np.vstack([domain.basis, -domain.basis])[:, None] * reach / 4
+    steps = np.vstack([domain.basis, -domain.basis])[:, None] * node_reach(domain, mesh) / 4
     inside = domain.contains((mesh.points + steps).reshape(-1, domain.coordinates))
-    inner = inside.reshape(len(steps), -1).all(axis=0)
-    moved = domain.project(mesh.points + SCALE * (offsets @ domain.basis) * reach)
-    points = np.where(inner[:, None], moved, mesh.points)
+    inner = np.flatnonzero(inside.reshape(len(steps), -1).all(axis=0))
+    spread = _evenly_spread(domain, len(inner))
+    if len(spread) < len(inner) or not len(inner):
+        return mesh
+    from scipy.spatial import KDTree  # Slow to import, and few games need it.
+
+    points, weights = mesh.points.copy(), mesh.weights.copy()
+    points[inner], weights[inner] = spread, weights[inner].mean()
+    scaled = points / np.ptp(domain.extent, axis=0)
+    nearest = KDTree(scaled).query(scaled, min(mesh.neighbours.shape[1] + 1, len(mesh)))[1]
     points.setflags(write=False)
-    return Mesh(points, mesh.weights, mesh.neighbours)
+    return Mesh(points, weights, nearest[:, 1:])
 
 
-SCALE = 1.0
+def _evenly_spread(domain: Domain, count: int) -> Floats:
+    """Return the first points of Roberts' additive sequence that fall in the domain."""
+    freedom, (low, high) = domain.freedom, domain.extent
+    root = (1.324717957244746, 1.220744084605760)[freedom - 2]
+    found = np.empty((0, domain.coordinates))
+    for batch in range(MOST_BATCHES):
+        ranks = np.arange(batch * count, (batch + 1) * count)
+        shares = (0.5 + np.outer(ranks, root ** -np.arange(1.0, freedom + 1))) % 1
+        if freedom < domain.coordinates:
+            shares = np.column_stack([shares, 1 - shares.sum(axis=1)])
+        points = low + shares * (high - low)
+        found = np.vstack([found, domain.project(points[domain.contains(points)])])
+        if len(found) >= count:
+            break
+    return found[:count]

@@ -222,7 +222,7 @@ def branch_and_bound(
                 tolerance = max(tolerance, ROUNDING * abs(best))
             if trying or bound == -np.inf:
                 continue
-            middle = room.q[-1, -1] - total.totals[SETTLED, REMAINDER] - total.totals[ACTIVE, REMAINDER]
+            middle = room.q[-1, -1] - total.totals[:, REMAINDER].sum()
             if guidable and middle > leading:
                 leading = middle
                 for axis in range(axes):

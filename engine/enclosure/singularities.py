@@ -45,7 +45,8 @@ def entropy_product(code: Code, product: int) -> int | None:
 
 
 def _factors(code: Code, place: int) -> list[int]:
-    factors, pending = [], [place]
+    factors: list[int] = []
+    pending = [place]
     while pending and len(pending) + len(factors) <= MOST_PARTS:
         found = code.instructions[pending[-1]]
         if found.opcode in (op.MULTIPLY, op.NEGATE):

@@ -26,8 +26,8 @@ def game_from_function(
 
     On an interval x is a number; otherwise its coordinates are x[0], x[1] and so on. A function
     that works on arrays is called with arrays that broadcast, and any other once for each entry,
-    which is far slower. Say `continuous=True` if f has no jumps, or the solver never claims to
-    have converged.
+    which is far slower. Its brackets are searched, not proved. Say `continuous=True` if f has no
+    jumps, or the solver never claims to have converged.
     """
     space = Space(read_domain(domain_x), read_domain(domain_y))
     payoff = _Function(f, space)
@@ -47,7 +47,21 @@ def game_from_function(
 class _Function:
     def __init__(self, f: Function, space: Space):
         self.f, self.space = f, space
+        self._refuse_noise()
         self.call = self._on_arrays if self._takes_arrays() else self._one_by_one
+
+    def _refuse_noise(self) -> None:
+        pairs = self.space.scatter(np.random.default_rng(1), 48)
+        xs, ys = np.hsplit(pairs, [self.space.split])
+        with np.errstate(all="ignore"):
+            first, second = self._one_by_one(xs, ys), self._one_by_one(xs, ys)
+        for at in np.flatnonzero((first != second) & ~np.isnan(first + second))[:1]:
+            raise fault(
+                f"The payoff function returns {first[at]} and then {second[at]} at "
+                f"{name_point(pairs[at], self.space.split)}. A payoff must have one value at each "
+                "point: return the expected payoff, or seed the noise from the point.",
+                None,
+            )
 
     def _takes_arrays(self) -> bool:
         """Compare the two ways of calling, since a function such as a norm fails silently."""

@@ -12,14 +12,13 @@ from ..games.game import Game
 from ..learners.base import Learner
 from ..learners.bounds import Bound
 from ..proof.bracket import Bracket, Pair
-from ..proof.objective import Objective
 from ..timeline import next_frame
 from ..types import Arrays, Floats, Mixture, group, grouped
 from .legs import Loops
 from .measure import Measurer, Occasion
 from .options import Options, seat_players, with_mesh
 from .orbits import has_orbit, orbit_places, orbit_size
-from .refinement import REFINEMENT_ROUNDS, refine
+from .refinement import REFINEMENT_ROUNDS, refined, worth_adding
 from .snapshot import Orbit, Snapshot
 
 # The last iterate's gap is measured in every frame if the strategies have few atoms between them.
@@ -125,13 +124,15 @@ class SelfPlay:
         return on_nodes and self.options.updates == "simultaneous"
 
     def _refine(self, bracket: Bracket, averages: Pair, mixtures: Pair) -> None:
-        for own, player in enumerate(self.players):
-            if player.refines:
-                side, seat, opposing = player.side, player.seat, averages[1 - own]
-                leaders = seat.nodes if player.power else seat.nodes[[seat.total.argmax()]]
-                best = float(Objective(side, opposing)(leaders).max())
-                grown = refine(side, seat.nodes, seat.weights, best, bracket.responses[own])
-                player.add_nodes(*grown, mixtures[1 - own], self.t)
+        new = [player.seat.nodes[:0] for player in self.players]
+        refining = [(own, player) for own, player in enumerate(self.players) if player.refines]
+        for own, player in refining:
+            seat, replies = player.seat, bracket.responses[own]
+            leaders = seat.nodes if player.power else seat.nodes[[seat.total.argmax()]]
+            new[own] = worth_adding(player.side, seat, leaders, averages[1 - own], replies)
+        for own, player in refining:
+            grown = refined(player.side, player.seat, new[own], new[1 - own])
+            player.add_nodes(*grown, mixtures[1 - own], self.t)
 
     def _orbit(self, strategies: Pair, averages: Pair) -> Orbit:
         path, self._path = self._path, self._path[:0]

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..games.game import Game, Side
 from ..domains.staggering import node_reach
+from ..games.game import Game, Side
 from ..types import Floats, Mixture, Singles
 from .solution import WORK, Offer, Solution
 from .strategy import Strategy, is_finite

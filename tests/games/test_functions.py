@@ -1,5 +1,6 @@
 """Games from Python functions, against the same games as formulas."""
 
+import itertools
 import math
 
 import numpy as np
@@ -10,6 +11,7 @@ from engine.games.catalogue import find_game
 from engine.inputs import InputError
 
 LINE = {"kind": "box", "bounds": [[0, 1]]}
+TICKS = itertools.count()
 
 
 @pytest.mark.parametrize(
@@ -54,6 +56,7 @@ def test_a_function_may_jump_unless_declared_continuous():
     [
         (lambda x, y: np.log(x), "returns -inf at x = 0"),
         (lambda x, y: math.log(x), "one number, but at x = 0"),
+        (lambda x, y: x - y + 1e-9 * next(TICKS), "returns .* and then .* one value at each point"),
         (lambda x, y: None, "must return one number"),
         (lambda x, y: x[1], "must return one number"),
     ],

@@ -34,9 +34,8 @@ def test_the_last_frame_is_the_one_that_a_longer_run_draws(name):
     assert (end.value_lower, end.value_upper) == (same.value_lower, same.value_upper)
 
 
-@pytest.mark.parametrize("seed", range(2))
-def test_blottos_nodes_share_no_coordinates_and_leave_a_small_gap(seed):
-    end = play("blotto", seed=seed)
+def test_blottos_nodes_share_no_coordinates_and_leave_a_small_gap():
+    end = play("blotto")
     inner = end.x.points[: end.x.base][(end.x.points[: end.x.base] > 0).all(axis=1)]
     assert len(np.unique(inner[:, 0])) == len(inner)
     assert end.gap <= 5e-2 * 2

@@ -170,7 +170,7 @@ def complaint(machine, lane, point, value):
 
 
 def check_operation(name, count):
-    """Return the complaints about some formulas that end in an operation, and the values checked."""
+    """Return complaints about some formulas that end in an operation, and the values checked."""
     rng, complaints, checked = np.random.default_rng(list(name.encode())), [], 0
     for _ in range(count):
         sizes = int(rng.integers(1, 4)), 1
