@@ -58,7 +58,7 @@ def regret_picture() -> Chart:
 
 
 def greedy_picture() -> Chart:
-    rewards = SCENARIOS["alternating"].stage(1).rewards
+    rewards = SCENARIOS["alternating"].problem(1).rewards
     assert isinstance(rewards, Forms)
     tilts = rewards.draw(0, 0, 9)[:, 0, -1]
     rounds = np.arange(1, len(tilts) + 1)

@@ -11,13 +11,13 @@ from ..domains.points import Points
 from ..inputs import InputError
 from ..learners.base import Seat, Setting, Step
 from ..types import Floats, Mesh
-from .scenarios import Stage, Table
+from .scenarios import Problem, Table
 
 MOST_ENTRIES = 50_000_000
 MOST_ACTIONS = 2000
 
 
-def array_stage(rewards: object, domain: Domain | None, rounds: int | None) -> Stage:
+def array_stage(rewards: object, domain: Domain | None, rounds: int | None) -> Problem:
     """A column is an action or, on an interval, one of evenly spaced points from end to end."""
     try:
         table = np.array(rewards, dtype=float, order="C")
@@ -52,7 +52,7 @@ def array_stage(rewards: object, domain: Domain | None, rounds: int | None) -> S
 
 def function_stage(
     reward: Callable[[int, Any], Any], domain: Domain, rounds: int, nodes: int | None
-) -> Stage:
+) -> Problem:
     """Each round's function is read once, at all nodes together if it works on arrays."""
     mesh = domain.mesh(nodes)
     if rounds * len(mesh) > MOST_ENTRIES:
@@ -86,7 +86,7 @@ def _is_numbered(domain: Domain) -> bool:
     return actions is not None and np.array_equal(actions, np.arange(len(actions))[:, None])
 
 
-def _stage(domain: Domain, mesh: Mesh, table: Floats) -> Stage:
+def _stage(domain: Domain, mesh: Mesh, table: Floats) -> Problem:
     if not np.isfinite(table).all():
         t, node = np.argwhere(~np.isfinite(table))[0]
         raise InputError(f"The reward of action {node} in round {t + 1:,} is {table[t, node]}.")
@@ -100,7 +100,7 @@ def _stage(domain: Domain, mesh: Mesh, table: Floats) -> Stage:
     magnitude = max(table.max(), -table.min()) or 1.0
     setting = Setting(domain, spread, float(magnitude), lipschitz, estimated=not finite)
     slopes = np.linalg.pinv(steps).astype(float)
-    return Stage(setting, mesh, mesh, np.arange(len(mesh)), Table(table, slopes))
+    return Problem(setting, mesh, mesh, np.arange(len(mesh)), Table(table, slopes))
 
 
 def follow_points(

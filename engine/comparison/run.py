@@ -15,7 +15,7 @@ from ..schedules import Schedule
 from ..types import Floats, Integers, Mesh, group, grouped
 from . import sequences
 from .own import follow_points
-from .scenarios import Cone, Forms, Stage, Table
+from .scenarios import Cone, Forms, Problem, Table
 
 ACTIONS, SIGNS = 0, 1  # streams of random numbers
 STEP_COST = 40  # what calling a step costs, in visits to a node
@@ -36,10 +36,10 @@ def _dependence(learner: Learner) -> Dependence:
     return Dependence.HISTORY if learner.needs_gradient else learner.depends_on
 
 
-def round_cost(stage: Stage, learners: Sequence[Learner], repetitions: int, t: int) -> float:
+def round_cost(problem: Problem, learners: Sequence[Learner], repetitions: int, t: int) -> float:
     """Return the work of round t, in visits to a node or a repetition (about 10 ns each)."""
-    nodes = len(stage.mesh) + STEP_COST
-    if not isinstance(stage.rewards, Cone):
+    nodes = len(problem.mesh) + STEP_COST
+    if not isinstance(problem.rewards, Cone):
         return nodes + sum(nodes + repetitions * (not each.picks_point) for each in learners)
     walks = min(repetitions, 3 * t**0.5 + 1)
     costs = [
@@ -53,10 +53,10 @@ def round_cost(stage: Stage, learners: Sequence[Learner], repetitions: int, t: i
 class _LearnerState:
     """One learner's state, with a row for each history that it may have."""
 
-    def __init__(self, learner: Learner, schedule: Schedule, stage: Stage, repetitions: int):
-        self.learner, self.schedule, self.domain = learner, schedule, stage.setting.domain
+    def __init__(self, learner: Learner, schedule: Schedule, problem: Problem, repetitions: int):
+        self.learner, self.schedule, self.domain = learner, schedule, problem.setting.domain
         self.kernel = compiled(learner.step)
-        seat = learner.seat(stage.mesh, stage.setting)
+        seat = learner.seat(problem.mesh, problem.setting)
         self.remembers = _dependence(learner) is Dependence.HISTORY and not learner.picks_point
         # All that is kept from round to round becomes a view of one array, to be swapped at once.
         self.kept = np.concatenate([seat.memory, seat.state, seat.masses], axis=None)
@@ -66,7 +66,7 @@ class _LearnerState:
         )
         self.kept = self.kept if self.remembers else self.kept[: -len(masses)]
         self.fresh = self.kept.copy()
-        histories = repetitions if isinstance(stage.rewards, Cone) else 1
+        histories = repetitions if isinstance(problem.rewards, Cone) else 1
         self.memories = np.tile(self.fresh, (histories, 1))
         self.positions = np.tile(seat.position, (histories, 1))
         self.earned = np.zeros(1 if learner.picks_point and histories == 1 else repetitions)
@@ -128,23 +128,23 @@ class Comparison:
 
     def __init__(
         self,
-        stage: Stage,
+        problem: Problem,
         learners: Sequence[tuple[Learner, Schedule]],
         repetitions: int,
         seed: int,
     ):
-        self.stage, self.repetitions, self.seed, self.round = stage, repetitions, seed, 0
-        self._states = [_LearnerState(*each, stage, repetitions) for each in learners]
+        self.problem, self.repetitions, self.seed, self.round = problem, repetitions, seed, 0
+        self._states = [_LearnerState(*each, problem, repetitions) for each in learners]
         # The past is the last round's reward and the sum of all so far: as signs, or as forms.
         self._past: NDArray[Any]
-        if isinstance(stage.rewards, Cone):
+        if isinstance(problem.rewards, Cone):
             self._past = np.zeros((2, repetitions), np.int64)
-        elif isinstance(stage.rewards, Table):
-            self._past = np.zeros((2, len(stage.mesh)))
+        elif isinstance(problem.rewards, Table):
+            self._past = np.zeros((2, len(problem.mesh)))
         else:
-            self._coordinates = np.vstack([stage.mesh.points.T, np.ones(len(stage.mesh))]).copy()
+            self._coordinates = np.vstack([problem.mesh.points.T, np.ones(len(problem.mesh))]).copy()
             self._past = np.zeros((2, len(self._coordinates), len(self._coordinates)))
-            self._outline = outline(stage.setting.domain)
+            self._outline = outline(problem.setting.domain)
 
     def save(self) -> dict[str, NDArray[Any]]:
         state = {"round": np.array([self.round]), "past": self._past}
@@ -159,7 +159,7 @@ class Comparison:
 
     def play(self, stop: int) -> list[Stretch]:
         """Play on to round `stop`."""
-        rewards = self.stage.rewards
+        rewards = self.problem.rewards
         match rewards:
             case Cone():
                 plays = self._signs(rewards, stop)
@@ -203,11 +203,11 @@ class Comparison:
     def _table(self, table: Table, stop: int) -> list[Stretch]:
         rewards, sums = self._extend(table.rewards[self.round : stop])
         # Only a learner that picks points is shown a gradient, so the forms are left flat.
-        flat = np.zeros((len(rewards), *[self.stage.mesh.points.shape[1] + 1] * 2))
+        flat = np.zeros((len(rewards), *[self.problem.mesh.points.shape[1] + 1] * 2))
         best, uniforms, plays = sums[1:].max(axis=1, keepdims=True), self._actions(stop), []
         for each in self._states:
             if each.learner.picks_point:
-                expected = each.follow_table(self.stage.mesh, table, sums, self.round, stop)
+                expected = each.follow_table(self.problem.mesh, table, sums, self.round, stop)
             else:
                 given = flat, rewards, sums[:-1], uniforms
                 expected = each.follow(sequences.forms_loop, self.round, stop, *given)

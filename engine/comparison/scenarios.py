@@ -55,7 +55,7 @@ class Table:
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Stage:
+class Problem:
     """A scenario in one dimension. Learners act on `mesh`; node i of `grid` is its `cells[i]`."""
 
     setting: Setting
@@ -70,9 +70,9 @@ class Scenario:
     title: str
     story: str
     learners: tuple[str, ...]  # compared unless others are chosen
-    build: Callable[[Box, Mesh], Stage]
+    build: Callable[[Box, Mesh], Problem]
 
-    def stage(self, dimension: int, nodes: int | None = None) -> Stage:
+    def problem(self, dimension: int, nodes: int | None = None) -> Problem:
         cube = Box(bounds=((-0.5, 0.5),) * dimension)
         # With equal sides, one axis describes the whole grid.
         side = max(odd_counts(nodes or DEFAULT_NODES[dimension], dimension))
@@ -91,7 +91,7 @@ def _merged(grid: Mesh, labels: Floats) -> tuple[Mesh, Integers]:
     return Mesh(points, weights, np.arange(len(points))[:, None]), cells
 
 
-def _quadratics(cube: Box, grid: Mesh) -> Stage:
+def _quadratics(cube: Box, grid: Mesh) -> Problem:
     setting = Setting(
         domain=cube,
         spread=quadratics.MAGNITUDE,
@@ -102,7 +102,7 @@ def _quadratics(cube: Box, grid: Mesh) -> Stage:
         dual_norm=quadratics.dual_norm,
     )
     forms = Forms(partial(quadratics.random_forms, cube.coordinates))
-    return Stage(setting, grid, grid, np.arange(len(grid)), forms)
+    return Problem(setting, grid, grid, np.arange(len(grid)), forms)
 
 
 def _alternating_forms(dimension: int, seed: int, start: int, stop: int) -> Floats:
@@ -115,13 +115,13 @@ def _alternating_forms(dimension: int, seed: int, start: int, stop: int) -> Floa
     return forms
 
 
-def _alternating(cube: Box, grid: Mesh) -> Stage:
+def _alternating(cube: Box, grid: Mesh) -> Problem:
     setting = Setting(cube, LIPSCHITZ, MAGNITUDE, LIPSCHITZ, concavity=0.0)
     forms = Forms(partial(_alternating_forms, cube.coordinates))
-    return Stage(setting, grid, *_merged(grid, grid.points[:, 0]), forms)
+    return Problem(setting, grid, *_merged(grid, grid.points[:, 0]), forms)
 
 
-def _random_signs(cube: Box, grid: Mesh) -> Stage:
+def _random_signs(cube: Box, grid: Mesh) -> Problem:
     slope, apex = min(LIPSCHITZ, MAGNITUDE / cube.diameter), cube.extent[0].copy()
     distances = np.linalg.norm(grid.points - apex, axis=1)
     # Thin shells around the apex. The two best actions, at the ends, have a shell each.
@@ -130,7 +130,7 @@ def _random_signs(cube: Box, grid: Mesh) -> Stage:
     # On an interval the cone is a straight line, so either sign is concave.
     concavity = 0.0 if cube.coordinates == 1 else None
     setting = Setting(cube, slope * cube.diameter, MAGNITUDE, LIPSCHITZ, concavity)
-    return Stage(
+    return Problem(
         setting, grid, mesh, cells, Cone(apex, slope, slope * _means(grid, cells, distances))
     )
 

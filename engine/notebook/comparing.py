@@ -5,7 +5,7 @@ from functools import partial
 from typing import Annotated, Any
 
 from ..comparison.own import MOST_ACTIONS, array_stage, function_stage
-from ..comparison.scenarios import SCENARIOS, Stage
+from ..comparison.scenarios import SCENARIOS, Problem
 from ..domains.points import Points
 from ..inputs import InputError, count_between, validated
 from ..learners.base import Learner
@@ -64,16 +64,16 @@ def compare(
     if named and domain is not None:
         raise InputError("A named scenario has its own domain. Give its dimension.", "domain")
     if named:
-        stage = SCENARIOS[spec.scenario].stage(spec.dimension, spec.mesh)
+        problem = SCENARIOS[spec.scenario].problem(spec.dimension, spec.mesh)
         usual = SCENARIOS[spec.scenario].learners
     elif dimension is not None:
         raise InputError("Rewards of your own take a domain in place of a dimension.", "dimension")
     else:
-        stage, usual = _own_stage(scenario, domain, spec, rounds is not None), USUAL_LEARNERS
-        played = {"rounds": len(stage.rewards.rewards), "dimension": stage.mesh.points.shape[1]}  # type: ignore[union-attr]
+        problem, usual = _own_stage(scenario, domain, spec, rounds is not None), USUAL_LEARNERS
+        played = {"rounds": len(problem.rewards.rewards), "dimension": problem.mesh.points.shape[1]}  # type: ignore[union-attr]
         spec = spec.model_copy(update={"scenario": "own", **played})
     with argument("learners"):
-        plan = runs.plan_of(spec, stage, list(dict.fromkeys(chosen or map(find_learner, usual))))
+        plan = runs.plan_of(spec, problem, list(dict.fromkeys(chosen or map(find_learner, usual))))
     with progress_bar("Comparing", progress) as show:
         frames, seconds = to_the_end(partial(runs.advance, spec, plan=plan), show)
     comparison = Comparison(result(spec, frames, seconds))
@@ -85,7 +85,7 @@ def compare(
 
 def _own_stage(
     rewards: Any, domain: DomainLike | int | None, spec: CompareSpec, cut: bool
-) -> Stage:
+) -> Problem:
     if isinstance(domain, int):
         with argument("domain"):
             counted = Annotated[int, count_between("The number of actions", 2, MOST_ACTIONS)]

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..comparison.run import Comparison, Stretch, round_cost
-from ..comparison.scenarios import SCENARIOS, Cone, Stage, Table
+from ..comparison.scenarios import SCENARIOS, Cone, Problem, Table
 from ..inputs import InputError
 from ..learners.base import Learner
 from ..learners.bounds import Bound
@@ -38,7 +38,7 @@ LONGEST_STRETCH = 4096
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Plan:
-    stage: Stage
+    problem: Problem
     learners: list[Learner]
     schedules: list[Schedule]
     bounds: list[Bound | None]
@@ -46,10 +46,10 @@ class Plan:
 
     def comparison(self, spec: CompareSpec) -> Comparison:
         learners = list(zip(self.learners, self.schedules, strict=True))
-        return Comparison(self.stage, learners, spec.repetitions, spec.seed)
+        return Comparison(self.problem, learners, spec.repetitions, spec.seed)
 
     def cost(self, spec: CompareSpec, t: int) -> float:
-        return round_cost(self.stage, self.learners, spec.repetitions, t)
+        return round_cost(self.problem, self.learners, spec.repetitions, t)
 
 
 def learner_names(spec: CompareSpec) -> tuple[str, ...]:
@@ -59,13 +59,13 @@ def learner_names(spec: CompareSpec) -> tuple[str, ...]:
 
 @lru_cache(maxsize=16)
 def _plan(spec: CompareSpec) -> Plan:
-    stage = SCENARIOS[spec.scenario].stage(spec.dimension, spec.mesh)
-    return plan_of(spec, stage, list(map(find_learner, learner_names(spec))))
+    problem = SCENARIOS[spec.scenario].problem(spec.dimension, spec.mesh)
+    return plan_of(spec, problem, list(map(find_learner, learner_names(spec))))
 
 
-def plan_of(spec: CompareSpec, stage: Stage, chosen: list[Learner]) -> Plan:
+def plan_of(spec: CompareSpec, problem: Problem, chosen: list[Learner]) -> Plan:
     """A caller's own rewards and learners, which no spec can name, may stand in for the spec's."""
-    setting = stage.setting
+    setting = problem.setting
     learners = [learner.on(setting.domain) for learner in chosen]
     schedules = [learner.schedule(spec.rate, setting) for learner in learners]
     bounds = [
@@ -74,8 +74,8 @@ def plan_of(spec: CompareSpec, stage: Stage, chosen: list[Learner]) -> Plan:
         else regret_bound(learner, setting, rate)
         for learner, rate in zip(learners, schedules, strict=True)
     ]
-    lower = worst_case(setting) if isinstance(stage.rewards, Cone) else None
-    return Plan(stage, learners, schedules, bounds, lower)
+    lower = worst_case(setting) if isinstance(problem.rewards, Cone) else None
+    return Plan(problem, learners, schedules, bounds, lower)
 
 
 def check(spec: CompareSpec, plan: Plan | None = None) -> None:
@@ -105,8 +105,8 @@ def _bound_slope(bound: Bound, t: int) -> float | None:
     return slope(moments(rounds, bound(rounds), t))
 
 
-def _strategies(stage: Stage, plays: list[Stretch]) -> Strategies:
-    grid, shown = stage.grid, min(stage.grid.points.shape[1], 2)
+def _strategies(problem: Problem, plays: list[Stretch]) -> Strategies:
+    grid, shown = problem.grid, min(problem.grid.points.shape[1], 2)
     axis = np.unique(grid.points[:, 0])
     shape = (len(axis),) * shown
     pixels = np.ravel_multi_index(tuple(np.searchsorted(axis, grid.points.T[:shown])), shape)
@@ -114,7 +114,7 @@ def _strategies(stage: Stage, plays: list[Stretch]) -> Strategies:
     densities = np.full((len(plays), len(areas)), np.nan, np.float32)
     for row, play in enumerate(plays):
         if play.strategies is not None and np.count_nonzero(play.strategies[play.chosen[0]]) > 1:
-            density = (play.strategies[play.chosen[0]] / stage.mesh.weights)[stage.cells]
+            density = (play.strategies[play.chosen[0]] / problem.mesh.weights)[problem.cells]
             densities[row] = np.bincount(pixels, density * grid.weights) / areas
     positions = np.array([play.position for play in plays])
     return Strategies(axis, densities.reshape(-1, *shape), positions)
@@ -126,7 +126,7 @@ def _about(spec: CompareSpec, plan: Plan) -> CompareAbout:
             learner.title,
             schedule,
             bound.terms if bound else None,
-            caveat(learner, plan.stage.setting),
+            caveat(learner, plan.problem.setting),
         )
         for learner, schedule, bound in zip(plan.learners, plan.schedules, plan.bounds, strict=True)
     }
@@ -137,7 +137,7 @@ def _about(spec: CompareSpec, plan: Plan) -> CompareAbout:
         rounds=spec.rounds,
         repetitions=spec.repetitions,
         rate=spec.rate,
-        mesh=len(plan.stage.grid),
+        mesh=len(plan.problem.grid),
         worst_case=plan.worst_case.terms if plan.worst_case else None,
         learners=learners,
     )
@@ -155,19 +155,19 @@ def _frame(spec: CompareSpec, plan: Plan, t: int, plays: list[Stretch], fits: Fl
             bound=bound(t) if bound else None,
             slope=slope(fit),
             bound_slope=_bound_slope(bound, t) if bound else None,
-            negative_entropy=_negative_entropy(play, plan.stage.mesh.weights),
+            negative_entropy=_negative_entropy(play, plan.problem.mesh.weights),
         )
     floor = plan.worst_case(t) if plan.worst_case else None
     numbers = CompareNumbers(t, floor, learners, _about(spec, plan) if t == 1 else None)
     # Strategies are drawn on the scenarios' cube, and someone's own rewards have any domain.
-    own = isinstance(plan.stage.rewards, Table)
-    return Frame(write_numbers(numbers), {} if own else asdict(_strategies(plan.stage, plays)))
+    own = isinstance(plan.problem.rewards, Table)
+    return Frame(write_numbers(numbers), {} if own else asdict(_strategies(plan.problem, plays)))
 
 
 @lru_cache(maxsize=64)
 def _load_kernels(scenario: str, learners: tuple[Learner, ...]) -> None:
     spec = CompareSpec(scenario=scenario, dimension=1, repetitions=1, mesh=2)
-    plan_of(spec, SCENARIOS[scenario].stage(1, 2), list(learners)).comparison(spec).play(1)
+    plan_of(spec, SCENARIOS[scenario].problem(1, 2), list(learners)).comparison(spec).play(1)
 
 
 def advance(

@@ -14,18 +14,18 @@ from ..domains.base import Domain
 from ..timeline import next_frame
 from ..types import Floats, Integers, Mesh
 
-# Stage j has 2^j + 1 arms along each axis, and begins near round PATIENCE · 2^(j·(n+2)).
+# Phase j has 2^j + 1 arms along each axis, and begins near round PATIENCE · 2^(j·(n+2)).
 PATIENCE = 8
 MOST_ARMS = 2000
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Stage:
-    """The arms that are played after round `begins`. Those of the stage before come first."""
+class Phase:
+    """The arms that are played after round `begins`. Those of the phase before come first."""
 
     begins: int
     nodes: Integers  # (K,) their places in the mesh
-    parents: Integers  # for each new arm, the nearest of the stage before
+    parents: Integers  # for each new arm, the nearest of the phase before
     reach: float  # no point of the domain is farther from an arm
 
     def inherited(self, weights: Floats) -> Floats:
@@ -34,8 +34,8 @@ class Stage:
         return (weights / np.bincount(family))[family]
 
 
-def stage_at(domain: Domain, mesh: Mesh, t: float) -> int:
-    """Return the number of the stage in which round t is played."""
+def phase_at(domain: Domain, mesh: Mesh, t: float) -> int:
+    """Return the number of the phase in which round t is played."""
     number = 0
     while _size(domain, mesh, number + 1) > _size(domain, mesh, number):
         if _begins(domain, number + 1) >= t:
@@ -62,16 +62,16 @@ def _begins(domain: Domain, number: int) -> int:
 
 
 @lru_cache(maxsize=64)
-def stage(domain: Domain, mesh: Mesh, number: int) -> Stage:
+def phase(domain: Domain, mesh: Mesh, number: int) -> Phase:
     """Add arms one by one, each at the node that is farthest from all before it."""
     if domain.actions is not None:
-        return Stage(0, np.arange(len(mesh)), np.zeros(0, np.int64), 0.0)
+        return Phase(0, np.arange(len(mesh)), np.zeros(0, np.int64), 0.0)
     points = mesh.points
 
     def distances(point: Floats) -> Floats:
         return np.asarray(np.linalg.norm(points - point, axis=1))
 
-    earlier = stage(domain, mesh, number - 1).nodes if number else np.zeros(0, np.int64)
+    earlier = phase(domain, mesh, number - 1).nodes if number else np.zeros(0, np.int64)
     nodes = earlier.tolist() or [int(distances(mesh.weights @ points).argmax())]
     away = np.full(len(points), np.inf)
     for count in range(_size(domain, mesh, number)):
@@ -82,6 +82,6 @@ def stage(domain: Domain, mesh: Mesh, number: int) -> Stage:
     parents = [np.linalg.norm(points[earlier] - points[node], axis=1).argmin() for node in new]
     cell = np.abs(points[mesh.neighbours] - points[:, None]).max(axis=1)
     reach = away.max() + np.linalg.norm(cell, axis=1).max() / 2
-    return Stage(
+    return Phase(
         _begins(domain, number), np.array(nodes), np.array(parents, np.int64), float(reach)
     )

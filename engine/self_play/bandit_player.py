@@ -10,7 +10,7 @@ from ..learners.dual_averaging import bandit_rate
 from ..proof.objective import Objective
 from ..schedules import Schedule
 from ..types import Arrays, Floats, Mesh, Mixture
-from .arms import Stage, stage, stage_at
+from .arms import Phase, phase, phase_at
 from .player import Player
 from .snapshot import PlayerSnapshot
 
@@ -23,17 +23,17 @@ class BanditPlayer(Player):
         self._first_weights = self.seat.weights.copy()
         self._enter(0)
 
-    def _stage(self, number: int) -> Stage:
-        return stage(self.side.domain, self.mesh, number)
+    def _phase(self, number: int) -> Phase:
+        return phase(self.side.domain, self.mesh, number)
 
     def _first_nodes(self) -> Mesh:
-        arms = self._stage(0).nodes
+        arms = self._phase(0).nodes
         weights = np.full(len(arms), 1 / len(arms))
         return Mesh(self.mesh.points[arms], weights, np.arange(len(arms))[:, None])
 
     def _schedules(self, number: int) -> tuple[Schedule, Schedule]:
-        """Return a stage's rate η_t, and its implicit exploration γ_t."""
-        setting = replace(self.setting, arms=len(self._stage(number).nodes))
+        """Return a phase's rate η_t, and its implicit exploration γ_t."""
+        setting = replace(self.setting, arms=len(self._phase(number).nodes))
         return self.learner.schedule(self.rate, setting), bandit_rate(setting).times(0.5)
 
     def _enter(self, number: int) -> None:
@@ -48,13 +48,13 @@ class BanditPlayer(Player):
         return self._exploration(np.arange(first, last + 1.0))
 
     def prepare(self, t: int) -> None:
-        if stage_at(self.side.domain, self.mesh, t + 1) > self._number:
+        if phase_at(self.side.domain, self.mesh, t + 1) > self._number:
             self._enter(self._number + 1)
-            now = self._stage(self._number)
+            now = self._phase(self._number)
             self._grow(self.mesh.points[now.nodes], now.inherited(self.seat.weights), now.parents)
 
     def bound(self) -> Bound | None:
-        """Exp3-IX's bound, where an action counts as its ancestor among the arms of each stage:
+        """Exp3-IX's bound, where an action counts as its ancestor among the arms of each phase:
 
         R_t ≤ log(1/w)/η_t + (1 + log K)/(2γ_t) + Σ K·(η/2 + γ) + L·Σ h,
 
@@ -65,17 +65,17 @@ class BanditPlayer(Player):
             return None
 
         def at(t: float) -> float:
-            stages = [self._stage(number) for number in range(stage_at(domain, self.mesh, t) + 1)]
+            phases = [self._phase(number) for number in range(phase_at(domain, self.mesh, t) + 1)]
             weights, total = self._first_weights, 0.0
-            for number, now in enumerate(stages):
+            for number, now in enumerate(phases):
                 weights = now.inherited(weights) if number else weights
                 rate, exploration = self._schedules(number)
-                # A stage's first round still plays the strategy of the stage before.
+                # A phase's first round still plays the strategy of the phase before.
                 ends = np.array(
-                    [now.begins, min([t, *(s.begins + 1 for s in stages[number + 1 :])])]
+                    [now.begins, min([t, *(s.begins + 1 for s in phases[number + 1 :])])]
                 )
                 spent = np.diff(rate_sums(rate)(ends) / 2 + rate_sums(exploration)(ends))[0]
-                drift = sum(later.reach for later in stages[number:]) * np.diff(ends)[0]
+                drift = sum(later.reach for later in phases[number:]) * np.diff(ends)[0]
                 total += len(weights) * spent + slope * drift
             total += -np.log(weights.min()) / rate(t)
             return float(total + (1 + np.log(len(weights))) / (2 * exploration(t))) / t
@@ -88,7 +88,7 @@ class BanditPlayer(Player):
 
     def snapshot(self, t: int, best: Floats, opponent: Mixture) -> PlayerSnapshot:
         """The rewards shown are the true ones, which the learner never sees."""
-        arms, size = self._stage(self._number).nodes, len(self.mesh)
+        arms, size = self._phase(self._number).nodes, len(self.mesh)
         return replace(
             super().snapshot(t, best, opponent),
             points=self.mesh.points,
@@ -98,8 +98,8 @@ class BanditPlayer(Player):
         )
 
     def checkpoint(self) -> Arrays:
-        return super().checkpoint() | {"stage": np.array(self._number)}
+        return super().checkpoint() | {"phase": np.array(self._number)}
 
     def restore(self, state: Arrays) -> None:
         super().restore(state)
-        self._enter(int(state["stage"]))
+        self._enter(int(state["phase"]))

@@ -12,7 +12,7 @@ from engine.learners.registry import LEARNER_NAMES, find_learner
 from engine.regret.bounds import caveat, paper_bound, regret_bound, worst_case
 from engine.schedules import Schedule
 
-QUADRATICS = SCENARIOS["quadratics"].stage(2, 4).setting
+QUADRATICS = SCENARIOS["quadratics"].problem(2, 4).setting
 T = np.array([1.0, 2.0, 50.0, 1e4, 1e10])
 
 

@@ -36,7 +36,7 @@ def rewards(forms, points):
 @pytest.mark.parametrize("dimension", [1, 2, 3])
 def test_quadratics_keep_every_stated_constant(dimension):
     forms = random_forms(dimension, 0, 0, 3000)
-    grid = SCENARIOS["quadratics"].stage(dimension, 2000).grid
+    grid = SCENARIOS["quadratics"].problem(dimension, 2000).grid
     table, curvatures = rewards(forms, grid.points), -forms[:, :-1, :-1]
     corners = grid.points[(np.abs(grid.points) == 0.5).all(axis=1)]
     gradients = forms[:, None, :-1, -1] - corners @ curvatures
@@ -49,7 +49,7 @@ def test_quadratics_keep_every_stated_constant(dimension):
 
 
 def test_regret_slope_and_entropy_match_plain_numpy():
-    rounds, grid = 200, SCENARIOS["quadratics"].stage(2, 400).grid
+    rounds, grid = 200, SCENARIOS["quadratics"].problem(2, 400).grid
     forms, t = random_forms(2, 5, 0, rounds), np.arange(1, rounds + 1)
     table, played = rewards(forms, grid.points), np.maximum(t - 1, 1)
     rates = np.sqrt(np.log(played + 1) / played) / 3.75
@@ -77,13 +77,13 @@ def test_regret_slope_and_entropy_match_plain_numpy():
 @pytest.mark.parametrize("name", LEARNER_NAMES)
 def test_merging_nodes_and_walks_changes_no_learner(name):
     """Stretch each repetition's own signs one step at a time, on the whole grid."""
-    stage, learner, rounds, runs = SCENARIOS["random-signs"].stage(2), find_learner(name), 40, 12
-    schedule, cone = learner.schedule("default", stage.setting), stage.rewards
-    comparison = Comparison(stage, [(learner, schedule)], runs, seed=1)
+    problem, learner, rounds, runs = SCENARIOS["random-signs"].problem(2), find_learner(name), 40, 12
+    schedule, cone = learner.schedule("default", problem.setting), problem.rewards
+    comparison = Comparison(problem, [(learner, schedule)], runs, seed=1)
     signs = np.where(comparison.uniforms(SIGNS, rounds) < 0.5, 1, -1)
-    heights, regrets = cone.slope * np.linalg.norm(stage.grid.points + 0.5, axis=1), []
+    heights, regrets = cone.slope * np.linalg.norm(problem.grid.points + 0.5, axis=1), []
     for path in signs.T:
-        seat, earned = learner.seat(stage.grid, stage.setting), 0.0
+        seat, earned = learner.seat(problem.grid, problem.setting), 0.0
         for t, sign in enumerate(path):
             compiled(learner.step)(seat, t, float(schedule(t)))
             away = seat.position + 0.5

@@ -62,15 +62,15 @@ def test_two_learners_cannot_share_a_name():
 
 @pytest.mark.parametrize("step", [discounted_step, compilable_discounted_step])
 def test_a_learner_that_remembers_is_followed_along_each_repetition(step):
-    stage, rounds, runs = SCENARIOS["random-signs"].stage(2), 60, 40
+    problem, rounds, runs = SCENARIOS["random-signs"].problem(2), 60, 40
     learner = Learner("discounted", "Discounted Hedge", step, default_rate, node_state=1)
-    schedule, heights = learner.schedule("default", stage.setting), stage.rewards.heights
-    comparison = Comparison(stage, [(learner, schedule)], runs, seed=0)
+    schedule, heights = learner.schedule("default", problem.setting), problem.rewards.heights
+    comparison = Comparison(problem, [(learner, schedule)], runs, seed=0)
     regrets = []
     for signs in np.where(comparison.uniforms(SIGNS, rounds) < 0.5, 1, -1).T:
         scores, earned = np.zeros(len(heights)), 0.0
         for t, sign in enumerate(signs):
-            earned += sign * heights @ softmax(schedule(t) * scores + np.log(stage.mesh.weights))
+            earned += sign * heights @ softmax(schedule(t) * scores + np.log(problem.mesh.weights))
             scores = 0.9 * scores + sign * heights
         regrets.append((signs.sum() * heights).max() - earned)
     comparison.play(25)
