@@ -142,7 +142,9 @@ class Comparison:
         elif isinstance(problem.rewards, Table):
             self._past = np.zeros((2, len(problem.mesh)))
         else:
-            self._coordinates = np.vstack([problem.mesh.points.T, np.ones(len(problem.mesh))]).copy()
+            self._coordinates = np.vstack(
+                [problem.mesh.points.T, np.ones(len(problem.mesh))]
+            ).copy()
             self._past = np.zeros((2, len(self._coordinates), len(self._coordinates)))
             self._outline = outline(problem.setting.domain)
 

@@ -6,6 +6,7 @@ from ..games.game import Side
 from ..types import Floats, Mesh, Mixture
 from .objective import Objective
 from .replies import BestResponse, by_enumeration
+from .screening import contenders
 from .search import local_peaks
 
 __all__ = ["BestResponse", "best_response"]
@@ -32,7 +33,8 @@ def best_response(
     """
     game, domain = side.game, side.domain
     if domain.actions is not None and not game.prover:
-        return by_enumeration(side, opponent, domain.actions, replies)
+        actions = contenders(side, opponent, domain.actions, replies)
+        return by_enumeration(side, opponent, actions, replies)
     if not game.prover:
         scanning = game.entry_cost * len(domain.mesh()) * len(opponent.weights) <= work / 8
         return local_peaks(side, opponent, starts, tolerance=tolerance, scanning=scanning)

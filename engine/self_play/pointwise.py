@@ -13,10 +13,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numba import types
 
+from ..domains.geodesic import Straight, geodesic_metric
 from ..formula.derivatives import COMPARISONS, TAME, Term, add_gradient
 from ..formula.evaluation import STEEPEST
 from ..formula.operations import OPERATIONS
-from ..games.game import Side
+from ..formula.program import Program
+from ..games.game import Game, Side
 from ..kernels import njit
 from ..simd import inner
 from ..types import Floats, Integers
@@ -180,19 +182,40 @@ def interpreter(needed: bool) -> Any:
 
 
 def new_tape(side: Side) -> Tape | None:
-    """Return a player's tape, or None for a Python function or a formula with a geodesic."""
+    """Return a player's tape, or None for a Python function or for paths around corners."""
     tape = _shared_tape(side)
     return tape and tape._replace(registers=tape.registers.copy())
 
 
-@lru_cache(maxsize=16)
-def _shared_tape(side: Side) -> Tape | None:
-    game = side.game
-    if game.program is None or any(
-        step.operation and step.name not in _CODES for step in game.program.steps
-    ):
+def _listed(game: Game) -> Program | None:
+    """Copy the payoff's program with only operations that a tape can hold, if that is possible."""
+    if game.program is None:
         return None
     program = replace(game.program, steps=list(game.program.steps), _known={})
+    copies: dict[int, int] = {}
+    for place, operation, step in game.program.needed([game.program.result]):
+        arguments = [copies.get(argument, argument) for argument in step.arguments]
+        if step.name in _CODES:
+            copies[place] = program.step(operation, *arguments)
+        elif step.name == "geodesic" and isinstance(
+            geodesic_metric(game.domain_x, game.domain_y), Straight
+        ):
+            ends = [Term(program, argument) for argument in arguments]
+            squares: list[Any] = [
+                (a - b) ** 2 for a, b in zip(ends, ends[len(ends) // 2 :], strict=False)
+            ]
+            copies[place] = program.step("sqrt", sum(squares[1:], squares[0]).place)
+        else:
+            return None
+    program.result = copies.get(program.result, program.result)
+    return program
+
+
+@lru_cache(maxsize=16)
+def _shared_tape(side: Side) -> Tape | None:
+    game, program = side.game, _listed(side.game)
+    if program is None:
+        return None
     reward = ((Term(program, program.result) - game.middle) * (side.sign / game.spread)).place
     own_at, others_at = (program.sizes[0], 0) if side.player else (0, program.sizes[0])
     gradient = add_gradient(program, reward, range(own_at, own_at + side.domain.coordinates))

@@ -77,7 +77,12 @@ def test_regret_slope_and_entropy_match_plain_numpy():
 @pytest.mark.parametrize("name", LEARNER_NAMES)
 def test_merging_nodes_and_walks_changes_no_learner(name):
     """Stretch each repetition's own signs one step at a time, on the whole grid."""
-    problem, learner, rounds, runs = SCENARIOS["random-signs"].problem(2), find_learner(name), 40, 12
+    problem, learner, rounds, runs = (
+        SCENARIOS["random-signs"].problem(2),
+        find_learner(name),
+        40,
+        12,
+    )
     schedule, cone = learner.schedule("default", problem.setting), problem.rewards
     comparison = Comparison(problem, [(learner, schedule)], runs, seed=1)
     signs = np.where(comparison.uniforms(SIGNS, rounds) < 0.5, 1, -1)

@@ -16,6 +16,7 @@ FORMULAS = [
     "sinh(x1*y1) + cosh(x2 - y2) + tanh(x1 - y2) + asinh(x2) + acosh(1 + x1 + y1)",
     "where(x1 > y1 and x2 <= y2, sqrt(x1 - y1), x2*y1) + (x1 < y2 or x2 >= y1)x1",
     "(x1 == y1) + (x2 != y2)x2",
+    "geodesic(x, y) - geodesic(x, (0.2, 0.3))/3",
     "y1",
     "3",
 ]
