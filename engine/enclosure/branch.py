@@ -212,7 +212,7 @@ def branch_and_bound(
             )
             # The work is counted as if the memo were full, since no result may depend on it.
             recalled = worth_keeping(memo, int(parent[ATOM_COUNT])) and recalls < len(memo.cells)
-            atom_cost = RECALL_COST if recalled else goal.atom_cost
+            atom_cost = max(RECALL_COST, goal.atom_cost / 16) if recalled else goal.atom_cost
             work += (1 + guiding) * (goal.cell_cost + parent[ATOM_COUNT] * atom_cost)
             recalls += recalled
             if earned > -np.inf:
