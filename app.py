@@ -7,6 +7,7 @@ from dash import Dash
 from flask import Flask
 
 from components.challenge.page import PAGE as CHALLENGE
+from components.classroom.page import PAGE as CLASS
 from components.compare.page import PAGE as COMPARE
 from components.controls.questions import show_refusal
 from components.exports.routes import add_export_routes
@@ -21,7 +22,7 @@ from components.shell.layout import add_shell
 from engine.jobs.settings import Settings
 
 # In the order of the navigation.
-PAGES = (PLAY, COMPARE, CHALLENGE, RUNS, LEARN)
+PAGES = (PLAY, COMPARE, CHALLENGE, CLASS, RUNS, LEARN)
 SCENES = {page.scene.kind: page.scene for page in PAGES if page.scene}
 
 

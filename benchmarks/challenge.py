@@ -10,6 +10,7 @@ import numpy as np
 from app import create_app
 from components.server.context import service
 from engine.jobs.settings import Settings
+from tests.support.questions import ask
 
 from .harness import Row
 
@@ -21,16 +22,16 @@ def measure() -> Iterator[Row]:
         server = create_app(Settings(data_dir=Path(folder), workers=1)).server
         client, rng = server.test_client(), np.random.default_rng(0)
         for game, dimension in (("g2", 1), ("g3", 2)):
-            tickets = {f"{student:032x}": "" for student in range(STUDENTS)}
             costs = np.zeros((ROUNDS, STUDENTS))
+            codes = [""] * STUDENTS
             for t in range(ROUNDS):
-                for student, (name, ticket) in enumerate(tickets.items()):
-                    turn = {"link": f"game={game}", "name": name, "ticket": ticket}
-                    moves = rng.random((1, dimension)).tolist()
+                for student, code in enumerate(codes):
+                    turn = {"link": f"game={game}", "tab": str(student), "code": code}
+                    moves = [(t + 1, rng.random(dimension).tolist())]
                     start = time.thread_time()
-                    answer = client.post("/api/challenge", json=turn | {"moves": moves})
+                    reply = ask(client, "turn", turn | {"moves": moves})
                     costs[t, student] = time.thread_time() - start
-                    tickets[name] = answer.get_json()["ticket"]
+                    codes[student] = reply["answer"]["code"]
             yield Row(f"Challenge on {game}: a move", float(np.median(costs[:-1])), at_most=0.01)
             yield Row(f"Challenge on {game}: the last move", float(np.median(costs[-1])))
         with server.app_context():

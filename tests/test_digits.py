@@ -4,11 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from components.challenge.debrief import debrief_words
-from components.challenge.score import Par, scoreboard
 from engine import digits
-from engine.challenge.match import Match
-from tests.support.reference_games import Reference, box
 
 NUMBERS = st.floats(-1e100, 1e100)
 
@@ -35,14 +31,3 @@ def test_a_written_bracket_holds_the_true_one_and_no_negative_zero(first, second
 )
 def test_brackets(lower, upper, written):
     assert digits.bracket(lower, upper, spread=2) == written
-
-
-def test_a_match_on_a_wide_range_shows_its_figures_and_has_a_winner():
-    side = Reference("power", "x^y", box((1, 5))).game.sides[0]
-    match = Match.begin(side, 3, seed=0)
-    for _ in range(3):
-        match = match.play(side.domain.extent[0])
-    par = Par((5.0, 5.0), "known")
-    tiles = scoreboard(match, par)
-    assert (tiles["value"][0], tiles["average"]) == ("5.00", ["1.00", "4.00 behind"])
-    assert debrief_words(match, par)["verdict"] == "The learner wins"

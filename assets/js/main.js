@@ -27,6 +27,9 @@ import "./play/reference.js";
 import "./compare/slopes.js";
 import "./compare/learner_picker.js";
 import "./challenge/match.js";
+import "./classroom/entrance.js";
+import "./classroom/phone.js";
+import "./classroom/projector.js";
 import "./runs/list.js";
 import "./learn/lesson_links.js";
 

@@ -2,9 +2,11 @@
 
 import numpy as np
 
-from engine.challenge.match import Match, total_rewards
+from engine.challenge.plays import evenly
+from engine.challenge.scoring import Tally
 from engine.digits import scale
 from engine.games.game import Side
+from engine.proof.objective import Objective
 from engine.types import Floats
 
 from ..charts import words
@@ -12,98 +14,115 @@ from ..charts.canvas import Canvas
 from ..charts.inside import BEST
 from ..charts.maps import stretched
 from ..charts.theme import SERIES_COLOURS, Chart, Figure, Trace, axis
-from .score import Par, amount, lead, par_words
+from ..playing.record import Record, amount
+from ..playing.value import Par
 
 # Of the domain's diameter. Actions this close together count as one habit.
 NEAR = 0.1
 
 
-def habit(actions: Floats, size: float) -> tuple[Floats, int]:
+def habit(actions: Floats, reach: float) -> tuple[Floats, int]:
     """Return the action with the most others near it, and how many those are, itself included.
 
-    >>> habit(np.array([[0.9], [0.48], [0.5], [0.53]]), size=1)
+    >>> habit(np.array([[0.9], [0.48], [0.5], [0.53]]), reach=0.1)
     (array([0.5]), 3)
     """
-    distances = np.linalg.norm(actions[:, None] - actions, axis=2) / size
-    near = distances <= NEAR
+    distances = np.linalg.norm(actions[:, None] - actions, axis=2)
+    near = distances <= reach
     centre = np.lexsort([(distances * near).sum(axis=1), -near.sum(axis=1)])[0]
     return actions[centre], int(near[centre].sum())
 
 
-def debrief_words(match: Match, par: Par) -> dict[str, str]:
-    ahead = lead(match, par)
+def debrief_words(record: Record, par: Par) -> tuple[str, str, str]:
+    """Return the verdict, what the learner made of the person's play, and advice."""
+    ahead = record.lead(par)
     verdicts = {1: "You beat the learner", 0: "A draw", -1: "The learner wins"}
-    return {
-        "verdict": "The match is over" if ahead is None else verdicts[int(np.sign(ahead))],
-        "exploit": _exploit(match),
-        "advice": _advice(match, par, ahead),
-    }
+    verdict = "The match is over" if ahead is None else verdicts[int(np.sign(ahead))]
+    return verdict, _exploit(record), _advice(record, par, ahead)
 
 
-def _place(side: Side, point: Floats) -> str:
-    return words.place(point, side.domain.diameter)
+def _tally(record: Record) -> Tally:
+    tally = record.match.rounds[-1].tallies[record.side.player]
+    assert tally
+    return tally
 
 
-def _exploit(match: Match) -> str:
-    history, side, learner = match.history, match.side, match.side.opponent
-    usual, count = habit(history.moves, side.domain.diameter)
-    if count == match.rounds:
-        told = f"You never strayed far from {_place(side, usual)}"
-    elif 3 * count > match.rounds:
-        told = f"You played near {_place(side, usual)} in {count} of {match.rounds} rounds"
+def _place(side: Side, point: Floats | list[float]) -> str:
+    return Canvas(side.domain, side.player).name(np.array(point))
+
+
+def _reach(side: Side) -> float:
+    """Listed actions are each a habit of their own."""
+    return NEAR * side.domain.diameter if side.domain.actions is None else 0.0
+
+
+def _average_rewards(side: Side, opposing: Floats) -> Floats:
+    return Objective(side, evenly(opposing))(side.domain.mesh().points)
+
+
+def _exploit(record: Record) -> str:
+    side, learner, rounds = record.side, record.side.opponent, len(record.plays)
+    tally, (usual, count) = _tally(record), habit(record.moves, _reach(side))
+    near, there = ("near " if _reach(each) else "" for each in (side, learner))
+    if count == rounds:
+        told = f"You {'never strayed far from' if near else 'always played'} {_place(side, usual)}"
+    elif 3 * count > rounds:
+        told = f"You played {near}{_place(side, usual)} in {count} of {rounds} rounds"
     elif count == 1:
-        told = "You never played near the same place twice"
+        told = f"You never played {near}the same {'place' if near else 'action'} twice"
     else:
-        told = f"You spread your moves, with at most {count} near any one of them"
-    if np.ptp(total_rewards(learner, history.moves)) < 0.02 * side.game.spread * match.rounds:
+        told = f"You spread your moves, with at most {count} {near or 'on '}any one of them"
+    rewards = _average_rewards(learner, record.moves)
+    if np.ptp(rewards) < 0.02 * scale(rewards.max(), side.game.spread):
         return f"{told}, which left the learner no action much better than another."
-    late = history.replies[match.rounds // 2 :]
-    misses = np.linalg.norm(late - history.best_reply, axis=1) / learner.domain.diameter
-    favourite, often = habit(late, learner.domain.diameter)
-    there = int((misses <= NEAR).sum())
-    went = f"went near there in {there}"
-    if 2 * there < often:
-        went = f"played near {_place(learner, favourite)} in {often}"
+    late = record.replies[rounds // 2 :]
+    hits = int((np.linalg.norm(late - tally.best_reply, axis=1) <= _reach(learner)).sum())
+    favourite, often = habit(late, _reach(learner))
+    went = f"went {there}there in {hits}"
+    if 2 * hits < often:
+        went = f"played {there}{_place(learner, favourite)} in {often}"
     return (
-        f"{told}, which made {_place(learner, history.best_reply)} the learner's best reply; it "
+        f"{told}, which made {_place(learner, tally.best_reply)} the learner's best reply; it "
         f"{went} of the last {words.rounds(len(late))}."
     )
 
 
-def _advice(match: Match, par: Par, ahead: float | None) -> str:
-    history, side, game = match.history, match.side, match.side.game
-    average, regret = history.payoffs.mean(), history.regrets[-1, 0]
+def _advice(record: Record, par: Par, ahead: float | None) -> str:
+    side, game, tally = record.side, record.side.game, _tally(record)
+    attained = float(record.plays["attained"][-1])
     told = "No fixed action would have done better against those replies"
-    if regret > 1e-3 * scale(average, game.spread):
+    if attained > 1e-3 * scale(tally.average, game.spread):
         told = (
-            f"Against those replies, {_place(side, history.best_move)} would have averaged "
-            f"{amount(average + side.sign * regret, game)} to your {amount(average, game)}"
+            f"Against those replies, {_place(side, tally.best_move)} would have averaged "
+            f"{amount(tally.average + side.sign * attained, game)} to your "
+            f"{amount(tally.average, game)}"
         )
     if not ahead or par.ends is None:
         return f"{told}."
     if ahead > 0:
-        return f"{told}; as its regret falls to zero, so does any lead over the value."
-    secured = Par((par.ends[side.player],) * 2, par.source)
-    return f"{told}; the right random mix secures {par_words(secured, game)} against any learner."
+        return f"{told}; a learner with no regret would in time take back any lead over the value."
+    secured = amount(par.ends[side.player], game)
+    return f"{told}; the right random mix secures {secured} against any learner."
 
 
-def debrief_charts(match: Match) -> list[Chart]:
-    history, side, learner = match.history, match.side, match.side.opponent
+def debrief_charts(record: Record) -> list[Chart]:
+    side, learner, tally = record.side, record.side.opponent, _tally(record)
     more, less = ("lower", "higher") if side.player else ("higher", "lower")
+    best_move, best_reply = np.array(tally.best_move), np.array(tally.best_reply)
     return [
         Chart(
             f"handed-{'xy'[learner.player]}",
             "What your moves handed the learner",
-            _rewards(learner, history.replies, history.moves, history.best_reply, "Its moves"),
+            _rewards(learner, record.replies, record.moves, best_reply, "Its moves"),
             f"It moves to where your play so far makes the payoff {less}: in the end, "
-            f"{_place(learner, history.best_reply)}. Later moves are drawn larger.",
+            f"{_place(learner, best_reply)}. Later moves are drawn larger.",
         ),
         Chart(
             f"missed-{'xy'[side.player]}",
             "What you should have played",
-            _rewards(side, history.moves, history.replies, history.best_move, "Your moves"),
+            _rewards(side, record.moves, record.replies, best_move, "Your moves"),
             f"You want the payoff {more}, and against the learner's moves it was best at "
-            f"{_place(side, history.best_move)}.",
+            f"{_place(side, best_move)}.",
         ),
     ]
 
@@ -111,7 +130,7 @@ def debrief_charts(match: Match) -> list[Chart]:
 def _rewards(side: Side, own: Floats, opposing: Floats, best: Floats, name: str) -> Figure:
     """Draw what each action would have earned, under the actions that were played."""
     canvas, nodes = Canvas(side.domain, side.player), side.domain.mesh().points
-    (rewards,) = canvas.pictures.field(nodes, total_rewards(side, opposing) / len(opposing))
+    (rewards,) = canvas.pictures.field(nodes, _average_rewards(side, opposing))
     style = {"size": np.linspace(5, 11, len(own)).round(1).tolist(), "line": {"width": 1}}
     played: Trace = {"name": name, "mode": "markers", "marker": style, "cliponaxis": False}
     actions = np.vstack([own, best])
@@ -119,7 +138,7 @@ def _rewards(side: Side, own: Floats, opposing: Floats, best: Floats, name: str)
     if canvas.is_line:
         heights = side.sign * side.rewards(actions, opposing).mean(axis=1)
         places = np.column_stack([places, np.nan_to_num(heights, nan=side.game.middle)])
-        ground = [canvas.curve("Payoff", side.sign * rewards, color=canvas.colour)]
+        ground = [canvas.levels("Payoff", side.sign * rewards, color=canvas.colour)]
         layout = {"xaxis": canvas.line_axis(), "yaxis": axis("Average payoff", automargin=True)}
         style["color"] = canvas.colour
     else:

@@ -1,150 +1,137 @@
-"""The Challenge page: a person plays a game against the learner."""
+"""The Challenge page: a person plays a game against a learner."""
 
 from typing import Any
 
-from dash import Dash, Input, Output, dcc, html
+from dash import Dash, Input, Output, State, dcc, html
 from dash.development.base_component import Component
-from dash.exceptions import PreventUpdate
 
-from engine.formula.parser import parse
-from engine.formula.printing import to_latex
-from engine.games.catalogue import catalogue, find_game
-from engine.games.files import GameFile
-from engine.inputs import Input as Model
-from engine.inputs import InputError, validated
-from engine.runs.links import catalogue_id, link_fields
+from engine.challenge.terms import USUAL_ROUNDS, Terms
+from engine.classroom import solo
+from engine.classroom.store import load_match
+from engine.inputs import validated
+from engine.runs.links import link_fields
 
-from ..charts.payoff import payoff_chart
-from ..controls.boards import board_data
+from ..controls.boards import board, board_data
 from ..controls.fields import button, choice_field, marks, text_field
 from ..controls.questions import Data, answer, opening
-from ..controls.typesetting import mathml, typeset_box
+from ..playing import form
+from ..playing.arena import arena, pad_data, record_card, tiles
+from ..playing.links import read_terms, terms_link
+from ..playing.value import par_of
 from ..server.address import room_address
+from ..server.context import service
 from ..sharing.share import qr_code
 from ..shell.page import Page
-from .routes import MOST_MOVES, add_challenge_route
-from .stage import pad_data, stage
-from .terms import USUAL_GAME, Terms, can_be_tapped, read_terms
-
-LINKED = "linked"
-SIDES = {"1": "Player 1 (x)", "2": "Player 2 (y)"}
+from .debrief import debrief_charts, debrief_words
+from .score import score_charts
+from .turns import MOST_MOVES, Claim, Token, Turn, open_match, record_of, take_turn
 
 
-class Choice(Model):
-    """The draft, and the link of the match on screen."""
+class Request(Claim):
+    """An `opening` names a request for a new match. Without one, an earlier match goes on."""
 
-    game: str
-    side: Any
-    rounds: Any
-    link: str
-    shown: str
+    choice: form.Choice
+    opening: Token = ""
 
 
-def _described(terms: Terms) -> Data:
-    person = terms.person
-    return {
-        "link": terms.link,
-        "title": terms.game.title,
-        "choice": _choice(terms.game),
-        "rounds": terms.rounds,
-        "player": person.player,
-        "pads": [pad_data(person), pad_data(person.opponent)],
-        "shared": terms.game.domain_x == terms.game.domain_y,
-        "batch": MOST_MOVES,
-        "mathml": mathml(f"u = {to_latex(parse(terms.game.payoff))}"),
-        "story": _story(terms.game),
-        "charts": board_data([payoff_chart(terms.game)]),
-    }
-
-
-def _choice(game: GameFile) -> str:
-    name = catalogue_id(game)
-    return name if name and find_game(name) == game else LINKED
-
-
-def _story(game: GameFile) -> str:
-    values = [f"{name} = {value:g}." for name, value in game.parameters.items()]
-    return " ".join([game.story, *values])
-
-
-def _setup() -> list[Component]:
-    games = {name: each.title for name, each in catalogue().items() if can_be_tapped(each)}
-    choices = [
-        choice_field("Game", "game", games | {LINKED: "From a link"}, id="match-game"),
-        choice_field("You are", "side", SIDES),
-    ]
-    formula = typeset_box("match-formula", "The payoff, typeset")
-    about = [
-        html.P(id="match-story", className="story"),
-        html.Div(id="match-payoff", className="board inset"),
-    ]
-    hint = "Write any game on the Play page, and paste its link here."
+def _setup(terms: Terms) -> list[Component]:
+    choices = [form.game_field(terms), choice_field("You are", "side", form.SIDES)]
     options = [
+        form.learner_field(terms),
         text_field("Rounds", "rounds"),
-        text_field("Link to your own game", "link", path="game", hint=hint),
+        form.link_field(),
         button("New match", "newMatch", **marks(data_submit="")),
         html.Details([html.Summary("Invite the class", id="invite"), html.Div(id="invitation")]),
     ]
+    lead = [html.Div(choices, className="choices"), *form.formula(terms.game)]
     return [
-        html.Div([html.Div(choices, className="choices"), formula], className="card stack lead"),
-        html.Div(about, className="card stack"),
+        html.Div(lead, className="card stack lead"),
+        html.Div(form.about(terms.game), className="card stack"),
         html.Div(options, className="card stack"),
     ]
 
 
-def layout(address: str) -> Component:
-    terms, problem = Terms(game=find_game(USUAL_GAME)), None
-    try:
-        if link_fields(address):
-            terms = read_terms(address)
-    except InputError as error:
-        message = f"The link could not be opened, so this is the usual first match. {error}"
-        problem = {"field": "", "message": message}
-    draft = {"game": _choice(terms.game), "side": terms.side, "rounds": terms.rounds, "link": ""}
-    stores = [
-        opening(terms=_described(terms), draft=draft, problem=problem),
-        dcc.Store("match-terms"),
+def _stage(terms: Terms) -> Component:
+    seal = html.P([html.Span(id="seal-words"), html.Code(id="seal")], className="seal")
+    again = button("Play again", "playAgain", className="primary")
+    words = [
+        html.Div([html.H2(id="verdict", tabIndex=-1), again], className="dialog-head"),
+        html.P(id="exploit"),
+        html.P(id="advice"),
     ]
-    parts = [html.Div(_setup(), className="setup"), stage(), *stores]
-    return html.Div(parts, className="workbench challenge")
+    debrief = html.Section(words, id="debrief", className="card stack debrief", hidden=True)
+    columns = [
+        html.Div([arena(terms.person, seal), record_card()], className="stack"),
+        html.Div([debrief, board("debrief")], className="stack results"),
+        board("match"),
+    ]
+    parts = [
+        html.Div(html.H1(terms.game.title), className="stage-head"),
+        tiles({"other-regret": "Learner's regret"}),
+        html.Div(columns, className="match"),
+    ]
+    return html.Div(parts, className="stage", disable_n_clicks=True)
 
 
-def _chosen_game(choice: Choice) -> GameFile:
-    link = choice.link.strip()
-    try:
-        if choice.game != LINKED and not link:
-            return find_game(choice.game)
-        game = read_terms(link or choice.shown).game
-    except InputError as error:
-        raise InputError(str(error), "game") from None
-    if not link and _choice(game) != LINKED:
-        raise InputError("Paste the game's link here, then press New match.", "game")
-    return game
+def layout(address: str) -> Component:
+    terms, problem = form.terms_at(address, USUAL_ROUNDS)
+    database, resumed = service().database, False
+    bare = not problem and not link_fields(address)
+    if bare and (header := solo.unfinished_match(database, Claim().owner)):
+        terms, resumed = load_match(database, header).terms, True
+    data: Data = {"link": terms_link(terms), "batch": MOST_MOVES, "resumed": resumed}
+    parts = [
+        html.Div(_setup(terms), className="setup"),
+        _stage(terms),
+        opening(**data, **pad_data(terms.person), draft=form.write_choice(terms), problem=problem),
+        dcc.Store("match-link", data=data["link"]),
+        dcc.Store("match-shown"),
+    ]
+    return html.Div(parts, className="workbench challenge playing")
 
 
 def register(app: Dash) -> None:
-    add_challenge_route(app.server)
+    answer(app, "turn", Turn)(take_turn)
 
-    @answer(app, "terms", Choice)
-    def new_match(choice: Choice) -> Data:
-        typed = {"game": _chosen_game(choice), "side": choice.side, "rounds": choice.rounds}
-        return _described(validated(Terms, typed))
+    @answer(app, "match", Request)
+    def choose_match(request: Request) -> Data:
+        terms = request.choice.terms()
+        # Unless other rounds were typed, a match that was left goes on, whatever its length.
+        resuming = not request.opening and terms.rounds == read_terms(request.choice.shown).rounds
+        if resuming and (left := solo.unfinished_match(service().database, request.owner, terms)):
+            terms = terms.model_copy(update={"rounds": left.rounds})
+        return {"link": terms_link(terms), "code": open_match(request, terms, request.opening)}
+
+    @app.callback(
+        Output("record", "children"),
+        Output("proof", "children"),
+        Output({"board": "match"}, "data"),
+        Output({"board": "debrief"}, "data"),
+        Output("debrief", "hidden"),
+        *(Output(name, "children") for name in ("verdict", "exploit", "advice")),
+        Input("match-shown", "data"),
+        prevent_initial_call=True,
+    )
+    def show_results(shown: Data) -> list[Any]:
+        claim: Claim = validated(Claim, shown.get("claim"))
+        header, _ = solo.own_match(service().database, claim.owner, claim.code)
+        match = load_match(service().database, header)
+        record, par = record_of(match), par_of(match.terms.game, claim.code)
+        so_far = [record.rows(), record.seals(), board_data(score_charts(record, par))]
+        if not match.finished:
+            return [*so_far, [], True, "", "", ""]
+        return [*so_far, board_data(debrief_charts(record)), False, *debrief_words(record, par)]
 
     @app.callback(
         Output("invitation", "children"),
         Input("invite", "n_clicks"),
-        Input("match-terms", "data"),
+        State("match-link", "data"),
         prevent_initial_call=True,
     )
-    def invite(opened: int | None, shown: object) -> list[Component]:
-        if not opened:
-            raise PreventUpdate
+    def invite(_presses: int, shown: object) -> list[Component]:
         room = room_address()
-        try:
-            link = f"{room.url}{PAGE.path.lstrip('/')}?{read_terms(str(shown)).link}"
-        except InputError:
-            raise PreventUpdate from None
-        note = room.advice or "Everyone gets a learner of their own."
+        link = f"{room.url}{PAGE.path.lstrip('/')}?{terms_link(read_terms(str(shown)))}"
+        note = room.advice or "Everyone gets a learner of their own. To play together, see Class."
         return [html.Div(qr_code(link), className="code"), html.P(note, className="hint")]
 
 

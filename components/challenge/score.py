@@ -1,127 +1,51 @@
 """How a person is doing against the learner: the score beside the value, and both regrets."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
-from engine.challenge.match import Match
-from engine.digits import scale
-from engine.games.game import Game
-from engine.types import Floats
-
-from ..charts.theme import GUIDE, PLAYER_COLOURS, Chart, Figure, Trace, axis, faded
-from ..charts.words import payoff as payoff_words
-
-# Of the value's scale. A score this near the value is level with it.
-LEVEL = 0.005
+from ..charts.theme import GUIDE, PLAYER_COLOURS, Chart, faded
+from ..playing.curves import by_round, round_layout, value_trace
+from ..playing.record import Record, amount, proof_word
+from ..playing.value import Par
 
 
-@dataclass(frozen=True, slots=True)
-class Par:
-    """The game's value lies between `ends`, which are equal if it is known."""
-
-    ends: tuple[float, float] | None
-    source: str
-    pending: bool = False
+def score_charts(record: Record, par: Par) -> list[Chart]:
+    return [_average_chart(record, par), _regret_chart(record)]
 
 
-def amount(payoff: float, game: Game) -> str:
-    return payoff_words(float(payoff), game.spread)
-
-
-def par_words(par: Par, game: Game) -> str:
-    ends = dict.fromkeys(amount(end, game) for end in par.ends or ())
-    return " to ".join(ends) or "…"
-
-
-def lead(match: Match, par: Par) -> float | None:
-    """Return by how much the person beats the value or its whole bracket. Behind is negative."""
-    if par.ends is None or not len(match.history):
-        return None
-    average = match.history.payoffs.mean()
-    value = float(np.clip(average, *par.ends))
-    ahead = match.side.sign * float(average - value)
-    return ahead if abs(ahead) > LEVEL * scale(value, match.side.game.spread) else 0.0
-
-
-def lead_words(ahead: float | None, game: Game) -> str:
-    if ahead is None:
-        return ""
-    return f"{amount(abs(ahead), game)} {'ahead' if ahead > 0 else 'behind'}" if ahead else "level"
-
-
-def scoreboard(match: Match, par: Par) -> dict[str, list[str]]:
-    """Return each tile's figure and its small print."""
-    history, game = match.history, match.side.game
-    figures = [history.payoffs.mean(), *history.regrets[-1]] if len(history) else []
-    average, own, other = [amount(figure, game) for figure in figures] or "–––"
-    aim = "keep it low" if match.side.player else "keep it high"
-    return {
-        "average": [average, lead_words(lead(match, par), game) or aim],
-        "value": [par_words(par, game), par.source],
-        "own-regret": [own, "per round"],
-        "other-regret": [other, "per round"],
-    }
-
-
-def score_charts(match: Match, par: Par) -> list[Chart]:
-    return [_average_chart(match, par), _regret_chart(match)]
-
-
-def _by_round(name: str, values: Floats, colour: str) -> Trace:
-    style = {"line": {"color": colour, "width": 2}, "marker": {"color": colour, "size": 5}}
-    mode = "lines+markers" if len(values) == 1 else "lines"
-    return {"name": name, "x0": 1, "dx": 1, "y": values.tolist(), "mode": mode, **style}
-
-
-def _layout(match: Match, title: str, low: float, high: float) -> Figure:
-    room = 0.06 * ((high - low) or match.side.game.spread)
-    steps = {"dtick": 1} if match.rounds < 8 else {}
-    return {
-        "xaxis": axis("Round", range=[0.5, match.rounds + 0.5], showgrid=False, **steps),
-        "yaxis": axis(title, range=[low - room, high + room], automargin=True),
-    }
-
-
-def _average_chart(match: Match, par: Par) -> Chart:
-    payoffs, game = match.history.payoffs, match.side.game
-    colour = PLAYER_COLOURS[match.side.player]
+def _average_chart(record: Record, par: Par) -> Chart:
+    payoffs, game, rounds = record.payoffs, record.side.game, record.match.terms.rounds
+    colour = PLAYER_COLOURS[record.side.player]
     averages = payoffs.cumsum() / np.arange(1, len(payoffs) + 1)
-    dots = _by_round("Each round", payoffs, faded(colour, 0.4)) | {"mode": "markers"}
-    traces = [dots, _by_round("Average", averages, colour)]
-    if par.ends:
-        lower, upper = par.ends
-        left, right = 0, match.rounds + 1
-        ring = {"x": [left, right, right, left], "y": [lower, lower, upper, upper], "mode": "lines"}
-        if lower == upper:
-            line = {"x": [left, right], "y": par.ends, "line": {"width": 1.5, "dash": "dot"}}
-            traces.append(ring | line | {"name": "Value"})
-        else:
-            band = {"fill": "toself", "fillcolor": faded(GUIDE, 0.25), "line": {"width": 0}}
-            traces.append(ring | band | {"name": "Value bracket"})
+    dots = by_round("Each round", payoffs.tolist(), faded(colour, 0.4)) | {"mode": "markers"}
+    traces = [dots, by_round("Average", averages.tolist(), colour)]
     reading = f"Payoffs run from {amount(game.low, game)} to {amount(game.high, game)}."
     if len(payoffs):
         reading = f"Your average payoff is {amount(averages[-1], game)}."
     if par.ends:
-        reading += f" Perfect play on both sides would average {par_words(par, game)}."
-    figure = {"data": traces, "layout": _layout(match, "Payoff", game.low, game.high)}
-    return Chart("score", "Your score", figure, reading)
+        traces.append(value_trace(par.ends, rounds))
+        reading += f" Perfect play on both sides would average {par.written(game)}."
+    # The whole range holds the axis still, but would flatten play that keeps to a corner of it.
+    seen = [*payoffs, *(par.ends or ())]
+    narrow = len(payoffs) and 0 < np.ptp(seen) < game.spread / 10
+    layout = round_layout(rounds, "Payoff", seen if narrow else [game.low, game.high])
+    return Chart("score", "Your score", {"data": traces, "layout": layout}, reading)
 
 
-def _regret_chart(match: Match) -> Chart:
-    regrets, game, player = match.history.regrets, match.side.game, match.side.player
+def _regret_chart(record: Record) -> Chart:
+    game, player = record.side.game, record.side.player
+    tallies = [tally for past in record.match.rounds if (tally := past.tallies[player])]
+    own, other = [each.regret for each in tallies], [each.learner_regret for each in tallies]
     traces = [
-        _by_round("You", regrets[:, 0], PLAYER_COLOURS[player]),
-        _by_round("Learner", regrets[:, 1], PLAYER_COLOURS[1 - player]),
+        by_round("You", own, PLAYER_COLOURS[player]),
+        by_round("Learner", other, PLAYER_COLOURS[1 - player]),
     ]
-    low, high = float(regrets.min(initial=0)), float(regrets.max(initial=game.spread / 4))
-    layout = _layout(match, "Regret per round", low, high)
+    seen = [0, *own, *other] if own else [0, game.spread / 4]
+    layout = round_layout(record.match.terms.rounds, "Regret per round", seen)
     layout["yaxis"] |= {"zeroline": True, "zerolinecolor": GUIDE}
     reading = "Regret is how much more a round the best fixed action would have earned."
-    if len(regrets):
-        own, other = (amount(regret, game) for regret in regrets[-1])
+    if own:
         reading = (
-            f"You trail your best fixed action by {own} a round, and the learner its own by "
-            f"{other}."
+            f"You trail your best fixed action by {amount(own[-1], game)} a round, and the learner "
+            f"its own by {amount(other[-1], game)}. Both are {proof_word(game)}."
         )
     return Chart("regrets", "Regret", {"data": traces, "layout": layout}, reading)

@@ -1,1 +1,1 @@
-"""A person playing a game against a learner."""
+"""People playing a game against a learner or against each other: the rules, with no store."""

@@ -1,133 +1,163 @@
-"""A person plays a game against a learner, one round at a time.
+"""People play a game round by round: one against a learner, or a class against it or in pairs.
 
-A match is its seed and its history, so any process can take the next round.
+A match is its terms, its seed and its history, so any process can take the next round.
 """
 
+import hashlib
+import hmac
+import threading
+from collections import OrderedDict
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
-from ..games.game import Side
 from ..inputs import InputError
-from ..proof.bracket import FINEST
-from ..proof.objective import Objective
-from ..proof.response import BestResponse, best_response
-from ..types import Arrays, Floats, Mixture
+from ..types import Arrays, Floats
 from .opponent import Opponent
+from .plays import LEARNER, Plays, actions, evenly, play_type
+from .scoring import Tally, own_regrets, payoffs, tally
+from .terms import Terms
 
-# States are remembered every so many rounds, so a late move costs no more than an early one.
-REMEMBERED_EVERY = 8
-# For each player's proof after a move, which someone is waiting for.
-MOVE_WORK = 3e7
+# Learners are kept as they were last seen, so that a late round costs no more than an early one.
+MOST_REMEMBERED = 300
+_remembered: OrderedDict[tuple[str, int], tuple[bytes, Arrays]] = OrderedDict()
+_remembering = threading.Lock()
+
+# The actions that the learners on x and on y have committed to. One that never plays has none.
+Sealed = list[list[float]]
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class History:
-    """The t rounds so far. The person plays moves, and the learner replies."""
+class Move(NamedTuple):
+    player: int
+    point: Floats
 
-    moves: Floats  # (t, d)
-    replies: Floats  # (t, e)
-    payoffs: Floats  # (t,)
-    regrets: Floats  # (t, 2) time averages after each round: the person's, then the learner's
-    best_move: Floats  # (d,) against all the replies; empty before round 1
-    best_reply: Floats  # (e,) against all the moves
 
-    def __len__(self) -> int:
-        return len(self.payoffs)
+@dataclass(frozen=True, slots=True)
+class Round:
+    """A round that has been played, with the tallies of x's and of y's people up to it."""
+
+    sealed: Sealed
+    tallies: tuple[Tally | None, Tally | None]
+
+    @property
+    def bracket(self) -> tuple[float, float]:
+        """Return what x's play secures and what y's concedes. The value lies between them."""
+        x, y = self.tallies
+        if x and y:
+            return x.secures, y.secures
+        if x:
+            return x.secures, x.hindsight
+        assert y
+        return y.hindsight, y.secures
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Match:
-    """`side` is the person's. Whoever knows `seed` can foresee the learner."""
+    """`sealed` is for the next round. Whoever knows `seed` can foresee the learner."""
 
-    side: Side
-    rounds: int
-    seed: int
-    history: History
-    learner: str = "entropy"
+    terms: Terms
+    seed: str
+    plays: Plays
+    rounds: tuple[Round, ...]
+    sealed: Sealed
 
     @classmethod
-    def begin(cls, side: Side, rounds: int, seed: int, learner: str = "entropy") -> "Match":
-        moves, replies = (np.empty((0, each.domain.coordinates)) for each in (side, side.opponent))
-        nothing = np.empty(0)
-        history = History(moves, replies, nothing, np.empty((0, 2)), nothing, nothing)
-        return cls(side, rounds, seed, history, Opponent(side.opponent, learner).learner.name)
+    def begin(cls, terms: Terms, seed: str) -> "Match":
+        return cls(terms, seed, np.empty(0, play_type(terms.built)), (), [])._committed()
 
     @property
     def finished(self) -> bool:
-        return len(self.history) == self.rounds
+        return len(self.rounds) >= self.terms.rounds
 
-    def opponent(self) -> Opponent:
-        """Return the learner after all the moves so far."""
-        return _replayed(self.side.opponent, self.learner, self.history.moves)
+    def random(self, purpose: str) -> np.random.Generator:
+        """Return the random numbers for one purpose in the next round."""
+        return np.random.default_rng(int(self._secret(purpose, len(self.rounds) + 1), 16))
 
-    def strategy(self) -> Floats:
-        """Return the learner's masses on its mesh for the next round."""
-        return self.opponent().masses
+    def _secret(self, purpose: str, number: int) -> str:
+        return hmac.digest(self.seed.encode(), f"{purpose} {number}".encode(), "sha256").hex()[:32]
 
-    def committed(self) -> Floats:
-        """Return the learner's action in the next round. The person's move plays no part in it."""
-        rng = np.random.default_rng([self.seed, len(self.history)])
-        return self.opponent().draw(rng)
+    def note(self, number: int, player: int) -> str:
+        """Return the text that holds a learner's action. Its salt keeps the action from a guess."""
+        sealed = self.rounds[number - 1].sealed if number <= len(self.rounds) else self.sealed
+        salt = self._secret(f"salt {player}", number)
+        return f"round {number} action {sealed[player]} salt {salt}"
 
-    def play(self, move: Floats) -> "Match":
-        """Return the match after a round in which the person plays a point of their domain."""
-        side, learner, past = self.side, self.side.opponent, self.history
+    def seal(self, number: int, player: int) -> str:
+        return hashlib.sha256(self.note(number, player).encode()).hexdigest()
+
+    def opponent(self, player: int) -> Opponent:
+        """Return the learner that is x (0) or y (1), after all that the people opposite played."""
+        learner = Opponent(self.terms.built.sides[player], self.terms.learner)
+        opposing = self.plays[self.plays["player"] != player]
+        rounds, moves = opposing["round"], actions(opposing, 1 - player)
+        numbers, key = np.unique(rounds), (self.seed, player)
+
+        def history(t: int) -> bytes:
+            seen = moves[rounds <= numbers[:t].max(initial=0)]
+            return hashlib.sha256(self.terms.learner.encode() + seen.tobytes()).digest()
+
+        # A round that was scored here may have lost to another process's, so the moves must agree.
+        if (kept := _remembered.get(key)) and kept[0] == history(int(kept[1]["t"])):
+            learner.restore(kept[1])
+        for number in numbers[learner.t :]:
+            learner.observe(evenly(moves[rounds == number]))
+        if learner.t:
+            with _remembering:
+                _remembered.pop(key, None)
+                _remembered[key] = history(learner.t), learner.checkpoint()
+                if len(_remembered) > MOST_REMEMBERED:
+                    _remembered.popitem(last=False)
+        return learner
+
+    def _committed(self) -> "Match":
+        sealed: Sealed = [[], []]
+        for player in (1 - person for person in self.terms.players):
+            sealed[player] = self.opponent(player).draw(self.random(f"draw {player}")).tolist()
+        return replace(self, sealed=sealed)
+
+    def check(self, move: Move) -> None:
+        """Refuse a move that cannot be scored."""
+        side = self.terms.built.sides[move.player]
+        # Against every node, so that a refusal tells nothing about the one that was drawn.
+        replies = np.vstack([side.opponent.mesh().points, self.sealed[1 - move.player]])
+        if not np.isfinite(side.rewards(move.point[None], replies)).all():
+            raise InputError("The payoff is not defined at exactly that point. Pick one beside it.")
+
+    def play(self, moves: Mapping[int, Move]) -> "Match":
+        """Return the match after a round of moves that passed `check`, by people's numbers."""
         if self.finished:
             raise InputError("The match is over.")
-        # Against every node, so that a refusal tells nothing about the one that was drawn.
-        if not np.isfinite(learner.rewards(learner.domain.mesh().points, move[None])).all():
-            raise InputError("The payoff is not defined at exactly that point. Pick one beside it.")
-        reply = self.committed()
-        moves, replies = np.vstack([past.moves, move]), np.vstack([past.replies, reply])
-        payoffs = np.append(past.payoffs, side.sign * side.rewards(move[None], reply[None]))
-        own, other = _hindsight(side, replies), _hindsight(learner, moves)
-        earned = side.sign * payoffs.mean()
-        regrets = np.vstack([past.regrets, [own.bound - earned, other.bound + earned]])
-        history = History(moves, replies, payoffs, regrets, own.points[0], other.points[0])
-        return replace(self, history=history)
+        game, people, partners = self.terms.built, sorted(moves), self._partners(moves)
+        new = np.zeros(len(people), self.plays.dtype)
+        new["round"], new["person"] = len(self.rounds) + 1, people
+        new["player"] = [moves[person].player for person in people]
+        new["partner"] = [partners.get(person, LEARNER) for person in people]
+        for player, letter in enumerate("xy"):
+            movers = np.where(new["player"] == player, new["person"], new["partner"]).tolist()
+            new[letter] = [moves[who].point if who else self.sealed[player] for who in movers]
+        new["payoff"] = payoffs(game, actions(new, 0), actions(new, 1))
+        plays = np.concatenate([self.plays, new])
+        latest = plays[len(self.plays) :]
+        latest["regret"], latest["attained"] = own_regrets(game, plays, people).T
+        sealed = [*(past.sealed for past in self.rounds), self.sealed]
+        x, y = (
+            tally(side, plays, np.array([each[1 - side.player] for each in sealed]))
+            for side in game.sides
+        )
+        played = (*self.rounds, Round(self.sealed, (x, y)))
+        return replace(self, plays=plays, rounds=played)._committed()
 
-
-def _replayed(side: Side, learner: str, moves: Floats) -> Opponent:
-    opponent = Opponent(side, learner)
-    if len(moves):
-        opponent.restore(_state_after(side, learner, moves.tobytes()))
-    return opponent
-
-
-@lru_cache(maxsize=512)
-def _state_after(side: Side, learner: str, played: bytes) -> Arrays:
-    moves = np.frombuffer(played).reshape(-1, side.opponent.domain.coordinates)
-    earlier = (len(moves) - 1) // REMEMBERED_EVERY * REMEMBERED_EVERY
-    opponent = _replayed(side, learner, moves[:earlier])
-    for move in moves[earlier:]:
-        opponent.observe(_evenly(move[None]))
-    return opponent.checkpoint()
-
-
-def total_rewards(side: Side, opposing: Floats) -> Floats:
-    """Return U_t on a player's mesh, in payoff units, after the opponent's actions (t, d)."""
-    if not len(opposing):
-        return np.zeros(len(side.domain.mesh()))
-    return _total_rewards(side, opposing.tobytes())
-
-
-@lru_cache(maxsize=1024)
-def _total_rewards(side: Side, actions: bytes) -> Floats:
-    opposing = np.frombuffer(actions).reshape(-1, side.opponent.domain.coordinates)
-    earlier = (len(opposing) - 1) // REMEMBERED_EVERY * REMEMBERED_EVERY
-    recent = opposing[earlier:]
-    average = Objective(side, _evenly(recent))(side.domain.mesh().points)
-    total = total_rewards(side, opposing[:earlier]) + len(recent) * average
-    total.setflags(write=False)
-    return total
-
-
-def _evenly(points: Floats) -> Mixture:
-    return Mixture.of(points, np.ones(len(points)))
-
-
-def _hindsight(side: Side, opposing: Floats) -> BestResponse:
-    tolerance = FINEST * side.game.spread
-    return best_response(side, _evenly(opposing), tolerance=tolerance, work=MOVE_WORK, replies=1)
+    def _partners(self, moves: Mapping[int, Move]) -> dict[int, int]:
+        """Pair the two sides at random. Those left out of the result meet the learner."""
+        rng = self.random("pairs")
+        xs, ys = (
+            rng.permutation([who for who in sorted(moves) if moves[who].player == player]).tolist()
+            for player in (0, 1)
+        )
+        count = min(len(xs), len(ys))
+        points = (np.array([moves[who].point for who in side[:count]]) for side in (xs, ys))
+        defined = np.isfinite(payoffs(self.terms.built, *points))
+        pairs = {x: y for x, y, scored in zip(xs, ys, defined, strict=False) if scored}
+        return pairs | {y: x for x, y in pairs.items()}

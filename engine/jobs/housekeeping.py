@@ -3,6 +3,7 @@
 import logging
 import time
 
+from ..classroom.store import forget_old_matches
 from ..runs.database import Database
 from .queue import UNWATCHED_SECONDS, erase_frames
 from .settings import MEGABYTE, Settings
@@ -63,5 +64,6 @@ def tidy(database: Database, settings: Settings) -> None:
         query = "DELETE FROM results WHERE key = ? AND state = 'dropped' AND key NOT IN saved"
         store.executemany(query, forgotten)
         store.execute("DELETE FROM turns WHERE served < ?", (time.time() - 3600,))
+        forget_old_matches(store)
     if dropped and short_of_space:
         database.shrink()

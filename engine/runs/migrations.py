@@ -101,7 +101,66 @@ ERROR_FIELD = """
 ALTER TABLE results ADD COLUMN error_field TEXT NOT NULL DEFAULT '';
 """
 
-STEPS = [RUNS, KEYED_BY, SECRET, SPEC_BYTES, SWEEPS, ERROR_FIELD]
+MATCHES = """
+CREATE TABLE match_games (key TEXT PRIMARY KEY, game TEXT NOT NULL);
+-- A class, or one person's match on the Challenge page.
+CREATE TABLE matches (
+    code TEXT PRIMARY KEY,
+    owner TEXT NOT NULL,           -- the lecturer's browser, or the one player's
+    opening TEXT NOT NULL,         -- names the request that opened it
+    solo TEXT,                     -- null for a class; equal for one game, side and learner
+    game TEXT NOT NULL REFERENCES match_games,
+    title TEXT NOT NULL,
+    side INTEGER NOT NULL,
+    rounds INTEGER NOT NULL,
+    learner TEXT NOT NULL,
+    pairs INTEGER NOT NULL,
+    seconds INTEGER NOT NULL,      -- for each round, or 0
+    seed TEXT NOT NULL,
+    sealed TEXT NOT NULL,          -- the learners' actions in the open round
+    opened REAL NOT NULL,
+    used REAL NOT NULL,
+    played INTEGER NOT NULL DEFAULT 0,     -- the fence that a round is stored against
+    closing INTEGER NOT NULL DEFAULT 0,    -- the open round takes no more moves
+    deadline REAL,                         -- null unless the timer is running
+    version INTEGER NOT NULL DEFAULT 0,    -- grows when the screens must be drawn again
+    names_hidden INTEGER NOT NULL DEFAULT 0,
+    revealed INTEGER NOT NULL DEFAULT 0,
+    locked INTEGER NOT NULL DEFAULT 0
+) WITHOUT ROWID;
+CREATE INDEX matches_by_owner ON matches (owner);
+CREATE INDEX matches_by_game ON matches (game);
+CREATE INDEX matches_by_use ON matches (used, solo);
+CREATE TABLE students (
+    code TEXT NOT NULL REFERENCES matches ON DELETE CASCADE,
+    number INTEGER NOT NULL,
+    browser TEXT,
+    name TEXT NOT NULL,
+    player INTEGER NOT NULL,       -- 0 for x, and 1 for y
+    simulated INTEGER NOT NULL DEFAULT 0,
+    removed INTEGER NOT NULL DEFAULT 0,
+    moved INTEGER NOT NULL DEFAULT 0,      -- the round of the latest move
+    serial INTEGER NOT NULL DEFAULT 0,     -- the browser's number for that move
+    move TEXT NOT NULL DEFAULT '[]',
+    PRIMARY KEY (code, number),
+    UNIQUE (code, browser)
+) WITHOUT ROWID;
+CREATE INDEX students_by_browser ON students (browser);
+CREATE TABLE match_rounds (
+    code TEXT NOT NULL REFERENCES matches ON DELETE CASCADE,
+    number INTEGER NOT NULL,
+    summary TEXT NOT NULL,         -- a Round of engine/challenge/match.py
+    plays BLOB NOT NULL,           -- rows of engine/challenge/plays.py
+    PRIMARY KEY (code, number)
+);
+CREATE TABLE wrong_codes (
+    who TEXT PRIMARY KEY,          -- a browser, or the digest of an address
+    minute INTEGER NOT NULL,
+    count INTEGER NOT NULL
+) WITHOUT ROWID;
+"""
+
+STEPS = [RUNS, KEYED_BY, SECRET, SPEC_BYTES, SWEEPS, ERROR_FIELD, MATCHES]
 
 
 def migrate(connection: Connection, version: int) -> None:

@@ -2,57 +2,83 @@
 
 import hashlib
 import json
+import secrets
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
 
-from components.challenge.moves import tapped_point, typed_point
-from components.challenge.terms import Terms, can_be_tapped, read_terms
+from components.challenge.debrief import debrief_charts, debrief_words
+from components.challenge.score import score_charts
+from components.challenge.turns import record_of
+from components.controls.boards import board_data
+from components.playing.arena import pad_data
+from components.playing.links import read_terms, terms_link
+from components.playing.moves import panel_of, tapped_point, typed_point
+from components.playing.value import Par
+from engine.challenge.match import Match, Move
+from engine.challenge.terms import Terms, can_be_tapped
+from engine.domains.points import Points
 from engine.games.catalogue import catalogue, find_game
 from engine.games.files import GameFile
 from engine.inputs import InputError
 from tests.support.processes import wait_until
+from tests.support.questions import ask
 
-NAME = "a" * 32
 G2 = "game=g2&rounds=12&side=1&v=1"
 LINE = {"kind": "box", "bounds": [[0, 1]]}
 
 
-def turn(server, moves=(), link=G2, **sent):
-    body = {"link": link, "name": NAME, "moves": list(moves)} | sent
-    return server.test_client().post("/api/challenge", json=body)
+@pytest.fixture
+def turn(workers):
+    """Ask as one browser that keeps no cookie. Moves are numbered from `first`."""
+    tab = secrets.token_hex(16)
+
+    def take(moves=(), link=G2, first=1, worker=0, **sent):
+        question = {"link": link, "tab": tab, "moves": list(enumerate(moves, first))} | sent
+        reply = ask(workers[worker].test_client(), "turn", question)
+        return reply.get("answer") or reply
+
+    return take
 
 
 def own_game(payoff, domain_x=LINE, domain_y=LINE, **terms):
-    return Terms(game=GameFile(payoff=payoff, domain_x=domain_x, domain_y=domain_y), **terms).link
+    game = GameFile(payoff=payoff, domain_x=domain_x, domain_y=domain_y)
+    return terms_link(Terms(game=game, **terms))
 
 
-def test_any_worker_takes_the_next_move_and_opens_the_seal(workers):
-    moves, rounds = [[0.1], "0.9", [0.4], "0.25"], []
-    answer = turn(workers[0]).json
-    for number, move in enumerate(moves):
-        before = answer
-        answer = turn(workers[number % 2], [move], ticket=before["ticket"]).json
-        assert answer == turn(workers[1 - number % 2], [move], ticket=before["ticket"]).json
-        (opened,) = answer["rounds"]
-        assert hashlib.sha256(opened["envelope"].encode()).hexdigest() == before["seal"]
-        assert str(opened["places"][1]) in opened["envelope"]
-        assert opened["envelope"].split()[-1] not in json.dumps(before)
-        rounds.append(opened)
-    assert rounds == turn(workers[0], moves).json["rounds"]
-    assert rounds == turn(workers[1], ticket=answer["ticket"]).json["rounds"]
-    assert rounds != turn(workers[0], moves, name="b" * 32).json["rounds"]
+def finished(link, points):
+    match = Match.begin(read_terms(link), "1")
+    for point in points:
+        match = match.play({1: Move(match.terms.side - 1, np.array(point, dtype=float))})
+    return record_of(match)
 
 
-def test_a_history_is_believed_only_as_the_server_wrote_it(workers):
-    ticket = turn(workers[0], ["0.5"] * 3).json["ticket"]
-    flipped = ticket[:20] + "AB"[ticket[20] == "A"] + ticket[21:]
-    changes = [{"ticket": text} for text in (flipped, ticket[:-5], "é.\ud800", "nonsense")]
-    changes += [{"name": "b" * 32}, {"link": G2.replace("12", "13")}]
-    for change in changes:
-        answer = turn(workers[0], ["0.5"], **{"ticket": ticket} | change)
-        assert answer.status_code == 400, change
-        assert answer.json["refusal"]
+def test_any_worker_takes_the_next_move_and_none_takes_it_twice(turn):
+    for number, move in enumerate([[0.1], "0.9", [0.4], "0.25"], 1):
+        answer = turn([move], first=number, worker=number % 2)
+        assert answer == turn([move], first=number, worker=1 - number % 2)
+    assert [own for own, _ in answer["marks"]] == [[0.1], [0.9], [0.4], [0.25]]
+
+
+def test_a_round_cannot_be_retried_with_what_its_reply_taught(turn):
+    before = turn(["0.5"] * 3)
+    assert turn(["0.0"], first=3) == before
+    assert turn(["0.0", "0.1", "0.2"], code=before["code"]) == before
+
+
+def test_two_tabs_moving_at_once_play_each_move_at_most_once(turn):
+    turn()
+    with ThreadPoolExecutor(4) as pool:
+        answers = list(pool.map(lambda tab: turn(["0.1", "0.2"], worker=tab % 2), range(4)))
+    assert all(answer["marks"] == answers[0]["marks"] for answer in answers)
+    assert len(turn()["marks"]) == 2
+
+
+def test_a_match_is_closed_to_another_browser(turn):
+    code = turn(["0.5"])["code"]
+    assert list(turn(["0.1"], first=9, code=code, tab="another")) == ["forgotten"]
+    assert len(turn()["marks"]) == 1
 
 
 @pytest.mark.parametrize(
@@ -62,62 +88,99 @@ def test_a_history_is_believed_only_as_the_server_wrote_it(workers):
         {"moves": [[float("nan")]]},
         {"moves": [[1, 2, 3]]},
         {"moves": [None]},
-        {"name": "short"},
         {"link": "game=cube"},
         {"link": "game=g2&rounds=201"},
         {"link": "game=g2&side=3"},
+        {"link": "game=g2&learner=nobody"},
         {"link": "custom=abc"},
         {"link": "scenario=quadratics"},
         {"seed": 1},
     ],
 )
-def test_a_bad_request_is_refused_with_a_reason(workers, sent):
-    answer = turn(workers[0], **sent)
-    assert (answer.status_code, list(answer.json)) == (400, ["refusal"])
+def test_a_bad_request_is_refused_with_a_reason(turn, sent):
+    assert turn(**sent)["problem"]["message"]
 
 
-def test_a_refused_move_uses_no_round(workers):
-    answer = turn(workers[0], ["0.2", [], [0.1, 0.2], "half", "7", "0.3"]).json
-    assert [each["actions"][0] for each in answer["rounds"]] == ["0.200", "0.300"]
+def test_a_refused_move_uses_no_round(turn):
+    answer = turn(["0.2", [], [0.1, 0.2], "half", "7", "0.3"])
+    assert [own for own, _ in answer["marks"]] == [[0.2], [0.3]]
     assert answer["refusal"] == "'7' is outside your domain. Try 1.000."
 
 
 @pytest.mark.parametrize("name", [name for name, g in catalogue().items() if can_be_tapped(g)])
 @pytest.mark.parametrize("side", [1, 2])
-def test_every_game_can_be_played_to_its_debrief(workers, name, side):
+def test_every_game_can_be_played_to_its_debrief(name, side):
     link = f"game={name}&rounds=3&side={side}"
-    freedom = read_terms(link).person.domain.freedom
-    answer = turn(workers[0], [[value] * freedom for value in (-1e300, 0.3, 5)], link).json
-    assert [each["number"] for each in answer["rounds"]] == [1, 2, 3]
-    assert (answer["seal"], len(answer["pictures"])) == (None, 2)
-    assert "NaN" not in json.dumps([answer["charts"], answer["scoreboard"], answer["debrief"]])
+    person = read_terms(link).person
+    axes = len(panel_of(person.domain).edges)
+    record = finished(link, [tapped_point(person.domain, [at] * axes) for at in (-1e300, 0.3, 5)])
+    par = Par((0.0, 1.0), "")
+    charts = board_data([*score_charts(record, par), *debrief_charts(record)])
+    json.dumps([charts, record.texts(par), record.marks()], allow_nan=False)
+    assert "nan" not in " ".join(debrief_words(record, par)).split()
+    if start := pad_data(person)["pads"][0].get("start"):
+        nearest = panel_of(person.domain).place(tapped_point(person.domain, start))
+        assert nearest == pytest.approx(start), "the keyboard's cursor starts outside the domain"
 
 
-def test_the_debrief_names_the_habit_the_reply_and_the_remedy(workers):
-    debrief = turn(workers[0], ["0.5"] * 10, "game=g2&rounds=10").json["debrief"]
-    assert debrief["verdict"] == "The learner wins"
-    assert debrief["exploit"].startswith("You never strayed far from 0.50, which made 1.00 the")
-    assert "0.00 would have averaged" in debrief["advice"]
-    assert "secures 1.27" in debrief["advice"]
+def test_the_debrief_names_the_habit_the_reply_and_the_remedy():
+    record = finished("game=g2&rounds=10", [[0.5]] * 10)
+    verdict, exploit, advice = debrief_words(record, Par((4 / np.pi,) * 2, "known"))
+    assert verdict == "The learner wins"
+    assert exploit.startswith("You never strayed far from 0.50, which made 1.00 the")
+    assert "0.00 would have averaged" in advice
+    assert "secures 1.27" in advice
 
 
-def test_the_solver_supplies_a_value_that_is_not_known(workers):
+def test_a_matrix_game_is_told_by_its_labels():
+    record = finished("game=rock-paper-scissors&rounds=10", [[0]] * 10)
+    assert record.in_words(-1)[0] == "Rock"
+    exploit = debrief_words(record, Par((0.0, 0.0), "known"))[1]
+    assert exploit.startswith("You always played Rock, which made Paper the learner's best reply")
+
+
+def test_a_wide_range_hides_neither_the_figures_nor_the_loss(turn):
+    wide = {"kind": "box", "bounds": [[1, 5]]}
+    link = own_game("x^y", wide, wide, rounds=8, learner="greedy")
+    wait_until(lambda: not turn(link=link)["solving"])
+    texts = turn(["4.07"] * 8, link)["texts"]
+    assert (texts["value"], texts["last-payoff"]) == ("5.00", "4.07")
+    assert texts["own-regret-note"] == texts["value-note"] == "proved"
+    record = finished(link, [[1.5]] * 8)
+    assert debrief_words(record, Par((5.0, 5.0), ""))[0] == "The learner wins"
+    # Inside a bracket that is still wide, nobody can say who won.
+    assert debrief_words(record, Par((1.0, 3000.0), ""))[0] == "The match is over"
+
+
+def test_the_solver_supplies_a_value_that_is_not_known(turn):
     shares = {"kind": "simplex", "dimension": 2}
     link = own_game("3 + (x1 - y1)^2", shares, {"kind": "ball", "center": [0, 0], "radius": 1})
-    assert turn(workers[0], [[0.3]], link).json["rounds"][0]["actions"][0] == "(0.300, 0.700)"
-    wait_until(lambda: not turn(workers[1], link=link).json["solving"])
-    assert turn(workers[0], link=link).json["scoreboard"]["value"] == ["3.25", "from the solver"]
+    assert turn([[0.3]], link)["texts"]["last-own"] == "(0.300, 0.700)"
+    wait_until(lambda: not turn(link=link, worker=1)["solving"])
+    assert turn(link=link)["texts"]["value"] == "3.25"
 
 
-def test_a_game_without_a_value_shows_its_bracket(workers):
-    board = turn(workers[0], link="game=sion-wolfe").json["scoreboard"]
-    assert board["value"] == ["0.33 to 0.43", "no single value"]
+def test_a_game_without_a_value_shows_its_bracket(turn):
+    texts = turn(link="game=sion-wolfe")["texts"]
+    assert (texts["value"], texts["value-note"]) == ("0.333 to 0.429", "no single value")
+
+
+def test_a_label_that_is_a_number_is_never_read_as_a_place():
+    fingers = Points.numbered(3, ["1", "2", "5"])
+    assert typed_point(fingers, "2").tolist() == [1]
+    with pytest.raises(InputError, match="Choose from: 1, 2, 5"):
+        typed_point(fingers, "0")
 
 
 @pytest.mark.parametrize(
     ("name", "text", "point"),
     [
         ("g2", " 5e-1 ", [0.5]),
+        ("g2", "sqrt(1/4)", [0.5]),
+        ("g2", "pi / 4", [np.pi / 4]),
+        ("rock-paper-scissors", " PAPER", [1]),
+        ("rock-paper-scissors", "s", [2]),
+        ("rock-paper-scissors", "0", [0]),
         ("g3", "(0.2, 0.9)", [0.2, 0.9]),
         ("g3", "0.2 0.9", [0.2, 0.9]),
         ("g3", "[0.2;0.9]", [0.2, 0.9]),
@@ -134,6 +197,8 @@ def test_points_are_read_as_people_type_them(name, text, point):
     [
         ("g2", "0,5", "decimal point"),
         ("g2", "", "Enter a number"),
+        ("rock-paper-scissors", "lizard", "Choose from: Rock, Paper, Scissors"),
+        ("rock-paper-scissors", "3", "not one of your actions"),
         ("g3", "0.5", "Enter 2 numbers"),
         ("g3", "0.9, 0.9", "outside"),
         ("blotto", "0.5 0.5 0.5", "add up to 1"),
@@ -151,12 +216,12 @@ def test_taps_on_a_triangle_are_shares():
 
 
 def test_a_link_may_leave_out_the_game():
-    assert read_terms("/challenge?side=2").link == "game=g2&rounds=30&side=2&v=1"
+    assert terms_link(read_terms("/challenge?side=2")) == "game=g2&rounds=30&side=2&v=1"
 
 
 def test_a_long_game_travels_in_the_fragment():
     story = "".join(hashlib.sha256(bytes([n])).hexdigest() for n in range(31))
     game = GameFile(payoff="x*y", domain_x=LINE, domain_y=LINE, story=story, watch_for=story[::-1])
-    terms = Terms(game=game, side=2, rounds=7)
-    assert "#custom=" in terms.link
-    assert read_terms(f"/challenge?{terms.link}") == terms
+    terms = Terms(game=game, side=2, rounds=7, learner="rm+")
+    assert "#custom=" in terms_link(terms)
+    assert read_terms(f"/challenge?{terms_link(terms)}") == terms

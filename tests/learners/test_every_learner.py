@@ -3,8 +3,9 @@
 import numpy as np
 import pytest
 
-from engine.challenge.match import Match
+from engine.challenge.match import Match, Move
 from engine.challenge.opponent import Opponent
+from engine.challenge.terms import Terms
 from engine.games.catalogue import find_game
 from engine.inputs import InputError
 from engine.learners.base import no_bound
@@ -123,12 +124,12 @@ def test_it_ignores_the_rate_just_if_it_says_so(learner):
 
 
 def test_it_answers_a_person_who_keeps_to_one_move(learner):
-    match = Match.begin(game_from_formula("(x - y)^2", UNIT, UNIT).sides[0], 150, 0, learner.name)
+    match = Match.begin(Terms(game=find_game("squared-distance"), learner=learner.name), "0")
     for _ in range(12):
-        match = match.play(np.array([0.2]))
-    alone = Opponent(match.side.opponent, learner)
+        match = match.play({1: Move(0, np.array([0.2]))})
+    alone = Opponent(match.terms.person.opponent, learner)
     for t in range(150):
         if t == 12:
-            assert np.array_equal(alone.masses, match.strategy())
+            assert np.array_equal(alone.masses, match.opponent(1).masses)
         alone.observe(Mixture(np.array([[0.2]]), np.ones(1)))
     assert alone.strategy.weights @ alone.strategy.points == pytest.approx(0.2, abs=0.06)

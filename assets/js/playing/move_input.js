@@ -1,4 +1,4 @@
-// A domain to tap on, with the moves so far (pad_data in components/challenge/stage.py).
+// A domain to tap on, with the moves so far (pad_data in components/playing/arena.py).
 import { el } from "../shell/dom.js";
 
 // A tap this many pixels outside the domain still means its edge.
@@ -7,12 +7,14 @@ const SLACK = 30;
 export class MoveInput {
   rounds = [];
   waiting = [];
+  /** @type {number[] | undefined} */
+  stored;
   /** @type {any} the domain's place in pixels, once it has been measured */
   box;
 
   // `shown` lists whose moves it draws: 0 for the person and 1 for the learner.
   constructor(pads, shown, play) {
-    const { kind, letter, ranges, rings } = pads[shown[0]];
+    const { kind, letter, ranges, rings, start } = pads[shown[0]];
     this.kind = kind;
     this.letter = letter;
     this.ranges = ranges;
@@ -23,9 +25,9 @@ export class MoveInput {
 
     this.element = el("div", { class: `pad ${kind}` });
     this.svg = this.add(this.element, "svg", { "aria-hidden": true });
-    this.cursor = this.ranges.map(([low, high]) => (low + high) / 2);
+    this.cursor = start.map((value, axis) => this.tidy(value, axis));
     if (shown.includes(0)) this.listen();
-    else Object.assign(this.element, { role: "img", ariaLabel: "The learner's moves" });
+    else Object.assign(this.element, { role: "img", ariaLabel: "Your opponent's moves" });
     new ResizeObserver(() => this.draw()).observe(this.element);
   }
 
@@ -46,7 +48,10 @@ export class MoveInput {
       if (way) {
         const [low, high] = this.ranges[axis];
         const step = (way * (high - low)) / (event.shiftKey ? 100 : 20);
-        this.aim(this.cursor.map((at, each) => (each === axis ? at + step : at)));
+        // The cursor stays in the domain: it leaps a hole, and otherwise stops at the wall.
+        const strides = Array.from({ length: 150 }, (_, n) => (n < 100 ? n + 1 : (150 - n) / 51));
+        const places = strides.map((n) => this.within(this.cursor.map((at, i) => (i === axis ? at + n * step : at))));
+        this.aim(places.find((place) => this.holds(place, this.ground)) ?? this.cursor);
         this.aimed.textContent = `Aiming at ${this.describe()}`;
       } else if (event.key === "Enter" || event.key === " ") {
         if (!event.repeat) this.submit();
@@ -55,17 +60,21 @@ export class MoveInput {
     };
   }
 
-  aim(place) {
-    this.cursor = place.map((value, axis) => {
+  within(place) {
+    return place.map((value, axis) => {
       const [low, high] = this.ranges[axis];
       return Math.min(Math.max(this.tidy(value, axis), low), high);
     });
+  }
+
+  aim(place) {
+    this.cursor = this.within(place);
     this.aimed.textContent = "";
     this.drawCursor();
   }
 
   submit() {
-    this.play(this.reaches(this.pixel(this.cursor)) ? this.cursor : null);
+    this.play(this.holds(this.cursor, this.margin) ? this.cursor : null);
   }
 
   // Three digits of an axis are as fine as a finger, so the move played is the move shown.
@@ -82,11 +91,11 @@ export class MoveInput {
     return [1 - across - third / 2, across - third / 2, third].map((s) => s.toFixed(2)).join(", ");
   }
 
-  /** @param {number[]} pixel */
-  reaches([x, y]) {
+  // Whether a place is in the domain, or under the stroke of a path around it.
+  holds(place, edge) {
     if (this.kind === "line") return true;
-    const point = new DOMPoint(x, y);
-    return this.ground.isPointInFill(point) || this.margin.isPointInStroke(point);
+    const point = new DOMPoint(...this.pixel(place));
+    return this.ground.isPointInFill(point) || edge.isPointInStroke(point);
   }
 
   // On a line, the newest round is lowest and older ones drift upwards.
@@ -136,7 +145,7 @@ export class MoveInput {
     this.drawAxes();
     this.marks = this.add(this.svg, "g", {});
     this.sight = this.add(this.svg, "path", { class: "sight" });
-    this.show(this.rounds, this.waiting);
+    this.show(this.rounds, this.waiting, this.stored);
     this.drawCursor();
   }
 
@@ -187,14 +196,15 @@ export class MoveInput {
     this.sight.setAttribute("d", this.kind === "line" ? `M${x},${bottom}v${-height}` : cross);
   }
 
-  // The person is a disc and the learner a diamond. Taps not yet answered are rings.
-  show(rounds, waiting, arriving = false) {
-    Object.assign(this, { rounds, waiting });
+  // The person is a disc and the opponent a diamond. Taps not yet answered are rings, and a move
+  // that is stored for the open round is a pin.
+  show(rounds, waiting, stored, arriving = false) {
+    Object.assign(this, { rounds, waiting, stored });
     if (!this.box) return;
     this.marks.replaceChildren();
     const { left, width, bottom, height } = this.box;
     const recent = this.kind === "line" ? rounds.slice(-Math.floor((height - 10) / 15)) : rounds;
-    recent.forEach(({ places }, index) => {
+    recent.forEach((places, index) => {
       const age = recent.length - 1 - index;
       const opacity = age ? Math.max(0.7 - 0.04 * age, 0.22) : 1;
       const group = this.add(this.marks, "g", { opacity, class: arriving && !age ? "new" : "" });
@@ -213,7 +223,13 @@ export class MoveInput {
     for (const [cx, cy] of waiting.filter(Array.isArray).map((place) => this.pixel(place))) {
       this.add(this.marks, "circle", { cx, cy, r: 9, class: `waiting ${this.letter}` });
     }
-    if (rounds.length || waiting.length) return;
+    if (stored) {
+      const [x, y] = this.pixel(stored);
+      const tip = this.kind === "line" ? bottom : y;
+      const stem = this.kind === "line" ? `M${x},${tip}V${bottom - height + 34}` : `M${x},${tip}`;
+      this.add(this.marks, "path", { d: `${stem}l-9,-14a11,11 0 1 1 18,0l-9,14`, class: "pin" });
+    }
+    if (rounds.length || waiting.length || stored) return;
     const [x, y] = [left + width / 2, bottom - height / (this.kind === "line" ? 2 : 5)];
     this.add(this.marks, "rect", { x: x - 54, y: y - 16, width: 108, height: 32, rx: 16 });
     this.add(this.marks, "text", { x, y: y + 5, class: "prompt" }, "Tap to play");

@@ -1,0 +1,1 @@
+"""Classes and solo matches in the store, where any web process can take their next step."""
