@@ -16,7 +16,6 @@ from components.play.page import PAGE as PLAY
 from components.runs.page import PAGE as RUNS
 from components.runs.routes import add_run_routes
 from components.server.base import create_server
-from components.sharing.rooms import add_room_routes
 from components.shell.document import Dashboard, add_document
 from components.shell.layout import add_shell
 from engine.jobs.settings import Settings
@@ -53,7 +52,6 @@ def create_app(settings: Settings) -> Dash:
     add_shell(app, PAGES)
     add_run_routes(app.server, SCENES)
     add_export_routes(app.server, SCENES)
-    add_room_routes(app.server, {kind: scene.path for kind, scene in SCENES.items()})
     return app
 
 

@@ -124,6 +124,9 @@ class Atlas:
         for index, (across, up) in enumerate(panel.outline[0][:3].tolist() if ternary else ()):
             side = {"yanchor": "bottom" if up else "top", "x": across, "y": up}
             side["yshift"] = 6 if up else -6  # clear of a marker on the corner
+            # A label that stood out beyond the base would meet the next triangle's.
+            side["xanchor"] = ("left", "right", "center")[index]
+            side["xshift"] = (-6, 6, 0)[index]
             self._label(cell, f"{coordinate(letter, index)} = 1", **side)
 
     def _ticks(self, name: str, low: float, high: float) -> Figure:

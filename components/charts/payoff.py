@@ -1,13 +1,16 @@
 """A picture of a game: its whole payoff where that fits a plane, and otherwise one slice."""
 
+from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
+from engine.domains.base import Domain
 from engine.games.build import build_game
 from engine.games.files import GameFile
 from engine.games.game import Game
+from engine.pictures import Panel
 from engine.types import Floats
 
 from . import words
@@ -60,8 +63,29 @@ def section(game: Game) -> Section:
     side = game.sides[shown.player]
     nodes, others = shown.domain.mesh().points, held.domain.mesh().points
     point = others[np.linalg.norm(others - others.mean(axis=0), axis=1).argmin()]
-    payoffs = side.sign * side.rewards(nodes, point[None])[:, 0]
-    return Section(shown, stretched(shown.pictures.field(nodes, payoffs)), held, point)
+
+    def payoffs(actions: Floats) -> Floats:
+        return side.sign * side.rewards(actions, point[None])[:, 0]
+
+    if _is_sliced(shown):
+        pictures = [_slice(shown.domain, panel, payoffs) for panel in shown.pictures.panels]
+    else:
+        pictures = shown.pictures.field(nodes, payoffs(nodes))
+    return Section(shown, stretched(pictures), held, point)
+
+
+def _is_sliced(canvas: Canvas) -> bool:
+    return canvas.domain.freedom == canvas.domain.coordinates == 3
+
+
+def _slice(solid: Domain, panel: Panel, payoffs: Callable[[Floats], Floats]) -> Floats:
+    """Cut through the centre. A solid's mesh is too coarse to paint from without speckles."""
+    inside = panel.areas > 0
+    points = np.tile(solid.extent.mean(axis=0), (int(inside.sum()), 1))
+    points[:, panel.axes] = np.stack(np.meshgrid(*panel.centres), axis=-1)[inside]
+    picture = np.full(inside.shape, np.nan)
+    picture[inside] = payoffs(solid.project(points))
+    return picture
 
 
 def payoff_chart(file: GameFile) -> Chart:
@@ -85,7 +109,8 @@ def game_chart(game: Game) -> Chart:
     shown, shares, held, point = section(game)
     atlas = shown.atlas("")
     where = held.name(point)
-    reading = f"The payoff when {held.letter} = {where}. {_COLOURS}"
+    cut = ", on slices through the centre" * _is_sliced(shown)
+    reading = f"The payoff when {held.letter} = {where}{cut}. {_COLOURS}"
     figure = {"data": atlas.paint(0, shares, PAYOFF_RAMP), "layout": atlas.layout}
     return Chart("payoff", "Payoff", figure, reading, height=atlas.height)
 

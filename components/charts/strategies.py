@@ -98,6 +98,11 @@ def maps_chart(history: CompareHistory, strategies: Strategies) -> Chart:
     colours, along, densities = colours_of(history), strategies.axis, strategies.densities
     spread = {name: row for row, name in enumerate(colours) if not np.isnan(densities[row]).any()}
     peaks = {label(name): float(densities[row].max()) for name, row in spread.items()}
+    # Densities that are all but uniform would be one shade on a scale from 0.
+    low = min((float(densities[row].min()) for row in spread.values()), default=0.0)
+    high = max(peaks.values(), default=1.0)
+    if high - low < 1e-6:
+        low, high = 0.0, 2 * high
     half, rows = (along[1] - along[0]) / 2, math.ceil(len(colours) / COLUMNS)
     edges = np.append(along - half, along[-1] + half)
     grid = {"rows": rows, "columns": min(len(colours), COLUMNS), "pattern": "independent"}
@@ -109,7 +114,7 @@ def maps_chart(history: CompareHistory, strategies: Strategies) -> Chart:
     for row, name in enumerate(colours):
         cell = str(row + 1) if row else ""
         if name in spread:
-            shares = densities[row].T / max(peaks.values())
+            shares = (densities[row].T - low) / ((high - low) or 1.0)
             trace = heat_map(shares, (edges, edges), PLAYER_RAMPS[0]) | {"name": label(name)}
         else:
             trace = _point(name, row, *strategies.positions[row, :2].tolist())
@@ -120,7 +125,8 @@ def maps_chart(history: CompareHistory, strategies: Strategies) -> Chart:
         layout[f"yaxis{cell}"] = axis("s₂" * leftmost, scaleanchor=f"x{cell}", **side)
         above = {"xref": f"x{cell}", "yref": f"y{cell}", "x": 0, "y": 0.5, "yanchor": "bottom"}
         layout["annotations"].append(above | {"text": label(name)})
-    notes = ("Each side runs from −½ to ½. All maps share one colour scale, which starts at 0.",)
+    ends = " to ".join(words.short(end, 4) for end in (low, high))
+    notes = (f"Each side runs from −½ to ½. All maps share one colour scale, from {ends}.",)
     return Chart(
         "compare-maps",
         f"Strategy maps in round {history[-1].round:,}",

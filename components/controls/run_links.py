@@ -7,7 +7,7 @@ from dash.development.base_component import Component
 from engine.runs.links import write_link
 from engine.runs.spec import CompareSpec, PlaySpec
 
-from .fields import marks, page_link
+from .fields import page_link
 
 
 def run_link(
@@ -15,11 +15,12 @@ def run_link(
     spec: PlaySpec | CompareSpec,
     view: str,
     speed: float = 1,
-    cue: str = "",
+    lesson: str = "",
     **properties: Any,
 ) -> Component:
-    """`cue` says what to look for, and stands above the run for as long as it is on screen."""
+    """`lesson` names a cue, which stands above the run for as long as it is on screen."""
     path = "/compare" if isinstance(spec, CompareSpec) else "/"
+    named = f"&lesson={lesson}" if lesson else ""
     # In the fragment, the view and speed last through a new tab or a copied link.
-    address = f"{path}?{write_link(spec)}#{view},{speed:g}"
-    return page_link(text, address, **marks(data_cue=cue), **properties)
+    address = f"{path}?{write_link(spec)}{named}#{view},{speed:g}"
+    return page_link(text, address, **properties)

@@ -10,15 +10,16 @@ from dash import Dash
 from dash.development.base_component import Component
 
 from engine.inputs import Input, InputError, count_between, validated
-from engine.runs.links import link_fields, read_link, write_link
-from engine.runs.lists import saved_key
+from engine.runs.links import link_fields, write_link
+from engine.runs.lists import saved_key, saved_name
 from engine.runs.store import result_key
 from engine.timeline import frame_rounds
 
 from ..controls.questions import Data, answer, opening, problem_of
 from ..server.context import service, settings, visitor
+from ..sharing.short_links import read_address
 from .frames import first_frame
-from .naming import subtitle_of, title_of
+from .naming import figures_of, subtitle_of, title_of
 from .scenes import Scene
 
 
@@ -60,11 +61,12 @@ def open_address(scene: Scene, address: str, default: Any) -> Opening:
     try:
         if fields := link_fields(address):
             with _server_limits(fields):
-                spec = read_link(address, service().game)
+                spec = read_address(address)
             if spec.kind != scene.kind:
                 raise InputError(f"It holds a '{spec.kind}' run, which belongs on another page.")
-            embedded = "embed" in parse_qs(urlsplit(address).query)
-            return Opening(scene, spec, _submit(scene, spec, listed=not embedded), None)
+            # What a course page or a presenter shows is not the visitor's own run.
+            shown = parse_qs(urlsplit(address).query).keys() & {"embed", "follow"}
+            return Opening(scene, spec, _submit(scene, spec, listed=not shown), None)
     except InputError as error:
         message = f"The link could not be opened, so this is the usual first run. {error}"
         problem = {"field": "", "message": message}
@@ -104,7 +106,8 @@ def _submit(scene: Scene, spec: Any, listed: bool) -> Data:
         "kind": spec.kind,
         "link": write_link(spec),
         "title": title,
-        "subtitle": subtitle_of(spec),
+        "subtitle": " · ".join(filter(None, [figures_of(spec), subtitle_of(spec)])),
+        "name": saved and saved_name(service().database, visitor(), saved),
         "facts": scene.facts(spec),
         "saved": bool(saved),
         "views": [view.name for view in scene.views],

@@ -7,6 +7,7 @@ from engine.comparison.scenarios import SCENARIOS
 from engine.learners.registry import find_learner
 from engine.runs.compare import learner_names
 from engine.runs.exports import PlayedSpec
+from engine.runs.paper import paper_figures
 from engine.runs.spec import CompareSpec
 from engine.schedules import short_rate
 
@@ -55,6 +56,14 @@ def details_of(spec: PlayedSpec) -> list[str]:
 def subtitle_of(spec: PlayedSpec) -> str:
     """Return the line that says whose numbers the charts under a title show."""
     return " · ".join([learners_of(spec), *details_of(spec)])
+
+
+def figures_of(spec: PlayedSpec) -> str:
+    """Name the figures of the paper that a run reproduces, if there are any."""
+    numbers = [number[0] for number, figure in paper_figures().items() if figure.spec == spec]
+    if not numbers:
+        return ""
+    return f"Figure{'s' * (len(numbers) > 1)} {' and '.join(numbers)} of the paper"
 
 
 def distinct_labels(runs: Sequence[tuple[str | None, PlayedSpec]]) -> list[str]:

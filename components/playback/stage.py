@@ -5,7 +5,7 @@ It is only laid out here. assets/js/playback/ fills it from the page's state.
 
 from collections.abc import Sequence
 
-from dash import html
+from dash import dcc, html
 from dash.development.base_component import Component
 
 from ..controls.fields import button, marks, text_field
@@ -44,15 +44,12 @@ def stage(scene: Scene, tools: Sequence[Component] = ()) -> Component:
         html.Div(list(tools), className="tools own"),
         html.Div(actions, className="tools"),
     ]
-    following = [
-        button("Follow the presenter", "follow", id="follow", role="switch"),
-        html.Span(id="follow-note", className="hint"),
-    ]
     return html.Div(
         [
             html.Div(heading, className="stage-head"),
+            html.P(id="cue", className="cue", hidden=True),
+            dcc.Store("lesson"),
             _transport(),
-            html.Div(following, id="following", className="following", hidden=True),
             html.Div(id="run-board", className="board"),
             presenter_corner(),
             share_dialog(),

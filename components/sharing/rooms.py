@@ -1,66 +1,104 @@
-"""Rooms, in which viewers follow a presenter's round.
+"""Rooms, in which viewers follow a presenter (assets/js/sharing/lead.js and follow.js).
 
 A room's name is the hash of a secret that stays in the presenter's tab, so only that tab can
-drive it. Its state is sent again every two seconds, so the shared cache may hold it.
+drive it. Its state is sent again and again, so the shared cache may hold it.
 """
 
 import hashlib
+import time
 from collections.abc import Mapping
 from typing import Annotated, Literal
 
-from flask import Flask, Response, abort, jsonify, request
+from dash import Dash, html
+from dash.development.base_component import Component
 from pydantic import Field
 
-from engine.inputs import Input, InputError, validated
-from engine.runs.links import read_link, write_link
+from engine.inputs import Input
 
+from ..controls.fields import button, marks
+from ..controls.questions import Data, answer
 from ..server.context import cache, service
+from .short_links import short_link
 
 KEPT_SECONDS = 90  # a browser slows a hidden tab's timers to one a minute
+AWAY_SECONDS = 6  # four missed heartbeats
+
+Name = Annotated[str, Field(max_length=100)]
+
+
+class Place(Input):
+    """What a presenter's screen shows."""
+
+    key: Name
+    wanted: Annotated[int, Field(ge=0, le=10_000)]
+    mode: Literal["playing", "paused", "stopped"]
+    view: Name
+    speed: Annotated[float, Field(ge=0.1, le=100)]
+    reference: bool
 
 
 class Lead(Input):
-    """Where the presenter is. No link means that they have stopped leading."""
-
     secret: Annotated[str, Field(min_length=32, max_length=64)]
-    link: str | None = None
-    index: Annotated[int, Field(ge=0, le=10_000)] = 0
-    view: Annotated[str, Field(max_length=40)] = ""
-    mode: Literal["playing", "paused", "stopped"] = "paused"
+    # When the tab began to lead. A duplicated tab has the same secret, and the later one wins.
+    since: float
+    place: Place | None  # None ends the lead
 
 
-def _is_result_of(spec_key: str, key: str) -> bool:
-    """A result's key begins with its spec's, unless an earlier release keyed specs otherwise."""
-    if key.startswith(spec_key):
-        return True
-    return (spec := service().spec(key)) is not None and spec.key == spec_key
+class Follow(Input):
+    room: Name
+    key: Name = ""  # of the run on the viewer's screen
 
 
-def add_room_routes(server: Flask, paths: Mapping[str, str]) -> None:
+def room_bars() -> list[Component]:
+    """They stand outside the page, so that neither role is ever out of sight."""
+    leading = [html.Strong("You are leading."), lead_switch()]
+    following = [
+        button("Follow the presenter", "follow", id="follow", role="switch"),
+        html.Span(id="follow-note", className="hint", **marks(aria_live="polite")),
+    ]
+    return [
+        html.Aside(leading, id="leading", hidden=True, **marks(aria_label="Leading")),
+        html.Aside(following, id="following", hidden=True, **marks(aria_label="Following")),
+    ]
+
+
+def lead_switch() -> Component:
+    return button("Viewers follow my screen", "lead", role="switch", **marks(aria_checked="false"))
+
+
+def _spec_key(key: str) -> str | None:
+    spec = service().spec(key)
+    return spec.key if spec else None
+
+
+def register(app: Dash, paths: Mapping[str, str]) -> None:
     """`paths` gives the page of each kind of run."""
 
-    @server.post("/api/rooms")
-    def lead_room() -> Response:
-        try:
-            lead: Lead = validated(Lead, request.get_json())
-            spec = read_link(lead.link, service().game) if lead.link else None
-        except InputError as error:
-            abort(400, str(error))
-        room = hashlib.sha256(lead.secret.encode()).hexdigest()[:20]
-        if spec is None or spec.kind not in paths:
-            cache().delete(f"room/{room}")
-        else:
-            run = {"key": spec.key, "page": paths[spec.kind][1:], "link": write_link(spec)}
-            place = lead.model_dump(include={"index", "view", "mode"})
-            cache().set(f"room/{room}", run | place, timeout=KEPT_SECONDS)
-        return jsonify(room=room)
+    @answer(app, "lead", Lead)
+    def lead(sent: Lead) -> str | None:
+        """Answer with the room's name, or with None if this tab does not lead it."""
+        name = hashlib.sha256(sent.secret.encode()).hexdigest()[:12]
+        if (cache().get(f"room/{name}") or {}).get("since", 0) > sent.since:
+            return None
+        room: Data = {"since": sent.since, "heard": time.time()}
+        spec = service().spec(sent.place.key) if sent.place else None
+        if sent.place and spec and spec.kind in paths:
+            address = f"{paths[spec.kind][1:]}?{short_link(sent.place.key)}"
+            room |= {"place": sent.place.model_dump(), "address": address}
+        cache().set(f"room/{name}", room, timeout=KEPT_SECONDS)
+        return name if sent.place else None
 
-    @server.get("/api/rooms/<room>")
-    def follow_room(room: str) -> Response:
-        """A link can be long, so it is left out for a viewer who already has that run."""
-        place = cache().get(f"room/{room}")
-        if place and _is_result_of(place["key"], request.args.get("have", "")):
-            place = place | {"link": None}
-        response = jsonify(place)
-        response.cache_control.no_store = True
-        return response
+    @answer(app, "follow", Follow)
+    def follow(sent: Follow) -> Data:
+        """Answer with the presenter's place, and its address if the viewer has another run."""
+        room = cache().get(f"room/{sent.room}") or {}
+        if "place" not in room:
+            return {"away": True}
+        key = room["place"]["key"]
+        # A run that was saved with an earlier release has a key of its own.
+        there = sent.key == key or _spec_key(sent.key) == _spec_key(key)
+        return {
+            "place": room["place"],
+            "address": None if there else room["address"],
+            "away": time.time() - room["heard"] > AWAY_SECONDS,
+        }

@@ -12,7 +12,7 @@ from ..controls import questions
 from ..controls.fields import button, marks, notice, page_link
 from ..playback import frames, launch
 from ..server.address import room_address
-from ..sharing import share
+from ..sharing import rooms, share
 from .page import Page
 
 
@@ -47,6 +47,7 @@ def add_shell(app: Dash, pages: Sequence[Page]) -> None:
     )
     questions.register(app)
     share.register(app)
+    rooms.register(app, {kind: scene.path for kind, scene in scenes.items()})
     launch.register(app, scenes)
     frames.register(app, scenes)
     for page in pages:
@@ -75,6 +76,7 @@ def _layout(prefix: str, stores: Sequence[Component]) -> Component:
     return html.Div(
         [
             header,
+            *rooms.room_bars(),
             html.Main(id="page", tabIndex=-1, disable_n_clicks=True),
             dcc.Store("site", data=site),
             *map(dcc.Store, ("address", "arrival", "problem", "dialog", "run")),

@@ -23,7 +23,7 @@ MOST_ENTRIES = 250_000
 # Servers refuse long request lines (gunicorn at 4094 bytes), but never see a link's fragment.
 LONGEST_QUERY = 2000
 # These say how a run is shown, or were added by whatever carried the link.
-_NOT_THE_RUN = ("embed", "present", "follow", "fbclid", "gclid")
+_NOT_THE_RUN = ("embed", "present", "follow", "view", "lesson", "fbclid", "gclid")
 _SHARED = ("learner", "rate", "start")
 _DAMAGED = "This link is damaged, perhaps cut short when it was copied. Ask for it again."
 TOO_LARGE = "This game is too large for a link. Download its game file, and share that instead."

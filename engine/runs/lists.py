@@ -68,6 +68,11 @@ def saved_key(database: Database, visitor: str, spec: RunSpec) -> str | None:
     return row and row["key"]
 
 
+def saved_name(database: Database, visitor: str, key: str) -> str | None:
+    row = database.row("SELECT name FROM entries WHERE visitor = ? AND key = ?", visitor, key)
+    return row and row["name"]
+
+
 def add_entry(store: Connection, visitor: str, spec: RunSpec, key: str, most: int) -> None:
     """Put a run at the top of a list, which keeps the `most` latest of its unsaved entries."""
     store.execute(

@@ -35,12 +35,13 @@ def test_each_button_opens_its_run_in_its_view_and_leads_back(page):
         expect(page.get_by_role("link", name=shown.button)).to_be_in_viewport()
 
 
-def test_a_copied_link_keeps_its_view_and_speed(page, new_page):
+def test_a_copied_link_keeps_its_view_speed_and_cue(page, new_page):
     page.goto("/learn")
     other = new_page()
     other.goto(page.get_by_role("link", name="Watch regret fall").get_attribute("href"))
     expect(button(other, "Inside the learner")).to_have_attribute("aria-pressed", "true")
     expect(box(other, "Speed")).to_have_value("0.5")
+    expect(other.get_by_text(SHOWN["Watch regret fall"].cue)).to_be_visible()
 
 
 def test_a_cue_goes_with_its_run(page):
@@ -50,7 +51,7 @@ def test_a_cue_goes_with_its_run(page):
     expect(page.locator("#cue")).to_be_visible()
     box(page, "Seed").fill("3")
     button(page, "Run").click()
-    expect(page.locator("#cue")).to_have_count(0)
+    expect(page.locator("#cue")).to_be_hidden()
 
 
 def test_regret_falls():

@@ -10,6 +10,7 @@ from components.playback import frames
 from components.server.context import service
 from engine.games.catalogue import find_game
 from engine.runs.spec import PlaySpec
+from engine.runs.store import Store
 from tests.support.processes import wait_until
 from tests.support.questions import ADDRESS, ask, call, reply_in
 
@@ -61,25 +62,49 @@ def test_viewers_share_one_painting_and_one_compressed_reply(workers, monkeypatc
 
 @pytest.mark.parametrize("question", [None, [], "text", {}, {"kind": "play", "draft": {"game": 1}}])
 def test_a_question_of_the_wrong_shape_is_refused(workers, question):
-    for name in ("launch", "frames", "release", "formula", "preview", "matrix-grid", "matrix-text"):
+    playback = ("launch", "frames", "release", "lead", "follow")
+    for name in (*playback, "formula", "preview", "matrix-grid", "matrix-text"):
         assert ask(workers[0].test_client(), name, question)["problem"]["message"]
+
+
+def lead(client, key, since=1, secret=SECRET, wanted=9):
+    place = {"key": key, "wanted": wanted, "mode": "paused", "view": "inside", "speed": 1}
+    sent = {"secret": secret, "since": since, "place": key and place | {"reference": False}}
+    return ask(client, "lead", sent)["answer"]
+
+
+def stored_run(server):
+    with server.app_context():
+        return service().submit(PlaySpec(game=find_game("g2"), rounds=5), "someone")
 
 
 def test_only_the_presenter_drives_a_room_on_every_worker(workers):
     presenter, viewer = (server.test_client() for server in workers)
-    place = {"link": "game=g2&rounds=1e3", "index": 9, "view": "inside", "mode": "paused"}
-    room = presenter.post("/api/rooms", json={"secret": SECRET, **place}).json["room"]
-    viewer.post("/api/rooms", json=place | {"secret": room.ljust(32, "0"), "index": 1})
-    seen = viewer.get(f"/api/rooms/{room}").json
-    assert (seen["index"], seen["link"]) == (9, "game=g2&rounds=1000&seed=0&v=1")
+    key = stored_run(workers[0])
+    room = lead(presenter, key)
+    lead(viewer, key, since=2, secret=room.ljust(32, "0"), wanted=1)
+    seen = ask(viewer, "follow", {"room": room})["answer"]
+    assert (seen["place"]["wanted"], seen["address"]) == (9, f"?run={key}")
     assert SECRET not in str(seen)
-    presenter.post("/api/rooms", json={"secret": SECRET})
-    assert viewer.get(f"/api/rooms/{room}").json is None
+    assert lead(presenter, None) is None
+    assert ask(viewer, "follow", {"room": room})["answer"] == {"away": True}
 
 
-@pytest.mark.parametrize("sent", [[], {"secret": "short"}, {"secret": SECRET, "link": "game=none"}])
-def test_a_bad_request_to_lead_is_refused(workers, sent):
-    assert workers[0].test_client().post("/api/rooms", json=sent).status_code == 400
+def test_the_tab_that_began_to_lead_last_keeps_the_room(workers):
+    client, key, secret = workers[0].test_client(), stored_run(workers[0]), "b" * 32
+    room = lead(client, key, since=2, secret=secret)
+    assert lead(client, key, secret=secret, wanted=1) is lead(client, None, secret=secret) is None
+    assert ask(client, "follow", {"room": room})["answer"]["place"]["wanted"] == 9
+
+
+def test_a_follower_who_saved_the_run_before_an_upgrade_is_not_sent_to_it_again(
+    workers, monkeypatch
+):
+    client, key = workers[0].test_client(), stored_run(workers[0])
+    room, spec = lead(client, key, secret="c" * 32), Store.spec
+    monkeypatch.setattr(Store, "spec", lambda store, its: spec(store, its.removeprefix("earlier")))
+    for have, address in (("another", f"?run={key}"), (f"earlier{key}", None)):
+        assert ask(client, "follow", {"room": room, "key": have})["answer"]["address"] == address
 
 
 def test_no_route_fails_on_json_that_is_malformed_or_nested_too_deeply(workers):

@@ -7,16 +7,12 @@ from playwright.sync_api import expect
 from engine.games.files import GameFile
 from engine.runs.links import write_link
 from engine.runs.spec import PlaySpec
-from engine.timeline import frame_rounds
 from tests.support.pages import (
     box,
     button,
     finish,
-    pause,
     readings,
-    slider,
     traces,
-    wait_for_round,
     wait_for_status,
 )
 from tests.support.server import running_server
@@ -67,40 +63,10 @@ def test_a_game_too_long_for_a_request_line_still_opens_and_shares(page):
     page.goto(f"/?{link}")
     expect(page.locator("#story")).to_have_text(story)
     button(page, "Present").click()
-    expect(page.locator("#present-code")).to_contain_text("too large for a QR code")
+    expect(page.get_by_role("img", name="QR code")).to_be_visible()
     page.keyboard.press("Escape")
     assert "#custom=" in link
     assert page.url.endswith(link)
-
-
-def test_viewers_follow_the_presenter_until_they_take_over(new_page):
-    presenter, viewer = new_page(), new_page(width=390)
-    presenter.goto("/?game=g2&rounds=1000")
-    pause(presenter)
-    button(presenter, "Present").click()
-    expect(presenter.get_by_role("img", name="QR code")).to_be_visible()
-    expect(button(presenter, "Run")).to_be_hidden()
-    expect(box(presenter, "Rounds")).to_be_hidden()
-    presenter.get_by_role("switch", name="Viewers follow").click()
-    room = presenter.wait_for_function("Lab.state.room").json_value()
-    slider(presenter).fill("30")
-
-    # The viewer's link is for an older run, so it has to catch up with the game too.
-    viewer.goto(f"/?game=g1&rounds=50&follow={room}")
-    rounds = frame_rounds(1000)
-    expect(viewer.get_by_role("heading", level=1)).to_contain_text("G2")
-    wait_for_round(viewer, rounds[30])
-    presenter.keyboard.press("ArrowRight")
-    wait_for_round(viewer, rounds[31])
-
-    slider(viewer).fill("3")
-    following = viewer.get_by_role("switch", name="Follow the presenter")
-    expect(following).not_to_be_checked()
-    presenter.keyboard.press("ArrowRight")
-    wait_for_round(presenter, rounds[32])
-    wait_for_round(viewer, 4)
-    following.click()
-    wait_for_round(viewer, rounds[32])
 
 
 def test_the_embedded_view_works_in_another_page_with_storage_blocked(page, server, tmp_path):

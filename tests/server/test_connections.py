@@ -21,8 +21,8 @@ def server(tmp_path_factory):
     "sent",
     [
         b"GET /healthz HTTP/1.1\r\n",
-        b"POST /api/rooms HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\n"
-        b"Content-Length: 50\r\n\r\n{",
+        b"POST /_dash-update-component HTTP/1.1\r\nHost: localhost\r\n"
+        b"Content-Type: application/json\r\nContent-Length: 50\r\n\r\n{",
     ],
     ids=["in the headers", "in the body"],
 )

@@ -122,7 +122,7 @@ export class Card {
     const { data, layout } = structuredClone(this.chart.figure);
     const template = structuredClone(state.site.templates[state.look.theme]);
     Object.assign(layout, this.size, { template, showlegend: false });
-    if (state.look.mode === "present") enlarge(layout, Math.max(1, innerWidth / 1120));
+    if (state.look.mode === "present") enlarge(layout, Math.max(1, Math.min(innerWidth / 1120, innerHeight / 720)));
     // On a touch screen, a drag scrolls the page.
     if (matchMedia("(pointer: coarse)").matches) layout.dragmode = false;
     applyZoom(layout, this.zoom);

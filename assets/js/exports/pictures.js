@@ -24,7 +24,7 @@ const standalone = (chart, { heading, subtitle }, { hidden = new Set(), zoom = {
   const caption = [chart.reading, ...chart.notes].flatMap((line) => wrapped(line, 135));
   const inner = { ...template.layout.margin, ...layout.margin };
   const [above, below] = [EDGE + 26 * title.length + LINE * under.length, LINE * caption.length];
-  const margin = { l: inner.l + EDGE, r: EDGE, t: inner.t + above, b: inner.b + below + LEGEND };
+  const margin = { l: inner.l + EDGE, r: inner.r + EDGE, t: inner.t + above, b: inner.b + below + LEGEND };
   const ink = getComputedStyle(document.documentElement).getPropertyValue("--ink");
   const text = (lines, y, yshift, font) => ({
     ...{ text: lines.join("<br>"), align: "left", font, y, yshift, yanchor: "top" },
@@ -37,7 +37,8 @@ const standalone = (chart, { heading, subtitle }, { hidden = new Set(), zoom = {
     width: WIDTH,
     height: Math.round(PLOT * Math.max(chart.height, 1)) + margin.t + margin.b,
     showlegend: layout.showlegend ?? true,
-    legend: { orientation: "v", x: 1.02, y: 1, yanchor: "top", tracegroupgap: 0 },
+    // Beyond the margin, where a second upright axis has its labels.
+    legend: { orientation: "v", xref: "container", x: 0.99, xanchor: "right", y: 1, yanchor: "top", tracegroupgap: 0 },
     annotations: [
       ...(layout.annotations ?? []),
       text(title, 1, margin.t - 16, { size: 20, weight: 700, color: ink }),

@@ -1,7 +1,7 @@
 // Saving a run under a name, from the Runs page or from the stage of a playback page.
 import { actions, all } from "../shell/dom.js";
 import { fetchJson, fetchRoute } from "../shell/server.js";
-import { state, watch } from "../shell/state.js";
+import { state, update, watch } from "../shell/state.js";
 import { sheets } from "./sheets.js";
 
 export const saveRun = (key, { name, saved }, done) =>
@@ -38,6 +38,10 @@ actions({
     // If the server cannot say, the attempt to save will tell why.
     const about = await fetchJson(`exports/${key}`).catch(() => ({ name: title }));
     if (document.querySelector("dialog.sheet")) return;
-    saveRun(key, about, () => mark(state.run?.key === key));
+    saveRun(
+      key,
+      about,
+      (name) => state.run?.key === key && update({ run: { ...state.run, name, saved: true, asked: undefined } }),
+    );
   },
 });

@@ -1,6 +1,6 @@
 // From the draft to the run on screen. A run's name, address and charts all change in one update.
 import { ChartGrid } from "../charts/chart_grid.js";
-import { hold } from "../shell/address.js";
+import { hold, options } from "../shell/address.js";
 import { same } from "../shell/draft.js";
 import { poll } from "../shell/poll.js";
 import { report } from "../shell/problems.js";
@@ -110,7 +110,7 @@ let reloaded = loading?.type === "reload" ? recall("sessionStorage", "position")
 /** A link may end in the view and speed to show it with (components/controls/run_links.py). */
 function linkedPosition() {
   const [, view, speed] = location.hash.match(/^#([a-z]+),([\d.]+)$/) ?? [];
-  return SPEEDS.includes(Number(speed)) ? { view, speed: Number(speed) } : {};
+  return SPEEDS.includes(Number(speed)) ? { view, speed: Number(speed) } : { view: options().view ?? preferred.view };
 }
 
 watch(

@@ -26,6 +26,8 @@ export class Player {
   /** A presenter moves the position. */
   led = false;
   closed = false;
+  /** Replies come too slowly to keep up with a presenter, so frames are skipped. */
+  lagging = false;
   /** Milliseconds until the server is asked again for frames that it did not have. */
   rest = 0;
   /** @type {"unasked" | "held" | "released"} what the server knows of this viewer */
@@ -72,7 +74,7 @@ export class Player {
   /** The frames to ask for next. The first comes alone, so that it comes soon. */
   missing() {
     const { view, stride } = this;
-    const flowing = this.shown && this.mode === "playing";
+    const flowing = this.shown && this.mode === "playing" && !this.lagging;
     for (let ahead = 0; ahead <= (flowing ? FRAMES_IN_HAND : 0); ahead++) {
       const first = Math.min(this.wanted + ahead * stride, this.last);
       if (this.frames.get(view, first)) continue;
@@ -91,7 +93,9 @@ export class Player {
     const wish = this.missing();
     if (!wish || this.status === "Failed") return;
     this.claim = "held";
+    const asked = performance.now();
     const { job, frames } = await this.source.frames(wish);
+    this.lagging = this.led && performance.now() - asked > (this.lagging ? 1000 / FRAMES_A_SECOND : 1000);
     this.job = job;
     const indices = frames ? this.frames.add(wish.view, frames) : [];
     // Ask again quickly at first, when a frame is probably about to be ready.

@@ -45,8 +45,8 @@ render(() => {
   if (byId("speed").value !== `${player.speed}`) byId("speed").value = player.speed;
   write(byId("round-now"), count(run.rounds[player.index]));
   write(byId("round-last"), `of ${count(run.rounds[last])}`);
-  write(byId("run-title"), run.title);
-  write(byId("run-subtitle"), run.subtitle);
+  write(byId("run-title"), run.name ?? run.title);
+  write(byId("run-subtitle"), run.name && run.name !== run.title ? `${run.title} · ${run.subtitle}` : run.subtitle);
   for (const tab of all("[data-action=view]")) tab.ariaPressed = tab.dataset.view === player.view;
 });
 

@@ -5,7 +5,7 @@ import { receive, setStore } from "./server.js";
 import { state, update } from "./state.js";
 import { token } from "./storage.js";
 
-const OPTIONS = ["embed", "present", "follow"];
+const OPTIONS = ["embed", "present", "follow", "view"];
 const current = () => location.pathname + location.search + location.hash;
 
 /** How this tab shows a run. These fields are no part of the run itself. */

@@ -26,5 +26,11 @@ const closed = ({ target }) =>
   target.querySelector(".message:not(:empty)") && state.problem && update({ problem: null });
 document.addEventListener("close", closed, { capture: true });
 
-// A click on a dialog itself, and not on its content, is a click on the backdrop.
-listen("click", "dialog", (dialog, { target }) => target === dialog && dialog.close());
+// A press on a dialog itself, and not on its content, is on the backdrop. It may be a slip, so it
+// closes only a dialog in which nothing can be entered.
+let pressed = null;
+listen("pointerdown", "*", (target) => (pressed = target));
+listen("click", "dialog", (dialog, { target }) => {
+  const editable = dialog.matches(".editor") || dialog.querySelector("input, select, textarea:not([readonly])");
+  if (target === dialog && pressed === dialog && !editable) dialog.close();
+});

@@ -1,4 +1,5 @@
 // The page's one state (types.d.ts). Only `update` changes it, and all that is shown derives from it.
+import { recall } from "./storage.js";
 
 /** @type {Readonly<State>} */
 export const state = {
@@ -11,6 +12,7 @@ export const state = {
   problem: null,
   offline: false,
   look: { theme: "light", mode: "full" },
+  reference: recall("sessionStorage", "reference") === true,
   room: null,
   site: { prefix: "/", room: "", config: {}, templates: {} },
 };

@@ -34,6 +34,8 @@ interface Run {
   subtitle: string;
   facts: [heading: string, text: string][];
   saved: boolean;
+  /** What this visitor saved it as. */
+  name: string | null;
   views: string[];
   /** The round of each frame. */
   rounds: number[];
@@ -75,6 +77,8 @@ interface State {
   /** A request has failed, and is being tried again. */
   offline: boolean;
   look: { theme: string; mode: string };
+  /** The reference solution is laid over the charts. */
+  reference: boolean;
   /** The room that this tab leads. */
   room: string | null;
   /** What the server says once: components/shell/layout.py. */
