@@ -40,10 +40,13 @@ def message(name: str) -> Component:
 def text_field(
     label: str, name: str, *, id: str = "", path: str = "", hint: str = "", placeholder: str = ""
 ) -> Component:
+    box = text_box(id=id or name, data_draft=name, placeholder=placeholder)
+    return field(label, id or name, box, path or name, hint)
+
+
+def text_box(**attributes: str) -> Component:
     """Dash has no plain text box, so the script builds one from these attributes."""
-    box = {"id": id or name, "data-draft": name, "placeholder": placeholder}
-    place = html.Div(disable_n_clicks=True, **marks(data_text_box=json.dumps(box)))
-    return field(label, box["id"], place, path or name, hint)
+    return html.Div(disable_n_clicks=True, **marks(data_text_box=json.dumps(marks(**attributes))))
 
 
 def choice_field(

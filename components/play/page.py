@@ -70,7 +70,12 @@ def layout(address: str) -> Component:
     ]
     parts = [html.Div(cards, className="setup"), html.Div(shown, className="stack shown")]
     return html.Div(
-        [*parts, check.check_dialog(), opening.store(games=picker.game_drafts())],
+        [
+            *parts,
+            check.check_dialog(),
+            domains.domain_dialog(),
+            opening.store(games=picker.game_drafts()),
+        ],
         className="workbench",
     )
 

@@ -1,3 +1,5 @@
+import math
+
 import pytest
 from playwright.sync_api import expect
 
@@ -27,9 +29,13 @@ def server(tmp_path_factory):
         yield running
 
 
+def canvas(page):
+    return page.get_by_role("application", name="Floor plan")
+
+
 def spot(page, point):
     """Where a point of the unit square is on a canvas that has not been zoomed."""
-    frame = page.get_by_role("application", name="Floor plan").bounding_box()
+    frame = canvas(page).bounding_box()
     side = min(frame["width"], frame["height"]) - 68
     return (
         frame["x"] + frame["width"] / 2 + (point[0] - 0.5) * side,
@@ -52,8 +58,8 @@ def play(page):
     return read_link(page.url).game
 
 
-def begin(page, name):
-    page.goto(START)
+def begin(page, name, address=START):
+    page.goto(address)
     wait_for_status(page, "(Running|Finished)")
     button(page, name).click()
 
@@ -70,6 +76,7 @@ def test_hide_and_seek_on_a_drawn_plan_with_a_hole(page):
     finish(page)
     page.reload()
     page.get_by_role("button", name="Polygon for x and y").click()
+    expect(canvas(page)).to_be_focused()
     assert read_polygon(box(page, "Vertices").input_value()) == drawn
 
 
@@ -97,11 +104,12 @@ def test_each_player_runs_on_a_domain_of_another_kind(page):
     button(page, "Ball").click()
     box(page, "Radius").fill("-1")
     expect(page.get_by_text("The radius must be positive")).to_be_visible()
-    box(page, "Radius").fill("2")
+    box(page, "Radius").select_text()
+    page.keyboard.type("pi/2")
     button(page, "Player y").click()
     button(page, "Simplex").click()
     game = play(page)
-    assert game.domain_x == read_domain({"kind": "ball", "center": [0, 0], "radius": 2})
+    assert game.domain_x == read_domain({"kind": "ball", "center": [0, 0], "radius": math.pi / 2})
     assert game.domain_y == read_domain({"kind": "simplex", "dimension": 3})
     finish(page)
     assert traces(page, "play-x") != traces(page, "play-y")
@@ -179,12 +187,12 @@ def test_faults_are_shown_where_they_lie_and_shares_get_blotto(page):
     button(page, "Box").click()
     button(page, "3 dimensions").click()
     box(page, "x2 to").fill("-1")
-    expect(page.locator("#numbers-message")).to_contain_text("reversed")
+    expect(page.locator("#domain-dialog .message:not(:empty)")).to_contain_text("reversed")
     expect(page.locator("#domain-dialog [aria-invalid]")).to_have_count(2)
     expect(box(page, "x2 from")).to_have_attribute("aria-invalid", "true")
     button(page, "Ball").click()
     button(page, "1 dimension").click()
-    expect(page.locator(".domain-figure text")).to_have_text(["-1", "1"])
+    expect(page.get_by_text("In the formula, x is a number.")).to_be_visible()
 
     link = page.get_by_role("switch", name="Same for both players")
     link.click()
@@ -199,3 +207,107 @@ def test_faults_are_shown_where_they_lie_and_shares_get_blotto(page):
     expect(page.get_by_role("heading", level=1)).to_have_text("Colonel Blotto")
     finish(page)
     assert read_link(page.url).game.domain_x == read_domain({"kind": "simplex", "dimension": 4})
+
+
+def draw(page, *points):
+    for point in points:
+        page.mouse.click(*spot(page, point))
+
+
+def summary(page, words):
+    return page.get_by_role("button", name=words)
+
+
+def test_a_plan_can_be_drawn_by_keys_from_the_moment_that_the_canvas_opens(page):
+    page.goto(START)
+    wait_for_status(page, "(Running|Finished)")
+    button(page, "Draw a floor plan").press("Enter")
+    expect(canvas(page)).to_be_focused()
+    for key in ("Enter", "Shift+ArrowRight", "Enter", "Shift+ArrowUp", "Enter", "c"):
+        page.keyboard.press(key)
+    expect(box(page, "Vertices")).to_have_value("0.5, 0.5\n0.75, 0.5\n0.75, 0.75")
+
+
+def test_only_done_applies_a_choice(page):
+    begin(page, "Pause", "/lab/?game=g3&rounds=1000")
+    before = page.url
+    leaving = [
+        lambda: page.keyboard.press("Escape"),
+        button(page, "Close").click,
+        button(page, "Cancel").click,
+    ]
+    for leave in leaving:
+        summary(page, "Polygon for x and y").click()
+        button(page, "Ball").click()
+        expect(box(page, "Radius")).to_be_visible()
+        leave()
+        expect(page.get_by_role("dialog")).to_be_hidden()
+        assert page.evaluate("Lab.state.draft.game.domain_x.kind") == "polygon"
+    assert page.url == before
+    summary(page, "Polygon for x and y").click()
+    button(page, "Ball").click()
+    box(page, "Radius").press("Enter")
+    expect(summary(page, "Disc for x and y")).to_be_visible()
+
+
+def test_linking_the_players_sets_a_domain_aside_and_does_not_lose_it(page):
+    begin(page, "Pause")
+    box(page, "y to").select_text()
+    page.keyboard.type("pi")
+    link = page.get_by_role("switch", name="y same as x")
+    for bound in ("1", "pi"):
+        link.click()
+        expect(box(page, "y to")).to_have_value(bound)
+
+    button(page, "Other shapes").click()
+    dialog = page.get_by_role("dialog")
+    for player, label, bound in (("Player y", "y to", "pi"), ("Player x", "x to", "1")):
+        for _ in range(2):
+            dialog.get_by_role("switch").click()
+        button(dialog, player).click()
+        expect(box(dialog, label)).to_have_value(bound)
+    before = page.url
+    button(page, "Done").click()
+    button(page, "Run").click()
+    expect(page).not_to_have_url(before)
+    assert read_link(page.url).game.domain_y.bounds == ((0, math.pi),)
+
+
+def test_a_slip_onto_the_backdrop_closes_nothing_that_holds_work(page):
+    begin(page, "Draw a floor plan")
+    draw(page, (0, 0), (1, 0))
+    page.mouse.click(5, 5)
+    expect(box(page, "Vertices")).to_have_value("0, 0\n1, 0")
+    button(page, "Cancel").click()
+
+    button(page, "Save").click()
+    box(page, "Name").select_text()
+    page.keyboard.type("Half typed")
+    page.mouse.click(5, 5)
+    expect(box(page, "Name")).to_have_value("Half typed")
+    page.keyboard.press("Escape")
+
+    page.get_by_role("button", name="Gallery").click()
+    page.get_by_role("dialog").get_by_role("heading", level=2).hover()
+    page.mouse.down()
+    page.mouse.move(5, 5, steps=3)
+    page.mouse.up()
+    expect(page.get_by_role("dialog")).to_be_visible()
+    page.mouse.click(5, 5)
+    expect(page.get_by_role("dialog")).to_be_hidden()
+
+
+def test_a_drawing_outlasts_back_a_reload_and_escape(page):
+    page.goto("/lab/learn")
+    page.get_by_role("link", name="Play", exact=True).click()
+    wait_for_status(page, "(Running|Finished)")
+    button(page, "Draw a floor plan").click()
+    draw(page, (0, 0), (1, 0), (0, 1), (0, 0), (0.1, 0.1))
+    page.go_back()
+    expect(page.get_by_role("heading", level=1)).to_contain_text("lessons")
+    for leave in (page.go_forward, page.reload, button(page, "Close").click):
+        leave()
+        button(page, "Continue drawing").click()
+        expect(box(page, "Vertices")).to_have_value("0, 0\n1, 0\n0, 1\n\n0.1, 0.1")
+    button(page, "Cancel").click()
+    expect(button(page, "Draw a floor plan")).to_be_visible()

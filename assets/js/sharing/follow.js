@@ -14,7 +14,7 @@ let away = false;
 
 const follow = poll(async () => {
   if (!options().follow) return;
-  const answer = await ask("follow", { room, key: state.run?.key });
+  const answer = await ask("follow", { room, key: state.run?.key }).catch(() => ({ away: true }));
   const { place, address } = answer;
   if (!options().follow) return;
   away = answer.away;

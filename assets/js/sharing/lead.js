@@ -26,7 +26,9 @@ const lead = poll(async () => {
   const news = JSON.stringify([on, since, place]);
   if (on && news === sent && performance.now() - sentAt < HEARTBEAT) return 100;
   [sent, sentAt] = [news, performance.now()];
-  const room = await ask("lead", { secret, since, place: on ? place : null });
+  const room = await ask("lead", { secret, since, place: on ? place : null }).catch(() => undefined);
+  // A server that failed once is told again.
+  if (room === undefined) return HEARTBEAT;
   if (!room && since === presenter.since) [presenter.on, sent] = [false, ""];
   if (room !== state.room || !room) update({ room });
   return 100;

@@ -14,7 +14,8 @@ export const valueAt = (draft, path) => path.split(".").reduce((part, key) => pa
  */
 export function withValue(draft, path, value) {
   const [key, ...rest] = path.split(".");
-  return { ...draft, [key]: rest.length ? withValue(draft[key] ?? {}, rest.join("."), value) : value };
+  const part = rest.length ? withValue(draft[key] ?? {}, rest.join("."), value) : value;
+  return Object.assign(Array.isArray(draft) ? [...draft] : { ...draft }, { [key]: part });
 }
 
 /** Whether two values would be typed alike: 1 is "1", and what is missing is empty. */

@@ -9,10 +9,13 @@ export function edit(changes) {
   if (state.page) update({ draft: Object.entries(changes).reduce(change, state.draft) });
 }
 
-// Dash's own text box reports late, so that a quick Enter would send the text before.
+/** Dash's own text box reports late, so that a quick Enter would send the text before. */
+export function buildTextBoxes(within) {
+  for (const place of all("[data-text-box]", within)) place.replaceChildren(textBox(JSON.parse(place.dataset.textBox)));
+}
 watch(
   () => state.page,
-  () => all("[data-text-box]").forEach((place) => place.replaceChildren(textBox(JSON.parse(place.dataset.textBox)))),
+  () => buildTextBoxes(document),
 );
 
 watch(

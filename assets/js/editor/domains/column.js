@@ -1,144 +1,94 @@
-// The domains in the side column (components/editor/domains/__init__.py).
-import { button, byId, el, message } from "../../shell/dom.js";
-import { same } from "../../shell/draft.js";
+// The domains in the side column (components/editor/domains/column.py).
+import { actions, byId, write } from "../../shell/dom.js";
+import { same, withValue } from "../../shell/draft.js";
 import { edit } from "../../shell/form.js";
-import { state, watch } from "../../shell/state.js";
+import { ask, setStore } from "../../shell/server.js";
+import { onLeave, state, watch } from "../../shell/state.js";
 import { playGame } from "../picker.js";
-import { chooseDomains } from "./dialog.js";
-import { askEngine, numberField } from "./parts.js";
-import { shapes } from "./shapes.js";
+import { chooseDomains, keptDrawing } from "./dialog.js";
 
-const PLAYERS = ["x", "y"];
 const domainsOf = (game) => ({ x: game.domain_x, y: game.domain_y });
-const stored = () => state.draft.game;
+const rulesOf = ({ payoff, parameters, domain_x, domain_y }) => ({ payoff, parameters, domain_x, domain_y });
+// What the column shows, whether y follows x, what y had before that, and the game that was advised on.
+let domains, linked, spare, advised;
 
-// What the column shows, whether y follows x, and the payoff that the advice is about.
-let domains, linked, advised;
-
-const edited = ({ x, y }, rules = stored()) => ({
-  payoff: rules.payoff,
-  parameters: rules.parameters ?? {},
-  domain_x: x,
-  domain_y: y,
-});
-
-function store(changed) {
-  domains = changed;
-  edit({ game: { ...stored(), ...edited(domains) } });
-}
-
-const offered = (offer, pair) => ({ ...stored(), ...edited(pair, offer), offered: offer.title });
-
-// y follows x until the person gives y a bound of its own.
-function type(player, end, text) {
-  const typed = {
-    kind: "box",
-    bounds: [domains[player].bounds[0].map((bound, each) => (each === end ? text : bound))],
-  };
-  linked &&= player === "x";
+function show() {
+  const intervals = Object.values(domains).map(({ bounds }) => bounds?.length === 1);
+  ["x", "y"].forEach((player, k) => {
+    byId(`ends-${player}`).hidden = !intervals[k];
+    byId(`edit-${player}`).hidden = intervals[k] || (linked && player === "y");
+  });
   byId("domains-linked").ariaChecked = linked;
-  if (linked) byId(end ? "y-to" : "y-from").value = text;
-  store(linked ? { x: typed, y: typed } : { ...domains, [player]: typed });
+  write(byId("draw-plan").firstChild, keptDrawing() ? "Continue drawing" : "Draw a floor plan");
+  if (intervals.includes(false)) setStore("domain-pair", { ...domains, linked });
 }
 
-function bounds(player) {
-  const ends = ["from", "to"].map((word, end) =>
-    numberField(`${player} ${word}`, `${player}-${word}`, domains[player].bounds[0][end], (text) =>
-      type(player, end, text),
-    ),
-  );
-  return el("div", { class: "ends" }, ends);
+function store({ x, y }) {
+  domains = { x, y };
+  edit({ "game.domain_x": x, "game.domain_y": y });
+  show();
 }
 
-function summary(player) {
-  const [name, details] = shapes.describe(domains[player]);
-  const owner = linked ? "x and y" : player;
-  return el(
-    "button",
-    { type: "button", id: `edit-${player}`, class: "domain-summary", onclick: () => choose(player) },
-    shapes.picture(domains[player]),
-    el("span", {}, el("strong", {}, `${name} for ${owner}`), " ", el("small", {}, details)),
-    el("span", { class: "verb" }, "Edit"),
-  );
-}
+const playOffer = ({ title, payoff }) => playGame({ ...state.draft.game, payoff, parameters: {}, offered: title });
 
-function draw() {
-  const intervals = PLAYERS.every((player) => shapes.isInterval(domains[player]));
-  const field = (player) => {
-    const control = shapes.isInterval(domains[player]) ? bounds : summary;
-    return el(
-      "div",
-      { "data-field": `game.domain_${player}`, "data-player": player },
-      (intervals || !linked || player === "x") && control(player),
-      message(`domain-${player}-message`),
-    );
-  };
-  const link = { id: "domains-linked", role: "switch", "aria-checked": linked, class: "small" };
-  const more = [
-    button("Draw a floor plan", () => choose("x", true), { id: "draw-plan", "data-icon": "draw" }),
-    button("Other shapes", () => choose("x"), { id: "other-shapes" }),
-  ];
-  const focused = byId("domains").contains(document.activeElement) && document.activeElement?.id;
-  byId("domains").replaceChildren(
-    el(
-      "div",
-      { class: "domains-head" },
-      el("span", { class: "label" }, "Domains"),
-      button("y same as x", toggleLink, link),
-    ),
-    el("div", { class: `domain-pair ${intervals ? "intervals" : ""}` }, PLAYERS.map(field)),
-    el("div", { id: "domain-advice", class: "aside-note", "aria-live": "polite" }),
-    el("div", { class: "domain-more" }, more),
-  );
-  if (focused) (byId(focused) ?? byId("other-shapes")).focus({ preventScroll: true });
-}
+// Dash draws the advice a moment after its answer has come.
+const revealing = new ResizeObserver(([{ target }]) => target.scrollIntoView({ block: "nearest" }));
 
-function toggleLink() {
-  linked = !linked;
-  const changes = linked && !same(domains.x, domains.y);
-  if (changes) store({ x: domains.x, y: domains.x });
-  draw();
-  if (changes) advise();
-}
-
-// Resolves to whether the formula can be played on the domains. If not, it offers a way on.
+/** Resolves to whether the formula can be played on the domains. If not, a way on is shown. */
 async function advise() {
-  const game = edited(domains);
-  const { problem, misfit, offers } = await askEngine("advice", game);
-  if (!byId("domains") || !same(game, edited(domains))) return false;
-  // Running a game with a faulty domain puts the message beside that domain.
-  if (problem || !misfit) return true;
-  advised = game.payoff;
-  const [x, y] = PLAYERS.map((player) => shapes.naming(domains[player], player));
-  const offer = (each) =>
-    button([`${each.title}: `, el("code", {}, each.payoff)], () => playGame(offered(each, domains)));
-  byId("domain-advice").replaceChildren(
-    el("p", {}, el("strong", {}, `Now ${x} and ${y}. `), misfit),
-    el("p", {}, "Change the formula, or play one that fits:"),
-    ...offers.map(offer),
-  );
-  byId("domain-advice").scrollIntoView({ block: "nearest" });
-  return false;
+  const rules = rulesOf(state.draft.game);
+  // Any other fault is shown beside its field when the game is run.
+  const { misfit } = await ask("advice", rules).catch(() => ({}));
+  if (!same(rules, rulesOf(state.draft.game))) return false;
+  [advised, byId("domain-advice").hidden] = [rules, !misfit];
+  if (misfit) revealing.observe(byId("domain-advice"));
+  return !misfit;
 }
 
-async function choose(player, blank = false) {
-  const chosen = await chooseDomains({ domains, linked, player, blank });
-  if (!chosen || !byId("domains")) return;
+async function choose(player, drawing = false) {
+  const chosen = await chooseDomains({ ...domains, linked, player, drawing });
+  if (!chosen) return state.page?.games && show();
   const changed = !same(chosen.domains, domains);
+  if (chosen.linked && !linked) spare = domains.y;
   linked = chosen.linked;
-  if (changed) store(chosen.domains);
-  draw();
-  if (chosen.offer) playGame(offered(chosen.offer, domains));
-  else if (changed && (await advise())) playGame(stored());
+  store(chosen.domains);
+  if (chosen.offer) playOffer(chosen.offer);
+  else if (changed && (await advise())) playGame(state.draft.game);
 }
 
+onLeave(() => {
+  domains = null;
+  revealing.disconnect();
+});
 watch(
   () => state.page?.games && state.draft.game,
   (game) => {
-    if (game.payoff !== advised) byId("domain-advice")?.replaceChildren();
-    if (byId("domains").firstChild && same(domainsOf(game), domains)) return;
-    domains = domainsOf(game);
-    linked = same(domains.x, domains.y);
-    draw();
+    if (!same(rulesOf(game), advised)) byId("domain-advice").hidden = true;
+    if (same(domainsOf(game), domains)) return;
+    [domains, linked, spare] = [domainsOf(game), same(game.domain_x, game.domain_y), null];
+    show();
   },
 );
+
+// y follows x until it is given a bound of its own. This comes before the form hears of the text.
+function typed({ target }) {
+  const [, player, path] = target.dataset.draft?.match(/^game\.domain_(.)\.(.*)/) ?? [];
+  if (!player) return;
+  const domain = withValue(domains[player], path, target.value);
+  linked &&= player === "x";
+  store(linked ? { x: domain, y: domain } : { ...domains, [player]: domain });
+}
+document.addEventListener("input", typed, { capture: true });
+
+actions({
+  editDomain: ({ value }) => choose(value),
+  drawPlan: () => choose("x", true),
+  playOffer: ({ dataset }) => playOffer(dataset),
+  linkDomains() {
+    const { x, y } = domains;
+    linked = !linked;
+    store({ x, y: linked ? x : (spare ?? y) });
+    spare = linked && !same(x, y) ? y : null;
+    if (!same(y, domains.y)) advise();
+  },
+});

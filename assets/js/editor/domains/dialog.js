@@ -1,157 +1,130 @@
-// The dialog in which any domain is chosen. It is built when it opens, and removed when it closes.
-import { button, byId, el, message } from "../../shell/dom.js";
-import { NumbersPanel } from "./numbers.js";
-import { askEngine, tabs } from "./parts.js";
-import { PointsPanel } from "./points.js";
-import { PolygonPanel } from "./polygon.js";
-import { shapes } from "./shapes.js";
+// The choice that the domain dialog holds. components/editor/domains/chooser.py lays it out and reads it.
+import { openDialog } from "../../shell/dialogs.js";
+import { actions, all, byId, listen, write } from "../../shell/dom.js";
+import { same } from "../../shell/draft.js";
+import { buildTextBoxes } from "../../shell/form.js";
+import { poll } from "../../shell/poll.js";
+import { report } from "../../shell/problems.js";
+import { ask } from "../../shell/server.js";
+import { state, update } from "../../shell/state.js";
+import { recall, remember, token } from "../../shell/storage.js";
+import { Plan } from "./plan.js";
+import { showPlan } from "./plan_panel.js";
 
-const KINDS = {
-  interval: "Interval",
-  box: "Box",
-  ball: "Ball",
-  simplex: "Simplex",
-  polygon: "Polygon",
-  points: "Points",
-};
-const kindOf = (domain) => (shapes.isInterval(domain) ? "interval" : domain.kind);
+const PAUSE = { drawing: 120, typing: 350 };
+const ringsOf = ({ exterior, holes }) => (exterior ? [exterior, ...holes] : []);
+/** @type {any} each player's choice, the player on view, and whether both get that one's */
+let work = null;
 
-// One player's choice. Each kind has its own panel, so trying another kind loses nothing.
-// A panel has an `element`, `domain()`, `check()`, and perhaps `finish()` and `beside(domain)`.
-class Choice {
-  constructor(player, domain) {
-    this.player = player;
-    this.first = domain;
-    this.kind = kindOf(domain);
-    this.panels = {};
-  }
+/** A drawing that was neither applied nor cancelled outlasts Escape, Back and a reload. */
+export const keptDrawing = () => recall("sessionStorage", "drawing");
 
-  get panel() {
-    const { kind, first, player } = this;
-    const Panel = { polygon: PolygonPanel, points: PointsPanel }[kind] ?? NumbersPanel;
-    return (this.panels[kind] ??= new Panel(kind === kindOf(first) ? first : null, player, kind));
-  }
+function choiceOf(start, typed = {}, { rings, path } = { rings: ringsOf(start), path: null }) {
+  const plan = new Plan(rings, path, () => {
+    delete typed.vertices;
+    const drawn = plan.rings.length || plan.path?.length;
+    remember("sessionStorage", "drawing", drawn ? { rings: plan.rings, path: plan.path } : null);
+    [work.drew, work.final] = [true, false];
+    check(PAUSE.drawing);
+  });
+  return { start, typed, plan };
 }
 
-class Chooser {
-  dialog = el("dialog", { id: "domain-dialog", "aria-labelledby": "domain-title" });
-  kinds = tabs("Kind of domain", KINDS, (kind) => this.show({ kind }));
-  players = tabs("Player", { x: "Player x", y: "Player y" }, (player) => this.show({ player }));
-  link = button("Same for both players", () => this.toggleLink(), { role: "switch" });
-  body = el("div");
-  problem = message("domain-dialog-message");
+const sent = ({ start, typed, plan }) => ({ start, typed: { ...typed }, rings: plan.rings, path: plan.path ?? [] });
+const question = (player = work.player) => ({
+  player: work.linked ? "x" : player,
+  choice: sent(work[player]),
+  final: work.final,
+});
 
-  constructor({ domains, linked, player, blank }, resolve) {
-    this.linked = linked || blank;
-    this.player = player;
-    this.resolve = resolve;
-    this.choices = { x: new Choice("x", domains.x), y: new Choice("y", domains.y) };
-    if (blank) {
-      this.choices.x.kind = "polygon";
-      this.choices.x.panel.startOver();
-    }
-    this.build();
-    this.show();
-    this.dialog.showModal();
-    this.body.querySelector(".sketch, input, button").focus({ preventScroll: true });
-  }
-
-  build() {
-    const { dialog } = this;
-    const close = { class: "quiet icon", "data-icon": "close", title: "Close" };
-    const foot = [
-      this.problem,
-      button("Cancel", () => dialog.close("cancel"), { class: "quiet" }),
-      button("Done", () => this.accept()),
-      button("Play hide and seek here", () => this.accept(true), { class: "primary", "data-icon": "run" }),
-    ];
-    const head = [
-      el("h2", { id: "domain-title" }, "Domains"),
-      this.link,
-      this.players,
-      button("Close", () => dialog.close(), close),
-    ];
-    dialog.append(
-      el(
-        "div",
-        {},
-        el("div", { class: "dialog-head" }, head),
-        this.kinds,
-        this.body,
-        el("div", { class: "domain-foot" }, foot),
-      ),
-    );
-    dialog.onclose = () => this.closed();
-    dialog.onkeydown = (event) => {
-      if (event.key !== "Enter" || !event.target.matches("input")) return;
-      event.preventDefault();
-      this.accept();
+/** Resolves to the domains, whether they are linked and any game to play on them, or to null. */
+export const chooseDomains = ({ x, y, linked, player, drawing }) =>
+  new Promise((resolve) => {
+    const first = drawing ? choiceOf(x, { kind: "polygon" }, keptDrawing() ?? { rings: [], path: null }) : choiceOf(x);
+    work = { x: first, y: linked ? null : choiceOf(y), player, linked: linked || drawing, drew: drawing };
+    byId("domain-dialog").onclose = () => {
+      resolve(work.chosen);
+      work = null;
+      if (byId("domain-body")) dash_clientside.set_props("domain-body", { children: null });
     };
-    byId("page").after(dialog);
-  }
+    layOut();
+  });
 
-  show({ player = this.player, kind = "" } = {}) {
-    this.player = this.linked ? "x" : player;
-    const choice = this.choices[this.player];
-    choice.kind = kind || choice.kind;
-    this.kinds.show(choice.kind);
-    this.players.show(this.player);
-    this.players.hidden = this.linked;
-    this.link.ariaChecked = this.linked;
-    this.problem.textContent = "";
-    this.body.dataset.player = this.player;
-    this.body.replaceChildren(choice.panel.element);
-    choice.panel.beside?.(this.linked ? null : this.domains()[this.player === "x" ? "y" : "x"]);
-    choice.panel.check();
-  }
-
-  // The domain on view is the one that both players get.
-  toggleLink() {
-    const { player, choices } = this;
-    const other = player === "x" ? "y" : "x";
-    const domain = this.domains()[player];
-    this.linked = !this.linked;
-    if (!this.linked || player === "y") choices[other] = new Choice(other, domain);
-    this.show();
-  }
-
-  // A polygon that was never drawn leaves the player's domain as it was.
-  domains() {
-    const [x, y] = Object.values(this.choices).map(({ panel, first }) => panel.domain() ?? first);
-    const drawn = this.choices.x.panel.domain();
-    return { x, y: this.linked && drawn ? x : y };
-  }
-
-  // The dialog stays open on a fault, and turns to the player whose domain has it.
-  async accept(hideAndSeek = false) {
-    for (const player of this.linked ? ["x"] : ["x", "y"]) {
-      const { panel } = this.choices[player];
-      await panel.finish?.();
-      if (await panel.check(true)) continue;
-      if (player !== this.player) {
-        this.show({ player });
-        await panel.check(true);
-      }
-      return panel.element.querySelector(".message:not(:empty)")?.scrollIntoView({ block: "nearest" });
-    }
-    if (hideAndSeek) {
-      const { x, y } = this.domains();
-      const answer = await askEngine("advice", { payoff: "0", domain_x: x, domain_y: y });
-      this.problem.textContent = answer.problem?.message ?? "";
-      if (answer.problem) return;
-      this.offer = answer.offers[0];
-    }
-    this.dialog.close();
-  }
-
-  // Only Cancel throws work away: Escape and a slip onto the backdrop keep it.
-  closed() {
-    const domains = this.domains();
-    const linked = this.linked && JSON.stringify(domains.x) === JSON.stringify(domains.y);
-    this.dialog.remove();
-    this.resolve(this.dialog.returnValue !== "cancel" && { domains, linked, offer: this.offer });
-  }
+function layOut({ focus = "#sketch-frame svg, input, [name=kind][aria-pressed=true]", final = false } = {}) {
+  Object.assign(work, { stamp: token(), focus, final, sketch: null });
+  const other = work.linked ? null : sent(work[work.player === "x" ? "y" : "x"]);
+  byId("domain-body").ariaBusy = true;
+  openDialog("domain-dialog", { ...question(), other, stamp: work.stamp });
+  takeUp();
 }
 
-// Resolves to the domains, whether they are linked and any game to play on them, or to false.
-export const chooseDomains = (opening) => new Promise((resolve) => new Chooser(opening, resolve));
+// Waits for the dialog's content, and adds what Dash has no component for.
+const takeUp = poll(async () => {
+  const body = byId("domain-body");
+  if (!work || body.firstChild?.dataset.stamp !== work.stamp) return Boolean(work) && 10;
+  body.ariaBusy = false;
+  buildTextBoxes(body);
+  if (byId("sketch-frame")) work.sketch = showPlan(work[work.player]);
+  const [control] = work.focus.split(", ").flatMap((selector) => all(selector, body));
+  control?.focus({ preventScroll: true });
+  check();
+});
+
+const check = poll(async () => {
+  if (!work) return;
+  const [asked, { stamp, sketch }] = [question(), work];
+  const { domain, picture, naming, problem = null } = await ask("domain", asked).catch((refusal) => refusal);
+  if (work?.stamp !== stamp || byId("domain-body").ariaBusy === "true" || !same(asked, question())) return;
+  // Scrolling to a message would move the canvas under the pointer.
+  if (problem && (work.final || problem.field !== "plan")) report(problem);
+  else if (problem || state.problem) update({ problem });
+  if (sketch) return sketch.judge(problem, domain && "vertices" in asked.choice.typed && ringsOf(domain));
+  if (!picture) return;
+  byId("domain-figure").style.backgroundImage = `url(${picture})`;
+  write(byId("domain-naming"), naming);
+});
+
+function close(chosen) {
+  if (work.drew) remember("sessionStorage", "drawing", null);
+  work.chosen = chosen;
+  byId("domain-dialog").close();
+}
+
+// The dialog stays open on a fault, and turns to the player whose domain has it.
+async function apply(hideAndSeek = false) {
+  const [mine, { linked }] = [work, work];
+  const domains = {};
+  work.final = true;
+  for (const player of linked ? [work.player] : ["x", "y"]) {
+    domains[player] = (await ask("domain", question(player)).catch(() => ({}))).domain;
+    if (work !== mine) return;
+    if (domains[player]) continue;
+    if (player === work.player) return check();
+    work.player = player;
+    return layOut({ final: true });
+  }
+  const { x = domains.y, y = domains.x } = domains;
+  const advice = hideAndSeek && (await ask("advice", { payoff: "0", domain_x: x, domain_y: y }));
+  if (work === mine) close({ domains: { x, y }, linked, offer: advice && advice.offers[0] });
+}
+
+listen("input", "#domain-body [name]", ({ name, value }) => {
+  work[work.player].typed[name] = value;
+  work.final = false;
+  check(PAUSE.typing);
+});
+listen("keydown", "#domain-body input", (_, { key }) => key === "Enter" && apply());
+
+actions({
+  chooseDomain({ name, value }) {
+    if (name === "linked") work.linked = !work.linked;
+    else if (name === "player") work.player = value;
+    else work[work.player].typed[name] = value;
+    // y starts as a copy, but once it has a choice of its own, the switch only sets that aside.
+    if (!work.linked) work.y ??= choiceOf(work.x.start, { ...work.x.typed }, work.x.plan);
+    layOut({ focus: `[name="${name}"]${value && `[value="${value}"]`}` });
+  },
+  cancelDomains: () => close(null),
+  applyDomains: () => apply(),
+  hideAndSeek: () => apply(true),
+});

@@ -1,5 +1,5 @@
 // The canvas by keyboard. The arrows move whatever is selected, or else a cursor that Enter clicks.
-import { shapes } from "./shapes.js";
+import { shifted } from "./plane.js";
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 const LONG_STRIDE = 5;
@@ -18,8 +18,8 @@ export const followKeys = (sketch) => {
     const shift = arrow.map((sign) => sign * strides * step);
     const { selected } = plan;
     if (selected && !plan.corner) {
-      const corners = plan.rings[selected.ring].map((corner) => shapes.shifted(corner, shift));
-      return plan.moveRing(corners, selected);
+      const corners = plan.rings[selected.ring].map((corner) => shifted(corner, shift));
+      return plan.reshape(corners, selected);
     }
     const point = here().map((at, k) => (shift[k] ? paper.ruler.round(at + shift[k]) : at));
     if (selected) plan.moveCorner(point, selected);
@@ -65,7 +65,7 @@ export const followKeys = (sketch) => {
     if (event.key in ARROWS) move(ARROWS[event.key], event.shiftKey ? LONG_STRIDE : 1);
     else if (act) act();
     // With nothing to let go of, Escape closes the dialog.
-    else if (event.key === "Escape" && plan.path) plan.abandon();
+    else if (event.key === "Escape" && plan.path) plan.replace(plan.rings);
     else if (event.key === "Escape" && plan.selected) plan.selected = null;
     else return;
     event.preventDefault();

@@ -1,7 +1,7 @@
 // Graph paper: which part of the plane is on view, and its grid. A "spot" is in pixels.
 // Nothing reaches the SVG in the plane's own units, which single precision could not hold.
 import { el } from "../../shell/dom.js";
-import { shapes } from "./shapes.js";
+import { extent } from "./plane.js";
 
 const FINEST_GRID = 14;
 const MARGIN = 34;
@@ -24,14 +24,7 @@ export class Paper {
 
   // Shows all the points, or the unit square if there are none, until the person zooms or pans.
   fit(points) {
-    this.fitted = shapes.extent(
-      points.length
-        ? points
-        : [
-            [0, 0],
-            [1, 1],
-          ],
-    );
+    this.fitted = extent(points.length ? points : [0, 1].map((end) => [end, end]));
     this.resize(this.size);
   }
 
@@ -92,15 +85,10 @@ export class Paper {
     return values.map((value) => [value, this.spot([value, value])[axis]]);
   }
 
-  draw(names) {
+  draw(player) {
     const [width, height] = this.size;
-    const lines = (steps) =>
-      this.marks(steps, 0)
-        .map(([, left]) => `M${left},0V${height}`)
-        .join("") +
-      this.marks(steps, 1)
-        .map(([, top]) => `M0,${top}H${width}`)
-        .join("");
+    const upright = this.marks(this.grid, 0).map(([, left]) => `M${left},0V${height}`);
+    const level = this.marks(this.grid, 1).map(([, top]) => `M0,${top}H${width}`);
     const [digits, tall] = [0, 1].map((axis) =>
       Math.max(...this.marks(this.grid, axis).map(([value]) => String(value).length)),
     );
@@ -114,26 +102,19 @@ export class Paper {
       words.length < UPRIGHT
         ? text(words, 5, top + 4, "start")
         : el("svg:g", { transform: `translate(14 ${top}) rotate(-90)` }, text(words, 0, 0, "middle"));
-    const within =
-      (least, most) =>
-      ([, pixels]) =>
-        pixels > least && pixels < most;
     // A number keeps clear of the axis's name above it, and of the other axis's numbers below.
     const clear = ([value, top]) => {
       const half = String(value).length < UPRIGHT ? 6 : 4 * String(value).length;
       return top > 20 + half && top < height - 18 - half;
     };
-    return {
-      lines: el("svg:path", { class: "grid", d: lines(this.grid) }),
-      labels: [
-        ...this.marks(across, 0)
-          .filter(within(4 * digits, width - 22 - 3 * digits))
-          .map(([value, left]) => text(value, left, height - 6, "middle")),
-        ...this.marks(up, 1)
-          .filter(clear)
-          .map(([value, top]) => beside(String(value), top)),
-        el("svg:g", { class: "names" }, text(names[0], width - 6, height - 6, "end"), text(names[1], 5, 15, "start")),
-      ],
-    };
+    const fits = ([, left]) => left > 4 * digits && left < width - 22 - 3 * digits;
+    const [below, aside] = [this.marks(across, 0).filter(fits), this.marks(up, 1).filter(clear)];
+    const names = [text(`${player}1`, width - 6, height - 6, "end"), text(`${player}2`, 5, 15, "start")];
+    const labels = [
+      ...below.map(([value, left]) => text(value, left, height - 6, "middle")),
+      ...aside.map(([value, top]) => beside(String(value), top)),
+      el("svg:g", { class: "names" }, names),
+    ];
+    return { lines: el("svg:path", { class: "grid", d: [...upright, ...level].join("") }), labels };
   }
 }

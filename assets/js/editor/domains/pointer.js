@@ -1,8 +1,6 @@
 // The canvas under a mouse, a pen or fingers.
-import { shapes } from "./shapes.js";
+import { apart, between, shifted } from "./plane.js";
 
-const apart = (one, other) => Math.hypot(one[0] - other[0], one[1] - other[1]);
-const halfway = (one, other) => one.map((at, k) => (at + other[k]) / 2);
 // In pixels: how near a corner counts as on it, and how far a click may slip.
 const reach = (event) => (event.pointerType === "touch" ? 22 : 11);
 const slip = (event) => (event.pointerType === "touch" ? 10 : 5);
@@ -17,14 +15,9 @@ function dragging(sketch, target, from, panning) {
   if (plan.path?.length) return (spot) => (sketch.cursor = sketch.target(spot, 0));
   if (target.what === "draw" || target.what === "floor") {
     return (spot) => {
-      const [[left, top], [right, bottom]] = [target.point, aim(spot)];
-      sketch.rectangle = [
-        [left, top],
-        [left, bottom],
-        [right, bottom],
-        [right, top],
-      ];
-      sketch.cursor = { what: "draw", point: [right, bottom] };
+      const [start, point] = [target.point, aim(spot)];
+      sketch.rectangle = [start, [start[0], point[1]], point, [point[0], start[1]]];
+      sketch.cursor = { what: "draw", point };
     };
   }
   sketch.press(target, gesture);
@@ -33,10 +26,8 @@ function dragging(sketch, target, from, panning) {
   const corners = plan.rings[target.ring];
   return (spot) => {
     const shift = paper.snap(paper.point(spot).map((at, k) => at - grabbed[k]));
-    plan.moveRing(
-      corners.map((corner) => shapes.shifted(corner, shift)),
-      gesture,
-    );
+    const moved = corners.map((corner) => shifted(corner, shift));
+    plan.reshape(moved, gesture);
   };
 }
 
@@ -66,9 +57,9 @@ export const followPointer = (sketch) => {
     if (fingers.has(event.pointerId)) fingers.set(event.pointerId, spot);
     if (fingers.size === 2) {
       const after = [...fingers.values()];
-      const point = paper.point(halfway(...before));
+      const point = paper.point(between(...before));
       paper.zoom(apart(...after) / apart(...before) || 1);
-      paper.pin(point, halfway(...after));
+      paper.pin(point, between(...after));
     } else if (held) {
       if (apart(spot, held.from) > slip(event)) held.drag ??= dragging(sketch, held.target, held.from, held.panning);
       held.drag?.(spot);
@@ -102,6 +93,7 @@ export const followPointer = (sketch) => {
     sketch.press(target);
     sketch.cursor = null;
     plan.remove();
+    sketch.draw();
   };
 
   element.onwheel = (event) => {

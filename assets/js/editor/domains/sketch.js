@@ -1,12 +1,8 @@
 // The canvas: it draws a plan on graph paper, and says what lies under a spot.
 import { el } from "../../shell/dom.js";
-import { followKeys } from "./keys.js";
 import { Paper } from "./paper.js";
-import { followPointer } from "./pointer.js";
-import { shapes } from "./shapes.js";
+import { apart, between, encloses, extent } from "./plane.js";
 
-const apart = (one, other) => Math.hypot(one[0] - other[0], one[1] - other[1]);
-const between = (start, end, share) => start.map((at, k) => at + share * (end[k] - at));
 const nearest = (found, reach) =>
   found.filter(({ distance }) => distance <= reach).sort((a, b) => a.distance - b.distance)[0];
 // An edge shorter than this has no room for the handle that adds a corner.
@@ -14,70 +10,45 @@ const SHORTEST_HANDLED = 56;
 
 export class Sketch {
   paper = new Paper();
-  // The pointer's or the keyboard's place in the plane, and a rectangle being dragged out.
-  /** @type {any} */
+  /** @type {any} the pointer's or the keyboard's place in the plane */
   cursor = null;
-  /** @type {any} */
+  /** @type {any} one that is being dragged out */
   rectangle = null;
-  // The other player's domain, and the engine's objection to this one.
-  /** @type {any} */
-  other = null;
-  /** @type {any} */
+  /** @type {Problem | null} */
   problem = null;
+  element = el("svg:svg", { class: "sketch", tabindex: 0, role: "application", "aria-label": "Floor plan" });
 
-  constructor(plan, names, drawn) {
+  /** `beside` is the other player's domain as rings, and `drawn` is called after each drawing. */
+  constructor(plan, player, beside, drawn) {
     this.plan = plan;
-    this.names = names;
+    this.player = player;
+    this.beside = beside;
     this.drawn = drawn;
-    this.element = el("svg:svg", {
-      class: "sketch",
-      tabindex: 0,
-      role: "application",
-      "aria-label": "Floor plan",
-      "aria-describedby": "sketch-hint sketch-keys",
-    });
-    this.paper.fit(plan.rings.flat());
-    new ResizeObserver(
-      ([
-        {
-          contentRect: { width, height },
-        },
-      ]) => {
-        if (!width) return;
-        this.paper.resize([width, height]);
-        this.draw();
-      },
-    ).observe(this.element);
-    followPointer(this);
-    followKeys(this);
+    this.element.setAttribute("aria-describedby", "sketch-hint sketch-keys");
+    new ResizeObserver(([{ contentRect }]) => {
+      if (!contentRect.width) return;
+      this.paper.resize([contentRect.width, contentRect.height]);
+      this.draw();
+    }).observe(this.element);
   }
 
   fit() {
     const { rings, path } = this.plan;
-    this.paper.fit([...rings.flat(), ...(rings.length ? (path ?? []) : []), ...this.otherRings().flat()]);
+    this.paper.fit([...rings.flat(), ...(rings.length ? (path ?? []) : []), ...this.beside.flat()]);
     this.draw();
+  }
+
+  /** The step undone may have been a polygon in quite another part of the plane. */
+  travel(from, to) {
+    const outline = () => String(extent(this.plan.rings[0] ?? []));
+    const before = outline();
+    this.plan.travel(from, to);
+    if (this.paper.fitted && !this.plan.path && outline() !== before) this.fit();
   }
 
   zoom(factor) {
     this.paper.zoom(factor, this.plan.corner && this.paper.spot(this.plan.corner));
     this.draw();
-  }
-
-  otherRings() {
-    const { kind, bounds, center, radius } = this.other ?? {};
-    if (!kind || kind === "simplex" || kind === "points" || shapes.size(this.other) !== 2) return [];
-    if (kind === "polygon") return shapes.rings(this.other);
-    const turn = (k) => [Math.cos, Math.sin].map((wave, axis) => +center[axis] + radius * wave((k * Math.PI) / 32));
-    const corner = (ends) => ends.map((end, axis) => Number(bounds[axis][end]));
-    const ring = bounds
-      ? [
-          [0, 0],
-          [1, 0],
-          [1, 1],
-          [0, 1],
-        ].map(corner)
-      : [...Array(64).keys()].map(turn);
-    return ring.flat().every(Number.isFinite) ? [ring] : [];
   }
 
   edges() {
@@ -98,17 +69,13 @@ export class Sketch {
       return { what: ends.some(closes) ? "close" : "draw", point };
     }
     const edges = this.edges();
-    const corner = nearest(
-      edges.map((edge) => ({ ...edge, distance: apart(paper.spot(edge.start), spot) })),
-      reach,
-    );
+    const corners = edges.map((edge) => ({ ...edge, distance: apart(paper.spot(edge.start), spot) }));
+    const feet = edges.map((edge) => this.foot(edge, spot));
+    const [corner, edge] = [nearest(corners, reach), nearest(feet, 0.7 * reach)];
     if (corner) return { ...corner, what: "corner", point: corner.start };
-    const edge = nearest(
-      edges.map((each) => this.foot(each, spot)),
-      0.7 * reach,
-    );
     if (edge) return { ...edge, what: "edge" };
-    const ring = plan.ringAround(paper.point(spot));
+    // The topmost ring around the spot is the outline, a hole, or none.
+    const ring = plan.rings.map((each) => encloses(each, paper.point(spot))).lastIndexOf(true);
     return { what: ["outside", "floor"][ring + 1] ?? "hole", ring, point };
   }
 
@@ -141,8 +108,8 @@ export class Sketch {
   draw() {
     const { plan, paper, cursor } = this;
     const { rings, path, selected } = plan;
-    const shape = (name, polygon) =>
-      el("svg:path", { class: name, d: shapes.path(polygon.map((ring) => ring.map(paper.spot))) });
+    const trace = (ring) => `M${ring.map(paper.spot).join("L")}Z`;
+    const shape = (name, polygon) => el("svg:path", { class: name, d: polygon.map(trace).join("") });
     const line = (name, points) => el("svg:polyline", { class: name, points: points.map(paper.spot).join(" ") });
     const dot = (name, point, r) => {
       const [cx, cy] = paper.spot(point);
@@ -150,17 +117,14 @@ export class Sketch {
     };
     const handles = this.edges()
       .filter(({ start, end }) => !plan.drawing && apart(start, end) > SHORTEST_HANDLED * paper.unit)
-      .map(({ start, end }) => dot("handle", between(start, end, 0.5), 3));
+      .map(({ start, end }) => dot("handle", between(start, end), 3));
     const crowded = rings.flat().length > 60;
-    const crossing = this.problem?.message
-      .match(/near \((\S+), (\S+)\)/)
-      ?.slice(1)
-      .map(Number);
+    const crossing = this.problem?.message.match(/near \((\S+), (\S+)\)/)?.slice(1);
     const aimed = cursor?.what === "close" ? path?.[0] : cursor?.point;
-    const { lines, labels } = paper.draw(this.names);
+    const { lines, labels } = paper.draw(this.player);
     const parts = [
       lines,
-      shape("other", this.otherRings()),
+      shape("other", this.beside),
       shape(this.problem ? "floor faulty" : "floor", rings),
       selected && !plan.corner && shape("chosen-hole", [rings[selected.ring]]),
       this.rectangle && shape("pending", [this.rectangle]),
@@ -171,7 +135,7 @@ export class Sketch {
       ...[...rings.flat(), ...(path ?? [])].map((point) => dot("vertex", point, crowded ? 3 : 5)),
       plan.closable && dot("start", path[0], 10),
       plan.corner && dot("vertex chosen", plan.corner, 7),
-      crossing && dot("crossing", crossing, 12),
+      crossing && dot("crossing", crossing.map(Number), 12),
       aimed && (cursor.keyed || !["outside", "hole"].includes(cursor.what)) && dot("cursor", aimed, 8),
     ];
     this.element.replaceChildren(...parts.filter(Boolean));
