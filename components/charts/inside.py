@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from engine.games.game import Side
 from engine.self_play.snapshot import PlayerSnapshot
-from engine.types import Floats
+from engine.types import Floats, Mixture
 
 from .canvas import Canvas
 from .distributions import density_shares
@@ -24,13 +25,16 @@ BEST = _marker("Best response", "star", 14)
 DRAWN = _marker("Action drawn", "circle", 10)
 
 
-def inside_chart(canvas: Canvas, player: PlayerSnapshot, rounds: int) -> Chart:
-    """U_t is what each action would have earned in all, had it been played in every round."""
+def inside_chart(canvas: Canvas, player: PlayerSnapshot, rounds: int, lead: float) -> Chart:
+    """U_t is what each action would have earned in all, had it been played in every round.
+
+    `lead` is what `best_lead` returns.
+    """
     totals = canvas.pictures.field(player.points, player.average_reward * rounds)
     strategy = player.strategy
     densities = canvas.pictures.histogram(strategy)
     if canvas.is_line:
-        figure, height = _on_line(canvas, player, rounds, totals[0], densities[0]), 1.45
+        figure, height = _on_line(canvas, player, rounds, totals[0], densities[0], lead), 1.45
     else:
         atlas = canvas.atlas(REWARD, "The strategy it gives")
         traces = atlas.paint(0, stretched(totals), canvas.ramp, name="Low to high")
@@ -44,8 +48,19 @@ def inside_chart(canvas: Canvas, player: PlayerSnapshot, rounds: int) -> Chart:
     return Chart(f"inside-{canvas.letter}", title, figure, reading, height=height)
 
 
+def best_lead(side: Side, player: PlayerSnapshot, opponent: Mixture) -> float:
+    """Return how much more a round the best response earns than the node nearest to it."""
+    points = np.vstack([player.best, player.points[_nearest_node(player)]])
+    best, nearest = side.rewards(points, opponent.points) @ opponent.weights
+    return float(np.nan_to_num(best - nearest))
+
+
+def _nearest_node(player: PlayerSnapshot) -> int:
+    return int(np.abs(player.points - player.best).max(axis=1).argmin())
+
+
 def _on_line(
-    canvas: Canvas, player: PlayerSnapshot, rounds: int, total: Floats, density: Floats
+    canvas: Canvas, player: PlayerSnapshot, rounds: int, total: Floats, density: Floats, lead: float
 ) -> Figure:
     """U_t stands above the strategy, so that the eye sees one take the shape of the other."""
     (centres,) = canvas.pictures.panels[0].centres
@@ -54,7 +69,7 @@ def _on_line(
     curve = canvas.levels(REWARD, total, width=3 if canvas.listed else 2, color=canvas.colour)
     peak = float(total.max())
     if not canvas.listed:
-        curve, peak = _through_best(curve, centres, player, rounds)
+        curve, peak = _through_best(curve, centres, player, rounds, lead)
     low, high = float(total.min()), max(float(total.max()), peak)
     room = 0.12 * ((high - low) or abs(high) or 1.0)
     above = {"yaxis": "y2"}
@@ -77,14 +92,14 @@ def _on_line(
 
 
 def _through_best(
-    curve: Trace, centres: Floats, player: PlayerSnapshot, rounds: int
+    curve: Trace, centres: Floats, player: PlayerSnapshot, rounds: int, lead: float
 ) -> tuple[Trace, float]:
     """Draw the nodes around the best response too: its peak may be far narrower than a bin."""
     places, best, width = player.points[:, 0], player.best[0], centres[1] - centres[0]
     near = np.flatnonzero(np.abs(places - best) < width)
     near = near[np.argsort(np.abs(places[near] - best), kind="stable")[:NODES_AT_BEST]]
     totals = player.average_reward * rounds
-    peak = float(totals[np.abs(places - best).argmin()])
+    peak = float(totals[_nearest_node(player)]) + lead * rounds
     apart = np.abs(centres - best) > np.abs(places[near] - best).max(initial=0)
     x = np.concatenate([centres[apart], places[near], [best]])
     y = np.concatenate([np.array(curve["y"])[apart], totals[near], [peak]])

@@ -18,7 +18,7 @@ from .canvas import Canvas
 from .cumulative import cumulative_chart
 from .curves import regret_chart
 from .distributions import distribution_chart
-from .inside import inside_chart
+from .inside import best_lead, inside_chart
 from .orbit import gaps_chart, orbit_charts
 from .theme import Chart
 
@@ -41,10 +41,11 @@ def cumulative_charts(spec: PlaySpec, first: Frame, frame: Frame, history: Histo
 
 
 def inside_charts(spec: PlaySpec, first: Frame, frame: Frame, history: History) -> list[Chart]:
-    charts = [
-        inside_chart(canvas, player, frame.numbers["round"])
-        for canvas, player in zip(_canvases(spec, first), players(first, frame), strict=True)
-    ]
+    both, charts = players(first, frame), []
+    for canvas, side in zip(_canvases(spec, first), build_game(spec.game).sides, strict=True):
+        player = both[side.player]
+        lead = best_lead(side, player, both[1 - side.player].mixture) if canvas.is_line else 0.0
+        charts.append(inside_chart(canvas, player, frame.numbers["round"], lead))
     return _noted(spec, first, charts) + _curves(spec, history)
 
 

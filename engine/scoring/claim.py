@@ -22,11 +22,15 @@ PLACE_SLACK = 0.005
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Spread:
-    """Play without atoms. `points(n)` returns about n weighted points that stand for it."""
+    """Play without atoms. `points(n)` returns about n weighted points that stand for it.
+
+    Where those lie in rows, which a jump would pass all at once, `scattered(n)` returns others.
+    """
 
     words: str
     points: Callable[[int], Mixture]
     notes: tuple[str, ...] = ()
+    scattered: Callable[[int], Mixture] | None = None
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -77,11 +81,12 @@ class Claim:
         weights = np.bincount(groups.ravel(), weights[held]).astype(float)
         return cls(domain, inside, weights, kept, shares[shares > 0], (*notes, *moved))
 
-    def mixture(self, count: int) -> Mixture:
+    def mixture(self, count: int, at_jumps: bool = False) -> Mixture:
         """Return the atoms, with about `count` points for the play that is spread."""
         parts = [Mixture(self.atoms, self.weights)]
         for spread, share in zip(self.spreads, self.shares, strict=True):
-            some = spread.points(count // len(self.spreads))
+            points_for = spread.scattered if at_jumps and spread.scattered else spread.points
+            some = points_for(count // len(self.spreads))
             parts.append(Mixture(some.points, share * some.weights))
         points = np.vstack([part.points for part in parts])
         return Mixture.of(points, np.concatenate([part.weights for part in parts]))

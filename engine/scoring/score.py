@@ -93,7 +93,7 @@ def guarantee(side: Side, claim: Claim) -> Guarantee:
     """Prove what a player's strategy concedes to every action of the other."""
     game = side.game
     count = min(POINTS_AT_JUMPS if game.can_jump else POINTS, int(POINTS_WORK / price(game)))
-    mixture, nodes = claim.mixture(count), side.opponent.domain.mesh(65).points
+    mixture, nodes = claim.mixture(count, game.can_jump), side.opponent.domain.mesh(65).points
     rough = conceded(side, mixture, nodes)
     tolerance = aim(game, rough, rough) / 8
     if claim.spreads and game.can_jump:
@@ -101,7 +101,9 @@ def guarantee(side: Side, claim: Claim) -> Guarantee:
     reply = best_response(side.opponent, mixture, tolerance=tolerance, work=PROOF_WORK)
     bound, attained, error, notes = reply.bound, float(reply.values[0]), 0.0, claim.notes
     if claim.spreads:
-        finer = conceded(side, claim.mixture(FINER * count), reply.points[:REPLIES_COMPARED])
+        finer = conceded(
+            side, claim.mixture(FINER * count, game.can_jump), reply.points[:REPLIES_COMPARED]
+        )
         error = abs(finer - attained) / 2
         bound, attained = max(bound, finer + error), finer
         notes += (

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping
 from difflib import get_close_matches
+from functools import partial
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from ..types import Floats, Mixture
 from .claim import Spread
 
 SAMPLES = 1 << 18
+MOST_BATCHES = 20  # a thinner domain keeps its mesh
 Stretch = tuple[float, float]
 
 
@@ -27,10 +29,33 @@ def uniform(domain: Domain, stretch: Stretch | None = None) -> Spread:
             mesh = domain.mesh(count)
             return Mixture(mesh.points, mesh.weights)
 
-        return Spread("uniform", nodes)
+        return Spread("uniform", nodes, scattered=partial(_scattered, domain))
     ends = np.array(_within(domain, stretch))[:, None]
     words = f"uniform on {_written(domain, ends[:, 0])}"
     return Spread(words, lambda count: Mixture.of(grains(ends, count), np.ones(count)))
+
+
+def _scattered(domain: Domain, count: int) -> Mixture:
+    """Return even points that share no coordinate: those of Roberts' sequence inside the domain."""
+    mesh, freedom = domain.mesh(count), domain.freedom
+    origin = mesh.points[0]
+    offsets = (mesh.points - origin) @ domain.basis.T
+    # A curved boundary can reach a little past its nodes.
+    low, width = (
+        offsets.min(axis=0) - 0.01 * np.ptp(offsets, axis=0),
+        1.02 * np.ptp(offsets, axis=0),
+    )
+    root = max(np.roots([1, *[0] * (freedom - 1), -1, -1]).real)
+    found = np.empty((0, domain.coordinates))
+    for start in range(0, MOST_BATCHES * count, count):
+        shares = (
+            0.5 + np.arange(start, start + count)[:, None] / root ** np.arange(1, freedom + 1)
+        ) % 1
+        points = origin + (low + shares * width) @ domain.basis
+        found = np.vstack([found, points[domain.contains(points)]])
+        if len(found) >= count:
+            return Mixture.of(domain.project(found[:count]), np.ones(count))
+    return Mixture(mesh.points, mesh.weights)
 
 
 def formula_density(

@@ -14,7 +14,7 @@ from ..games.game import Game, Side
 from ..types import Flags, Floats, Integers
 from .double_oracle import joined
 from .interior import solve_matrix
-from .solution import Offer, Solution, aim
+from .solution import WORK, Offer, Solution, aim
 from .strategy import Strategy, along, grains, is_line
 from .tables import cell_rewards, price, rewards
 
@@ -89,7 +89,9 @@ def _histogram(side: Side, solution: Solution, goal: float) -> _Histogram:
         missed = _better_atoms(side, solution, replies, finite.weights[1], finite.upper)
         missed = joined(atoms, missed)[len(atoms) :]
         settled = turn > game.can_jump and (pieces * wide).max() <= 3 and not len(missed)
-        if settled or turn == MOST_PASSES - 1 or pieces.sum() > MOST_CELLS:
+        # The next pass costs several times what all before it did.
+        spent = 5 * work > (WORK - solution.work) / 3
+        if settled or spent or turn == MOST_PASSES - 1 or pieces.sum() > MOST_CELLS:
             break
         pieces = np.maximum(pieces, EDGE_PIECES * _at_edges(masses, cuts)) * wide
         cuts, atoms = _split(cuts, pieces), np.vstack([atoms, missed])

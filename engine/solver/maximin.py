@@ -20,7 +20,7 @@ from .tables import price, rewards
 NODES = 257
 GOLDEN = (sqrt(5) - 1) / 2
 MOST_SECTIONS = 60
-MOST_CUTS = 12
+MOST_CUTS, CUTS_WORK = 12, 3e8
 REPLY_WORK = 3e7
 # Of the payoff's range. A node that secures this much less than the value is not near a saddle.
 HOPELESS = 0.03
@@ -74,7 +74,9 @@ def cautious(game: Game, solution: Solution) -> Offer:
     strategies: list[Strategy | None] = []
     for side in game.sides:
         actions, replies = seeds(side), side.opponent.domain.mesh().points
-        for _ in range(MOST_CUTS):
+        for _ in range(
+            int(np.clip(CUTS_WORK / (len(actions) * len(replies) * price(game)), 2, MOST_CUTS))
+        ):
             table = rewards(side, actions, replies)
             finite = solve_matrix(table, goal / 100)
             weights = finite.weights[0]

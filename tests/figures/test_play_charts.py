@@ -40,6 +40,7 @@ def shares(count):
 GAMES = {
     **{name: find_game(name) for name in ("g2", "g3", "blotto", "sion-wolfe", "badly-scaled")},
     "exponential-kernel": find_game("exponential-kernel"),
+    "needle": find_game("needle"),
     "constant": game("0"),
     "line against ball": game("x*y1 + y3", UNIT, BALL),
     "four shares against two": game("x1*y1 - x4*y2", shares(4), shares(2)),
@@ -211,9 +212,12 @@ def test_the_cumulative_view_shows_an_atom_as_a_step_and_a_density_as_a_slope():
     assert chart.reading.endswith("the median of x is 0.31.")
 
 
-@pytest.mark.parametrize("name", ["sion-wolfe", "g2"])
+@pytest.mark.parametrize("name", ["sion-wolfe", "g2", "needle"])
 def test_the_best_response_lies_on_its_own_curve(name):
-    for chart in inside_charts(*moment(name))[:2]:
+    last = moment(name)[2].numbers
+    ends = last["value_upper"], -last["value_lower"]
+    for chart, most in zip(inside_charts(*moment(name)), ends, strict=False):
         curve, star = chart.figure["data"][0], named(chart, "Best response")
+        assert star["y"][0] / last["round"] == pytest.approx(most, abs=0.1 * last["gap"])
         there = np.abs(np.array(curve["x"]) - star["x"][0]) < 1e-5
         assert star["y"][0] in np.array(curve["y"])[there]

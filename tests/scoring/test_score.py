@@ -34,6 +34,7 @@ def test_a_pair_of_strategies_has_bounds_replies_a_gap_and_shortfalls():
         ("all-pay", "uniform on [0, 2]", 0, 3e-4),
         ("cube", "uniform", 1 / 4, 2e-3),
         ("disc", "uniform", 2 / 3, 1e-3),
+        ("blotto", "uniform", -1 / 3, 0.02),
         ("sion-wolfe", "0: 1/3; 1/2: 1/3; 1: 1/3", 1 / 3, 1e-9),
         ("needle", "0.8137", 1, 1e-6),
     ],
