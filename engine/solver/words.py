@@ -9,7 +9,7 @@ from ..games.game import Game
 from ..types import Floats, Mixture
 from .atoms import MOST_MERGED, merged
 from .solution import is_closed
-from .strategy import Strategy
+from .strategy import Strategy, is_line
 
 MOST_NAMED = 12
 # Lighter atoms beside a density are the edge of its histogram.
@@ -29,7 +29,7 @@ def describe(domain: Domain, strategy: Strategy) -> str:
     '18% at 1, and the rest spread evenly over 0.45 to 1'
     """
     if strategy.shape == "pure":
-        return f"always {place(domain, strategy.atoms[0])}"
+        return f"always {_pure(domain, strategy.atoms[0])}"
     if strategy.shape == "density":
         return _density(domain, strategy)
     mixture = strategy.mixture
@@ -66,6 +66,13 @@ def place(domain: Domain, point: Floats, fineness: float = EXACT) -> str:
         return domain.names[int(domain.index(point[None])[0])]
     sizes = list(map(digits.scale, point, np.ptp(domain.extent, axis=0)))
     return digits.place(point, fineness * np.array(sizes))
+
+
+def _pure(domain: Domain, point: Floats) -> str:
+    """Where a payoff jumps at the end of a line, the best action may be just inside it."""
+    inside = np.abs(domain.extent - point).min() / digits.scale(point[0], domain.diameter)
+    beside = is_line(domain) and 1e-12 < inside < EXACT / 10
+    return place(domain, point, inside if beside else EXACT)
 
 
 def percent(weight: float, count: int = 3) -> str:

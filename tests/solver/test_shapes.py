@@ -150,9 +150,20 @@ def test_densities_are_found_however_the_game_is_flipped_or_scaled(name, disguis
         assert kolmogorov(mixture, places, *truth) <= 0.015
 
 
-@pytest.mark.parametrize("name", ["exponential_kernel", "silent_duel", "all_pay", "cusp", "blotto"])
+@pytest.mark.parametrize("name", ["exponential_kernel", "silent_duel", "all_pay", "cusp"])
 def test_the_gap_is_no_wider_than_that_of_self_play(name):
     assert solved(name).gap <= play(BY_NAME[name].game).gap
+
+
+def test_blotto_is_spread_over_points_that_share_no_ties():
+    assert solved("blotto").gap <= 0.035 * BY_NAME["blotto"].game.spread
+
+
+def test_an_action_just_inside_an_end_is_not_written_as_the_end():
+    game = Reference("", "where(x > 0, 1 - x, 0) + (y - 0.5)^2", UNIT).game
+    first, second = said(game, solve(game))
+    assert 0 < float(first.removeprefix("always ")) < 1e-6
+    assert second == "always 0.5"
 
 
 def test_densities_are_said_in_words():
