@@ -75,6 +75,15 @@ class Code:
                 wanted.update(self.instructions[place].arguments)
         return sorted(wanted)
 
+    def bends(self, result: int, axes: int) -> bool:
+        """Say whether any step curves in the first few coordinates. A kink or a jump does not."""
+        for step in (self.instructions[place] for place in self.needed(result)):
+            moving = [self.instructions[each].reads % (1 << axes) > 0 for each in step.arguments]
+            product = step.opcode in (op.MULTIPLY, op.DIVIDE) and all(moving[:2])
+            if product or (step.opcode >= op.SQUARE and moving[0]):
+                return True
+        return False
+
     def total(self, terms: Iterable[int]) -> int:
         return reduce(partial(self.step, op.ADD), terms)
 

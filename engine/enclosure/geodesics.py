@@ -35,7 +35,7 @@ class Floor(NamedTuple):
     between: Floats  # (r, r)
     ways: Floats  # (geodesics, atoms + 1, r + 1) from each pivot to each end; the last says "known"
     turns: Floats  # (r + 1, TURN_COLUMNS)
-    viewed: Floats  # (5,) the box that `turns` is for, and the only wall that cuts it or −1
+    viewed: Floats  # (6,) the box that `turns` is for, and up to two walls that fence it, or −1
     anchors: Floats  # (2, MOST_ANCHORS, 2)
 
 
@@ -47,7 +47,7 @@ def with_room(floor: Floor, geodesics: int, atoms: int) -> Floor:
     return floor._replace(
         ways=np.zeros((geodesics, atoms + 1, turns)),
         turns=np.zeros((turns, TURN_COLUMNS)),
-        viewed=np.full(5, np.nan),
+        viewed=np.full(6, np.nan),
         anchors=np.zeros((2, MOST_ANCHORS, 2)),
     )
 
@@ -72,8 +72,8 @@ def _meets(ends: Floats, box: Box, margin: float) -> bool:
 
 
 @inline
-def _sight(walls: Floats, x: float, y: float, box: Box, beside: int) -> int:
-    """Say how much of a box (x, y) sees. Only its part on the free side of wall `beside` counts."""
+def _sight(walls: Floats, x: float, y: float, box: Box, beside: tuple[int, int]) -> int:
+    """Say how much of a box (x, y) sees. Only its part inside the walls `beside` it counts."""
     hidden, shaded, moved = 0, 0, (box[0] - x, box[1] - y, box[2], box[3])
     for wall in range(walls.shape[1]):
         x0, y0, x1, y1 = (
@@ -83,7 +83,7 @@ def _sight(walls: Floats, x: float, y: float, box: Box, beside: int) -> int:
             walls[3, wall] - y,
         )
         facing = x0 * y1 - y0 * x1
-        casts = (facing > 0) & (wall != beside)
+        casts = (facing > 0) & (wall != beside[0]) & (wall != beside[1])
         # The wall's shadow is where all three are positive.
         one, other = _span(-y0, x0, 0.0, moved), _span(y1, -x1, 0.0, moved)
         beyond = _span(y1 - y0, x0 - x1, -facing, moved)
@@ -94,7 +94,7 @@ def _sight(walls: Floats, x: float, y: float, box: Box, beside: int) -> int:
 
 @kernel
 def _sees(walls: Floats, x: float, y: float, other_x: float, other_y: float) -> bool:
-    return _sight(walls, x, y, (other_x, other_y, 0.0, 0.0), -1) != HIDDEN
+    return _sight(walls, x, y, (other_x, other_y, 0.0, 0.0), (-1, -1)) != HIDDEN
 
 
 @inline
@@ -200,17 +200,29 @@ def _box(floor: Floor, x: Floats, y: Floats, lane: int) -> Box:
     )
 
 
+@inline
+def _corner(walls: Floats, first: int, second: int) -> bool:
+    """Say whether one wall leads into another at a convex corner of the region."""
+    x, y = walls[2, first], walls[3, first]
+    turn = (x - walls[0, first]) * (walls[3, second] - y) - (y - walls[1, first]) * (
+        walls[2, second] - x
+    )
+    return x == walls[0, second] and y == walls[1, second] and turn > 0
+
+
 @kernel
 def _look_around(floor: Floor, box: Box) -> None:
     """Fill in `viewed`, and `turns` for the pivots."""
-    beside, touched = -1, 0
-    for edge in floor.edges:
-        touched += _meets(edge, box, 4 * floor.padding)
-    for wall in range(floor.walls.shape[1] if touched == 1 else 0):
-        beside = wall if _meets(floor.walls[:, wall], box, 0.0) else beside
-    viewed = floor.viewed
+    walls, viewed, one, other, touched = floor.walls, floor.viewed, -1, -1, 0
+    for wall in range(walls.shape[1]):
+        if _meets(walls[:, wall], box, 4 * floor.padding):
+            one, other, touched = wall, one, touched + 1
+    if touched > 2 or (
+        touched == 2 and not (_corner(walls, one, other) or _corner(walls, other, one))
+    ):
+        one = other = -1
     viewed[0], viewed[1], viewed[2], viewed[3] = box
-    viewed[4] = beside
+    viewed[4], viewed[5] = beside = one, other
     for pivot in range(len(floor.pivots)):
         x, y = floor.pivots[pivot, 0], floor.pivots[pivot, 1]
         _tangent(floor.turns[pivot], _sight(floor.walls, x, y, box, beside), x, y, box)
@@ -263,7 +275,7 @@ def geodesic(
             _find_ways(floor, end[0], end[1], ways)
         if box != (viewed[0], viewed[1], viewed[2], viewed[3]):
             _look_around(floor, box)
-        sight = _sight(floor.walls, end[0], end[1], box, int(viewed[4]))
+        sight = _sight(floor.walls, end[0], end[1], box, (int(viewed[4]), int(viewed[5])))
         _tangent(turns[direct], sight, end[0], end[1], box)
         best, above = direct, np.inf
         for turn in range(len(turns)):

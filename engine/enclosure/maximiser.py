@@ -63,7 +63,8 @@ class Maximiser:
         result = quantity(code, translation.result) if quantity else translation.result
         self.layout = Layout(own, code.instructions[result].reads)
         # Over pairs of actions there are too many variables for second-order forms to pay.
-        self.assembly = Assembly(code, result, self.layout, floor_of(metric), player != BOTH)
+        curved = player != BOTH and code.bends(result, axes)
+        self.assembly = Assembly(code, result, self.layout, floor_of(metric), curved)
 
     def maximise(
         self,
