@@ -77,7 +77,7 @@ def _layout(prefix: str, stores: Sequence[Component]) -> Component:
         [
             header,
             *rooms.room_bars(),
-            html.Main(id="page", tabIndex=-1, disable_n_clicks=True),
+            html.Main(notice(), id="page", tabIndex=-1, disable_n_clicks=True),
             dcc.Store("site", data=site),
             *map(dcc.Store, ("address", "arrival", "problem", "dialog", "run")),
             *stores,

@@ -85,6 +85,13 @@ def test_offline_sliders_the_reference_downloads_and_links_all_say_so_and_recove
     expect(page).to_have_title(re.compile("^Learn"))
 
 
+def test_a_page_that_the_server_fails_to_lay_out_says_so(new_page):
+    page = new_page(allowed=LOST)
+    page.route(f"**{ADDRESS}*", lambda route: route.fulfill(status=500))
+    page.goto("/")
+    expect(page.get_by_role("alert")).to_contain_text("failed with error 500")
+
+
 def test_a_request_that_hangs_is_sent_again_and_a_failure_is_reported(new_page):
     page, held = new_page(allowed=LOST), []
     page.goto("/?game=g2&rounds=3")

@@ -54,7 +54,7 @@ const preview = poll(async () => {
   /** @param {Problem | null} problem */
   const judge = (problem) => {
     if (game !== state.draft.game) return;
-    byId("payoff").closest(".setup").classList.toggle("unplayable", Boolean(problem));
+    byId("payoff").closest(".setup").dataset.verdict = problem ? "unplayable" : "playable";
     // A message about anything but the game is not this module's to take away.
     if (problem) advise(problem);
     else if (state.problem?.field?.startsWith("game.")) update({ problem });
@@ -75,6 +75,8 @@ watch(
   () => state.page?.games && state.draft.game,
   () => {
     byId("payoff-marks").replaceChildren();
+    const { dataset } = byId("payoff").closest(".setup");
+    if (dataset.verdict === "playable") dataset.verdict = "awaited";
     read(typed ? PAUSE : 0);
     preview(typed ? PAUSE : 30);
     typed = true;
