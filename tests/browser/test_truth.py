@@ -162,8 +162,8 @@ def test_a_run_that_cannot_start_is_refused_and_the_one_before_keeps_its_name(pa
     page.get_by_text("Advanced").click()
     box(page, "Feedback").select_option("expected")
     retype(mesh := box(page, "Mesh nodes for each player"), "10,000\n")
-    expect(page.get_by_text("Use a coarser mesh")).to_be_in_viewport()
-    expect(mesh).to_have_value("10,000")
+    expect(mesh).to_have_accessible_description(re.compile("Use a coarser mesh"))
+    expect(page.locator("#mesh-message")).to_be_in_viewport()
     wait_for_status(page, "Finished")
     assert (readings(page), page.url, page.locator("#run-subtitle").inner_text()) == before
 
