@@ -39,8 +39,9 @@ class Mixture:
     @classmethod
     def of(cls, points: Floats, masses: Floats) -> "Mixture":
         """Keep the points that have mass, and normalise."""
-        held = np.flatnonzero(masses > 0)
-        return cls(points[held], masses[held] / masses[held].sum())
+        (held,) = (masses > 0).nonzero()
+        kept = masses[held]
+        return cls(points.take(held, axis=0), kept / kept.sum())
 
 
 def grouped(prefix: str, arrays: Arrays) -> Arrays:

@@ -51,7 +51,7 @@ class Domain(Input):
         """Return orthonormal rows (k, d) that span the directions in which a point can move."""
         return np.eye(self.coordinates)
 
-    @property
+    @cached_property
     def freedom(self) -> int:
         """Return k, the dimension of the set itself: one less than d for shares."""
         return len(self.basis)

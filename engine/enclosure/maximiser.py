@@ -86,7 +86,9 @@ class Maximiser:
         """
         layout, assembly, size = self.layout, self.assembly, self.layout.variables + 1
         axes, weights = len(layout.shares), opponent.weights / opponent.weights.sum()
-        atoms, weights = opponent.points[weights > 0], weights[weights > 0]
+        atoms = opponent.points
+        if not weights.all():
+            atoms, weights = atoms[weights > 0], weights[weights > 0]
         memo = memo_for(self, nodes, atoms, assembly.columns, axes)
         # Remembered terms must allow for the rounding of any sum that they may join.
         most = 2 * memo.terms.shape[1] or len(weights)
@@ -116,7 +118,7 @@ class Maximiser:
             np.array(np.empty((0, axes)) if starts is None else starts, float, order="C"),
             found,
         )
-        order = np.argsort(-found[:DISTRICTS, -1], kind="stable")
-        best = found[order[: np.count_nonzero(found[:DISTRICTS, -1] > -np.inf)]]
+        best = found[(found[:DISTRICTS, -1] > -np.inf).nonzero()]
+        best = best[(-best[:, -1]).argsort(kind="stable")]
         stuck = found[-2, :-1] if found[-2, -1] > -np.inf else None
         return Maximum(bound, best[:, :-1], best[:, -1], found[-1, :-1], stuck, spent)

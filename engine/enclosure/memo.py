@@ -44,8 +44,9 @@ class _Store:
 
     def memo(self, atoms: Floats) -> Memo:
         keys = atoms @ _MIXING[: atoms.shape[1]]
-        places = self.order[np.searchsorted(self.keys[:-1], keys - 1e-15 * np.abs(keys))]
-        places[(self.points[places] != atoms).any(axis=1)] = -1
+        places = self.order[self.keys[:-1].searchsorted(keys - 1e-15 * np.abs(keys))]
+        for own, other in zip(self.points.T, atoms.T, strict=True):
+            places[own[places] != other] = -1
         self.proofs += 1
         return Memo(places, *self.arrays, self.proofs)
 

@@ -27,10 +27,10 @@ class Measurer:
     def __init__(self, x: Player, y: Player):
         self._players = x, y
 
-    def play_so_far(self, t: int, occasion: Occasion) -> Bracket:
+    def play_so_far(self, mixtures: Pair, t: int, occasion: Occasion) -> Bracket:
         """Measure the players' `mixture`s, whose rewards on the nodes are already summed."""
         x, y = self._players
-        return self._measure((x.mixture, y.mixture), t, occasion, (_lead(x, t), _lead(y, t)))
+        return self._measure(mixtures, t, occasion, (_lead(x, t), _lead(y, t)))
 
     def other_pair(self, mixtures: Pair, t: int, occasion: Occasion) -> Bracket:
         """Measure any mixtures, on the nodes or off them, such as the last strategies."""

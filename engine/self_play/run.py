@@ -77,10 +77,10 @@ class SelfPlay:
         refining = t in REFINEMENT_ROUNDS and not final and (x.refines or y.refines)
         reporting = Occasion.FINAL if final else Occasion.FRAME
         occasion = Occasion.REFINEMENT if refining else reporting
-        mixtures, averages = (x.mixture, y.mixture), (x.average, y.average)
-        strategies = x.strategy, y.strategy
+        mixtures, strategies = (x.mixture, y.mixture), (x.strategy, y.strategy)
+        averages = (x.average, y.average) if x.power else mixtures
         if self._counts_tell_all():
-            plain = measurer.play_so_far(t, occasion)
+            plain = measurer.play_so_far(mixtures, t, occasion)
         else:
             plain = measurer.other_pair(mixtures, t, occasion)
         bracket = measurer.other_pair(averages, t, occasion) if x.power else plain
@@ -106,13 +106,14 @@ class SelfPlay:
 
     def _last_gap(self, strategies: Pair, occasion: Occasion) -> float | None:
         """A proof costs in proportion to the atoms, so the negligible ones are set aside."""
-        x, y = (
-            Mixture.of(each.points, each.weights * (each.weights > NEGLIGIBLE))
-            for each in strategies
-        )
-        few = len(x.weights) + len(y.weights) <= FEW_ATOMS
+        kept = [each.weights > NEGLIGIBLE for each in strategies]
+        few = sum(map(np.count_nonzero, kept)) <= FEW_ATOMS
         if not (few or occasion is Occasion.FINAL or self.t in MEASURED_ROUNDS):
             return None
+        x, y = (
+            Mixture.of(each.points, each.weights * held)
+            for each, held in zip(strategies, kept, strict=True)
+        )
         # Play that was set aside could have moved either end by its share of the range.
         aside = sum(each.weights[each.weights <= NEGLIGIBLE].sum() for each in strategies)
         gap = self._measurer.other_pair((x, y), self.t, Occasion.FRAME).gap
