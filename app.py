@@ -10,11 +10,12 @@ from components.challenge.page import PAGE as CHALLENGE
 from components.classroom.page import PAGE as CLASS
 from components.compare.page import PAGE as COMPARE
 from components.controls.questions import show_refusal
+from components.exports import dialog, saving
 from components.exports.routes import add_export_routes
 from components.learn.page import PAGE as LEARN
 from components.play.page import PAGE as PLAY
+from components.runs.changes import add_import_route
 from components.runs.page import PAGE as RUNS
-from components.runs.routes import add_run_routes
 from components.server.base import create_server
 from components.shell.document import Dashboard, add_document
 from components.shell.layout import add_shell
@@ -49,8 +50,10 @@ def create_app(settings: Settings) -> Dash:
         shared_storage=None,
     )
     add_document(app)
-    add_shell(app, PAGES)
-    add_run_routes(app.server, SCENES)
+    saving.register(app)
+    dialog.register(app, SCENES)
+    add_shell(app, PAGES, dialogs=[saving.save_dialog(), dialog.export_dialog()])
+    add_import_route(app.server, SCENES)
     add_export_routes(app.server, SCENES)
     return app
 

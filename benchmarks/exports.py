@@ -13,11 +13,11 @@ from flask.testing import FlaskClient
 from app import create_app
 from components.report.tables import Table, write_csv
 from components.runs.overlay import MOST_CHOSEN
-from components.runs.repeats import MOST_SEEDS
 from components.server.context import service, visitor
 from engine.games.catalogue import find_game
 from engine.jobs.settings import Settings
 from engine.runs.spec import CompareSpec, PlaySpec, RunSpec
+from tests.support.questions import ask
 
 from .harness import Row, seconds
 
@@ -56,20 +56,16 @@ def _exports(client: FlaskClient) -> Iterator[Row]:
 def _full_list(client: FlaskClient, length: int) -> Iterator[Row]:
     games = [find_game("g2"), find_game("g3").edited(title="Typed")]
     keys = [
-        _finish(client, PlaySpec(game=games[0], rounds=1000, seed=n)) for n in range(MOST_SEEDS)
+        _finish(client, PlaySpec(game=games[0], rounds=1000, seed=n)) for n in range(MOST_CHOSEN)
     ]
     for seed in range(length - len(keys)):
         _finish(client, PlaySpec(game=games[1], rounds=1, seed=seed))
-    yield Row(f"A list of {length} runs", 1e3 * seconds(lambda: client.get("/api/runs")), "ms")
-    choices = {
-        f"{MOST_CHOSEN} of them on one plot": {"keys": keys[:MOST_CHOSEN]},
-        f"A band of {MOST_SEEDS} finished seeds": {
-            "keys": keys[:1],
-            "seeds": {keys[0]: MOST_SEEDS},
-        },
+    views = {
+        f"A page of a list of {length} runs": {"keys": []},
+        f"The same, with {MOST_CHOSEN} of them on one plot": {"keys": keys},
     }
-    for name, choice in choices.items():
-        yield Row(name, 1e3 * seconds(partial(client.post, "/api/runs/overlay", json=choice)), "ms")
+    for name, view in views.items():
+        yield Row(name, 1e3 * seconds(partial(ask, client, "runs", view)), "ms")
 
 
 def measure() -> Iterator[Row]:

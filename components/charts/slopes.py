@@ -5,20 +5,19 @@ from typing import Any
 
 from engine.learners.bounds import BoundTerms
 from engine.runs.compare_frames import (
-    CompareAbout,
     CompareHistory,
     compare_about,
 )
 from engine.runs.paper import printed_table
 
 from . import compare, words
-from .symbols import SYMBOLS, label
+from .symbols import SYMBOLS, label, place_of
 from .theme import SERIES_COLOURS, Chart
 
 
 @dataclass(frozen=True, slots=True)
 class TabledChart(Chart):
-    """assets/js/compare.js shows `table` in cards of its own, beside the chart."""
+    """assets/js/compare/slopes.js shows `table` in cards of its own, beside the chart."""
 
     table: dict[str, Any] = field(default_factory=dict)
 
@@ -39,7 +38,8 @@ def slope_table(history: CompareHistory) -> dict[str, Any]:
     printed = any(row[3] is not None for row in rows)
     columns = (1, 2, 3, 4, 5) if printed else (1, 2, 4)
     learners = []
-    for place, (row, (name, each)) in enumerate(zip(rows, about.learners.items(), strict=True)):
+    for row, name in zip(rows, history[-1].learners, strict=True):
+        place, each = place_of(history, name), about.learners[name]
         regret = row[1] if abs(row[1]) > compare.NOTHING else 0
         cells = (row[0], words.short(regret), *map(_slope, row[2:]))
         learners.append(
@@ -55,22 +55,23 @@ def slope_table(history: CompareHistory) -> dict[str, Any]:
         "title": f"Slopes at round {history[-1].round:,}",
         "header": [compare.SLOPE_HEADER[column] for column in (0, *columns)],
         "learners": learners,
-        "warnings": _warnings(about),
-        "notes": _notes(about, printed, unfitted=any(row[2] is None for row in rows)),
+        "warnings": _warnings(history),
+        "notes": _notes(history, printed, unfitted=any(row[2] is None for row in rows)),
         "lower": _lower_bound(about.worst_case),
     }
 
 
-def _warnings(about: CompareAbout) -> list[str]:
+def _warnings(history: CompareHistory) -> list[str]:
     """Say once what fails to hold, with all the learners that it fails for."""
     failing: dict[str, list[str]] = {}
-    for name, each in about.learners.items():
-        if each.note:
+    for name, each in compare_about(history).learners.items():
+        if each.note and name in history[-1].learners:
             failing.setdefault(each.note, []).append(label(name))
     return [f"{', '.join(names)}: {note}" for note, names in failing.items()]
 
 
-def _notes(about: CompareAbout, printed: bool, unfitted: bool) -> list[str]:
+def _notes(history: CompareHistory, printed: bool, unfitted: bool) -> list[str]:
+    about, shown = compare_about(history), history[-1].learners
     notes = [
         "Log-log fits to the last 30% of the rounds so far: −0.5 means 1/√t, and −1 means 1/t."
     ]
@@ -80,7 +81,7 @@ def _notes(about: CompareAbout, printed: bool, unfitted: bool) -> list[str]:
         spreads = [
             f"{label(name)} {low:.2f} to {high:.2f}".replace(" -", " −")
             for name, (low, high) in table.spreads.items()
-            if name in about.learners
+            if name in shown
         ]
         if spreads:
             notes.append(f"Ours depend on the sequence. Seeds 0 to 9 end on: {', '.join(spreads)}.")
@@ -88,7 +89,7 @@ def _notes(about: CompareAbout, printed: bool, unfitted: bool) -> list[str]:
         notes.append("Set the rate to 'paper' to see the paper's slopes beside these.")
     else:
         notes.append("The paper prints no slopes for this comparison.")
-    if about.scenario == "quadratics" and "ewoo" in about.learners and about.rate == "paper":
+    if about.scenario == "quadratics" and "ewoo" in shown and about.rate == "paper":
         notes.append(
             "EWOO does well here because it starts at the centre, which is the best action in the "
             "long run, and hardly moves. Never moving at all does better still."

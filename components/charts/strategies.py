@@ -13,7 +13,7 @@ from engine.types import Floats
 
 from . import words
 from .maps import COLUMNS, heat_map
-from .symbols import SYMBOLS, colours_of, label, learner_marks
+from .symbols import SYMBOLS, colours_of, label, learner_marks, place_of
 from .theme import PLAYER_RAMPS, SERIES_COLOURS, Chart, Figure, Trace, axis
 
 REACHES = (0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5)  # of a density axis, either side of 1
@@ -60,7 +60,9 @@ def profile_chart(history: CompareHistory, strategies: Strategies) -> Chart:
     foot, top = _density_range(list(densities.values()))
     for row, (name, colour) in enumerate(colours_of(history).items()):
         if name not in densities:
-            shapes.append(_point(name, row, float(strategies.positions[row, 0]), foot))
+            shapes.append(
+                _point(name, place_of(history, name), float(strategies.positions[row, 0]), foot)
+            )
             continue
         curve = {"x": along.round(5).tolist(), "y": densities[name].round(5).tolist()}
         curve |= {"name": label(name), "mode": "lines", "line": {"color": colour, "width": 2}}
@@ -117,7 +119,7 @@ def maps_chart(history: CompareHistory, strategies: Strategies) -> Chart:
             shares = (densities[row].T - low) / ((high - low) or 1.0)
             trace = heat_map(shares, (edges, edges), PLAYER_RAMPS[0]) | {"name": label(name)}
         else:
-            trace = _point(name, row, *strategies.positions[row, :2].tolist())
+            trace = _point(name, place_of(history, name), *strategies.positions[row, :2].tolist())
         own = {"xaxis": f"x{cell}", "yaxis": f"y{cell}", "showlegend": False}
         traces.append(trace | own)
         lowest, leftmost = row + COLUMNS >= len(colours), row % COLUMNS == 0

@@ -28,15 +28,20 @@ def label(name: str) -> str:
     return name.upper() if len(name) <= 4 else name.capitalize()
 
 
+def place_of(history: CompareHistory, name: str) -> int:
+    """Return a learner's place in the whole run, which holds when others are hidden."""
+    return list(compare_about(history).learners).index(name)
+
+
 def colours_of(history: CompareHistory) -> dict[str, str]:
-    return dict(zip(history[0].learners, SERIES_COLOURS, strict=False))
+    return {name: SERIES_COLOURS[place_of(history, name)] for name in history[0].learners}
 
 
 def learner_marks(
     history: CompareHistory, name: str, curve: Trace, length: int | None = None
 ) -> Trace:
     """Return a learner's shapes on a curve, which has a point for each frame unless told."""
-    names = list(history[0].learners)
+    names = list(compare_about(history).learners)
     length = length or len(frame_rounds(compare_about(history).rounds))
     return symbol_marks(curve, names.index(name), len(names), length)
 
@@ -62,6 +67,11 @@ def symbol_marks(curve: Trace, place: int, count: int, length: int) -> Trace:
         "marker": marker | {"line": {"width": 0.5}},
         "hoverinfo": "skip",
     }
+
+
+def legend_key(trace: Trace) -> Trace:
+    """Return a trace's entry in the legend, with nothing drawn."""
+    return trace | {"x": [None], "y": [None]}
 
 
 def hollow(marks: Trace) -> Trace:

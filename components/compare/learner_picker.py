@@ -43,7 +43,8 @@ def learner_picker() -> Component:
         [ticks, message("learners")], className="field", **marks(data_field="learners")
     )
     norms = text_field("ρ-norm learners: values of ρ", "rhos", placeholder="such as 1.01, 1.5, 2")
-    return html.Fieldset([html.Legend("Learners"), boxes, norms])
+    usual = button("Use this scenario's usual learners", "usualLearners", className="small usual")
+    return html.Fieldset([html.Legend("Learners"), boxes, norms, usual])
 
 
 def read_rhos(typed: object) -> list[str]:

@@ -21,6 +21,7 @@ from ..playback.scenes import Moment, Scene, View
 from ..playback.stage import rounds_and_seed, settings_card, stage
 from ..shell.page import Page
 from . import scenarios
+from .hiding import charts_without
 from .learner_picker import learner_picker, read_learners, write_learners
 
 FIRST_FIGURE = "4a"
@@ -74,6 +75,7 @@ SCENE = Scene(
     prepare=_prepare,
     write_draft=_write_draft,
     read_draft=_read_draft,
+    charts_without=charts_without,
 )
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from engine.games.files import write_game_file
 from engine.runs.exports import Record, curve_rows, distribution_rows, exported_result
+from engine.runs.play_frames import play_about, play_history
 from engine.runs.spec import PlaySpec
 
 from ..report.tables import write_rows
@@ -28,6 +29,18 @@ def file_stem(name: str) -> str:
     return "-".join(re.findall(r"[^\W_]+", name.lower()))[:50].rstrip("-") or "run"
 
 
+def is_proved(record: Record) -> bool | None:
+    """Say whether a run's brackets are proved, or None if it has no brackets."""
+    if not isinstance(record.spec, PlaySpec):
+        return None
+    return play_about(play_history(record.history[:1])).proved
+
+
+def _curves(record: Record, name: str) -> bytes:
+    proof = {} if (proved := is_proved(record)) is None else {"proved": str(proved).lower()}
+    return write_rows([row | proof for row in curve_rows(record.history)])
+
+
 def _result(record: Record, name: str) -> bytes:
     return json.dumps(exported_result(record, name), allow_nan=False).encode()
 
@@ -41,7 +54,7 @@ _EVERY_RUN = {
     "curves.csv": Format(
         "Curves (CSV)",
         "Regret and the other numbers, frame by frame",
-        lambda record, name: write_rows(curve_rows(record.history)),
+        _curves,
     ),
     "distributions.csv": Format(
         "Distributions (CSV)",

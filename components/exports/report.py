@@ -18,7 +18,7 @@ from ..playback.naming import details_of, learners_of, title_of
 from ..playback.scenes import Moment, Scene
 from ..report.page import Section, write_page
 from ..report.tables import Cell, Table
-from .files import DATA_FILES, file_stem
+from .files import DATA_FILES, file_stem, is_proved
 from .matrices import finite_tables
 
 
@@ -31,6 +31,15 @@ def extent(reached: int, rounds: int) -> str:
     if reached == rounds:
         return f"This holds the whole run of {words.rounds(rounds)}."
     return f"Unfinished: this holds only the first {reached:,} of {rounds:,} rounds."
+
+
+def proof_of(record: Record) -> str:
+    """Say whether the brackets of self-play are proved. A comparison has none."""
+    if (proved := is_proved(record)) is None:
+        return ""
+    if proved:
+        return "Its value brackets and gaps are proved."
+    return "Its value brackets and gaps were found by a search, and are not proved."
 
 
 def summary_of(spec: PlayedSpec, name: str) -> str:
@@ -104,6 +113,6 @@ def _play(spec: PlaySpec, record: Record) -> list[Table]:
         if domain.actions is None
     ]
     return [
-        Table("The game's value", ("Quantity", "Payoff"), value, number_format=".10g"),
+        Table("The game's value", ("Quantity", "Payoff"), value, [proof_of(record)], ".10g"),
         Table("The players", ("Quantity", *PLAYER_NAMES), players, domains),
     ]

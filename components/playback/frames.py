@@ -119,6 +119,9 @@ def _paint(scenes: Mapping[str, Scene], key: str, index: int, name: str) -> str 
         return None
     scene = scenes.get(moment.spec.kind)
     views = {view.name: view for view in scene.views} if scene else {}
-    if name not in views:
+    name, *hidden = name.split("/")  # the places of hidden learners follow the view's name
+    if name not in views or not all(place.isdecimal() for place in hidden):
         raise InputError("This run has no such view.")
+    if hidden and scene and scene.charts_without:
+        return encode(scene.charts_without(views[name], moment, set(map(int, hidden))))
     return encode(views[name].charts(moment))

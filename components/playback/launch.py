@@ -18,7 +18,7 @@ from engine.timeline import frame_rounds
 from ..controls.questions import Data, answer, opening, problem_of
 from ..server.context import service, settings, visitor
 from ..sharing.short_links import read_address
-from .frames import first_frame
+from .frames import Name, first_frame
 from .naming import figures_of, subtitle_of, title_of
 from .scenes import Scene
 
@@ -43,6 +43,8 @@ class Request(Input):
     kind: str
     draft: Data
     listed: bool = True
+    # The run on screen, if the draft is still its own. A link may hold more than the form shows.
+    unchanged: Name = ""
 
 
 def register(app: Dash, scenes: Mapping[str, Scene]) -> None:
@@ -50,8 +52,10 @@ def register(app: Dash, scenes: Mapping[str, Scene]) -> None:
     def launch(request: Request) -> Data:
         if (scene := scenes.get(request.kind)) is None:
             raise InputError("This page cannot play that kind of run.")
-        with _server_limits(request.draft):
-            spec = scene.read_draft(request.draft)
+        spec = service().spec(request.unchanged)
+        if spec is None or spec.kind != scene.kind:
+            with _server_limits(request.draft):
+                spec = scene.read_draft(request.draft)
         return _submit(scene, spec, request.listed)
 
 

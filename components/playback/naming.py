@@ -1,8 +1,5 @@
 """A run in a few words, for lists, legends, reports and file names."""
 
-from collections import Counter
-from collections.abc import Sequence
-
 from engine.comparison.scenarios import SCENARIOS
 from engine.learners.registry import find_learner
 from engine.runs.compare import learner_names
@@ -64,21 +61,3 @@ def figures_of(spec: PlayedSpec) -> str:
     if not numbers:
         return ""
     return f"Figure{'s' * (len(numbers) > 1)} {' and '.join(numbers)} of the paper"
-
-
-def distinct_labels(runs: Sequence[tuple[str | None, PlayedSpec]]) -> list[str]:
-    """Return each run's name, or its title and what sets it apart from others of that title."""
-    facts = [
-        [learners_of(spec)] * (spec.kind == "play") + [*details_of(spec), f"{spec.rounds:,} rounds"]
-        for _, spec in runs
-    ]
-    titles = [title_of(spec) for _, spec in runs]
-    labels, seen = [], Counter[str]()
-    for (name, _), title, own in zip(runs, titles, facts, strict=True):
-        alike = [other for other, its in zip(facts, titles, strict=True) if its == title]
-        apart = [fact for fact in own if not all(fact in other for other in alike)]
-        text = name or ", ".join([title, *apart])
-        text = text if len(text) <= 60 else f"{text[:29]}…{text[-30:]}"
-        seen[text] += 1
-        labels.append(text if seen[text] == 1 else f"{text} ({seen[text]})")
-    return labels

@@ -3,7 +3,6 @@
 from flask import Blueprint, Response
 
 from engine.inputs import InputError
-from engine.runs.exports import PlayedSpec
 from engine.runs.lists import Entry
 
 from ..server.context import service, visitor
@@ -12,13 +11,8 @@ from ..server.guards import refusal
 GONE = "This server no longer has the run. Open it again to compute it."
 
 
-def own_runs() -> list[tuple[Entry, PlayedSpec]]:
-    entries = service().runs(visitor())
-    return [(entry, entry.spec) for entry in entries if isinstance(entry.spec, PlayedSpec)]
-
-
 def own_entry(key: str) -> Entry | None:
-    return next((entry for entry, _ in own_runs() if entry.key == key), None)
+    return next((entry for entry in service().runs(visitor()) if entry.key == key), None)
 
 
 def private_routes(name: str) -> Blueprint:

@@ -39,3 +39,5 @@ class Scene:
     read_draft: Callable[[Data], Any]  # and back, from whatever was typed in them
     # Headings and sentences that hold for a spec, whatever its frames show.
     facts: Callable[[Any], list[tuple[str, str]]] = lambda spec: []
+    # A view's charts without the learners at some places, if this kind of run can hide any.
+    charts_without: Callable[[View, Moment, set[int]], list[Chart]] | None = None

@@ -16,8 +16,8 @@ from ..sharing import rooms, share
 from .page import Page
 
 
-def add_shell(app: Dash, pages: Sequence[Page]) -> None:
-    """Give an app its layout, and the callbacks of every page and shared control."""
+def add_shell(app: Dash, pages: Sequence[Page], dialogs: Sequence[Component]) -> None:
+    """Give an app its layout and every page's callbacks. Any page may open the `dialogs`."""
     prefix = app.config.requests_pathname_prefix
     by_path = {page.path.strip("/"): page for page in pages}
     scenes = {page.scene.kind: page.scene for page in pages if page.scene}
@@ -53,10 +53,10 @@ def add_shell(app: Dash, pages: Sequence[Page]) -> None:
     for page in pages:
         page.register(app)
     stores = questions.question_stores(app)
-    app.layout = lambda: _layout(prefix, stores)
+    app.layout = lambda: _layout(prefix, [*dialogs, *stores])
 
 
-def _layout(prefix: str, stores: Sequence[Component]) -> Component:
+def _layout(prefix: str, shared: Sequence[Component]) -> Component:
     site: dict[str, Any] = {
         "prefix": prefix,
         "room": room_address().url,
@@ -80,7 +80,7 @@ def _layout(prefix: str, stores: Sequence[Component]) -> Component:
             html.Main(notice(), id="page", tabIndex=-1, disable_n_clicks=True),
             dcc.Store("site", data=site),
             *map(dcc.Store, ("address", "arrival", "problem", "dialog", "run")),
-            *stores,
+            *shared,
         ],
         disable_n_clicks=True,
     )

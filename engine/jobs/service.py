@@ -213,6 +213,14 @@ class Service(Store):
                 store.execute("DELETE FROM viewers WHERE visitor = ? AND key = ?", (visitor, key))
                 _stop_unless_wanted(store, key, "entries", time.time() - UNWATCHED_SECONDS)
 
+    def restore(self, visitor: str, key: str, opened: float) -> None:
+        """Put a deleted run back in its place in a list, unsaved."""
+        if limits.is_guest(visitor) or self.status(key) is None:
+            raise InputError("This server no longer has the run.")
+        spec, most = self.spec(key), self.settings.max_listed_runs
+        with self.database.transaction(durable=True) as store:
+            lists.add_entry(store, visitor, spec, key, most, min(opened, time.time()))
+
     def import_run(self, visitor: str, spec: RunSpec, name: str) -> str:
         """Save the run of an exported result under a name, and return its key.
 

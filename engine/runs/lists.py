@@ -73,12 +73,14 @@ def saved_name(database: Database, visitor: str, key: str) -> str | None:
     return row and row["name"]
 
 
-def add_entry(store: Connection, visitor: str, spec: RunSpec, key: str, most: int) -> None:
-    """Put a run at the top of a list, which keeps the `most` latest of its unsaved entries."""
+def add_entry(
+    store: Connection, visitor: str, spec: RunSpec | None, key: str, most: int, opened: float = 0
+) -> None:
+    """Put a run in a list, at the top unless `opened` earlier. The `most` latest unsaved stay."""
     store.execute(
         """INSERT INTO entries VALUES (?, ?, ?, NULL, ?) ON CONFLICT (visitor, spec_key)
            DO UPDATE SET opened = excluded.opened, key = iif(name IS NULL, excluded.key, key)""",
-        (visitor, spec.key, key, time.time()),
+        (visitor, spec.key if spec else key, key, opened or time.time()),
     )
     store.execute(
         """DELETE FROM entries WHERE visitor = :visitor AND spec_key IN (

@@ -60,18 +60,23 @@ def open_run(source: str) -> RunSpec:
 
 def read_run_file(content: bytes, name: str = "") -> RunSpec:
     """Read a matrix if the file's name says so, else an exported result or a game file."""
+    return read_named_run(content, name)[0]
+
+
+def read_named_run(content: bytes, name: str) -> tuple[RunSpec, str]:
+    """Return a file's run, and the name that it was exported under, if any."""
     file = Path(name)
     if file.suffix.lower() in TABLE_SUFFIXES and not re.match(rb'\W*\{\s*"', content[:200]):
-        return PlaySpec(game=read_matrix_file(content, file.stem))
+        return PlaySpec(game=read_matrix_file(content, file.stem)), ""
     data = read_json(content)
     if not isinstance(data, dict) or "spec" not in data:
-        return PlaySpec(game=game_in_file(data, len(content)))
+        return PlaySpec(game=game_in_file(data, len(content))), ""
     if data.get("version", 1) != RESULT_VERSION:
         raise InputError(
             f"This result has format version {quoted(data['version'])}, and this release of "
             f"Regret Lab reads version {RESULT_VERSION}. Upgrade to open it."
         )
-    return read_spec(data["spec"])
+    return read_spec(data["spec"]), data["name"] if isinstance(data.get("name"), str) else ""
 
 
 def run_of_game(opened: RunSpec) -> PlaySpec | SolveSpec | ScoreSpec:

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, ValidationInfo, field_validator, model_validator
 
+from ..comparison.scenarios import SCENARIOS
 from ..games.files import GameFile, plain_name
 from ..games.matrices.matrix import BY_DIGEST
 from ..games.migrations import upgraded_game
@@ -129,8 +130,15 @@ class CompareSpec(Spec):
     repetitions: Annotated[int, count_between("Repetitions", 1, 10_000)] = 2500
     seed: Seed = 0
     rate: Rate = "paper"
-    learners: Annotated[tuple[LearnerName, ...], Field(max_length=12)] = ()
+    learners: Annotated[tuple[LearnerName, ...], Field(max_length=12, validate_default=True)] = ()
     mesh: MeshSize | None = None
+
+    @field_validator("learners")
+    @classmethod
+    def _spelt_out(cls, learners: tuple[str, ...], known: ValidationInfo) -> tuple[str, ...]:
+        """One comparison has one spec, whether or not its learners were named."""
+        scenario = SCENARIOS.get(known.data.get("scenario", ""))
+        return tuple(dict.fromkeys(learners or (scenario.learners if scenario else ())))
 
 
 # What a sweep may vary beside parameters. A name without _x or _y sets both players.

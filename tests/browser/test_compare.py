@@ -5,6 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from components.charts.theme import SERIES_COLOURS
 from components.compare.learner_picker import read_learners, read_rhos
 from engine.inputs import InputError
 from engine.runs.compare import advance
@@ -16,6 +17,8 @@ from tests.support.pages import (
     finish,
     pause,
     plot,
+    readings,
+    retype,
     scrolls_sideways,
     serious_faults,
     slider,
@@ -92,9 +95,12 @@ def test_choices_reach_the_address_and_back_and_forward_restore_them(page):
     assert (spec.repetitions, spec.seed, spec.learners[-1]) == (100, 7, "norm:3")
 
     box(page, "Scenario").select_option("random-signs")
+    expect(page.locator("#scenario-story")).to_contain_text("A coin decides")
+    expect_learners(page, "Greedy", "OGD", "1.05-norm", "3-norm")
+    button(page, "Use this scenario's usual learners").click()
+    button(page, "Run").click()
     expect_learners(page, "Entropy", "1.5-norm", "Greedy", "GP")
     expect(tick(page, "GP")).to_be_checked()
-    expect(page.locator("#scenario-story")).to_contain_text("A coin decides")
     expect(button(page, "Worst-case lower bound")).to_be_visible()
     box(page, "Dimension").select_option("3")
     expect(page.get_by_role("heading", level=1)).to_contain_text("n = 3")
@@ -130,6 +136,56 @@ def test_a_refusal_stands_beside_its_field_and_the_run_stays(page):
     expect(page.get_by_role("group", name="Learners")).to_contain_text("Tick at least one")
     assert page.url == address
     expect_learners(page, "Entropy")
+
+
+def test_a_change_of_scenario_keeps_chosen_learners_even_when_it_is_refused(page):
+    page.goto("/compare?scenario=quadratics&rounds=3&repetitions=2&dimension=1")
+    wait_for_status(page, "Finished")
+    box(page, "Scenario").press("ArrowDown")
+    expect(page.get_by_role("rowheader").last).to_have_text("Greedy")
+    tick(page, "FTAL").click()
+    retype(box(page, RHOS), "1.25")
+    retype(box(page, "Rounds"), "1e9")
+    box(page, "Scenario").press("ArrowDown")
+    expect(box(page, "Rounds")).to_have_accessible_description(re.compile("too large"))
+    expect(box(page, RHOS)).to_have_value("1.25")
+    retype(box(page, "Rounds"), "3\n")
+    expect_learners(page, "Entropy", "Greedy", "FTAL", "1.25-norm")
+
+
+def test_hidden_learners_leave_every_plot_caption_and_picture(page):
+    page.goto("/compare?scenario=alternating&learners=greedy,entropy,norm:2&rounds=4&repetitions=2")
+    wait_for_status(page, "Finished")
+
+    def named():
+        page.wait_for_function("Lab.state.player.arrived")
+        return set(re.findall("Greedy|Entropy|2-norm", " ".join(readings(page))))
+
+    def drawn(chart):
+        page.wait_for_function(f"!Lab.ChartGrid.in('run-board').cards.get('{chart}').stale")
+        shown = (each for each in traces(page, chart) if each.get("visible", True))
+        return {each["name"].partition(":")[0] for each in shown}
+
+    assert "Greedy" in named()
+    page.locator("[data-chart=compare-regret]").get_by_role("button", name="Greedy").click()
+    assert named() == {"Entropy", "2-norm"}
+    assert drawn("compare-profile") == {"Entropy", "2-norm"}
+
+    page.get_by_role("table").get_by_role("button", name="2-norm").click()
+    assert named() == {"2-norm"}
+    button(page, "Export").click()
+    with page.expect_download() as coming:
+        button(page, "Regret as SVG").click()
+    assert set(re.findall("Greedy|Entropy|2-norm", coming.value.path().read_text())) == {"2-norm"}
+    page.keyboard.press("Escape")
+
+    button(page, "Strategies").click()
+    assert named() == {"2-norm"}
+    assert drawn("compare-maps") == drawn("compare-profile") == {"2-norm"}
+    lines = [each["line"] for each in traces(page, "compare-profile") if each["mode"] == "lines"]
+    assert [line["color"] for line in lines] == [SERIES_COLOURS[2]]
+    page.locator("[data-chart=compare-profile]").get_by_role("button", name="Greedy").click()
+    assert named() == {"Greedy", "2-norm"}
 
 
 def test_one_click_sets_up_each_figure_under_a_path_prefix(new_page, tmp_path):

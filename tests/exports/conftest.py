@@ -3,9 +3,11 @@
 import pytest
 
 from app import create_app
+from components.runs.listing import row_of
 from components.server.context import service, visitor
 from engine.jobs.settings import Settings
 from tests.support.jobs import ended
+from tests.support.questions import ADDRESS, ask, call
 
 
 class Browser:
@@ -13,7 +15,7 @@ class Browser:
         self.client = server.test_client()
         self.client.get("/")
         with self.client:
-            self.client.get("/api/runs")
+            self.client.get("/healthz")
             self.service, self.visitor = service(), visitor()
 
     def start(self, spec):
@@ -24,11 +26,21 @@ class Browser:
         assert ended(self.service, key).state == "finished"
         return key
 
-    def post(self, path, sent):
-        return self.client.post(f"/api/runs/{path}", json=sent)
+    def ask(self, name, /, **question):
+        return ask(self.client, name, question)
+
+    def page(self, **view):
+        """Return the properties that the Runs page is sent, by the components' ids."""
+        return self.client.post(ADDRESS, json=call("runs", view)).json.get("sideUpdate", {})
+
+    def charts(self, **choice):
+        return self.page(**choice)['{"board":"overlay"}']["data"]
+
+    def table(self, **choice):
+        return self.client.post("/api/overlay/table.csv", json=choice)
 
     def runs(self):
-        return self.client.get("/api/runs").json["runs"]
+        return [row_of(entry) for entry in self.service.runs(self.visitor)]
 
     def export(self, key, ending):
         return self.client.get(f"/api/exports/{key}/{ending}")

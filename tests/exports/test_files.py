@@ -39,6 +39,7 @@ def test_csv_holds_every_digit_of_every_frame(me):
     spec = PlaySpec(game=AWKWARD, rounds=200, mesh=100)
     key, frames, result = me.finish(spec), frames_of(spec), complete(spec)
     for row, frame in zip(rows_of(me.export(key, "curves.csv")), frames, strict=True):
+        assert row.pop("proved") == "true"
         numbers = {name: float(text) if text else None for name, text in row.items()}
         stored = {"last_gap": None} | frame.numbers
         assert numbers == {name: stored[name] for name in stored.keys() - {"about", "orbit"}}
@@ -49,6 +50,21 @@ def test_csv_holds_every_digit_of_every_frame(me):
         points = [[float(row[axis]) for axis in ("s1", "s2") if row[axis]] for row in own]
         assert points == result[player]["points"]
         assert [float(row["weight"]) for row in own] == result[player]["weights"]
+
+
+def test_exports_say_whether_a_bracket_is_proved(me):
+    key = me.finish(play(11, rounds=3))
+    assert "brackets and gaps are proved" in me.export(key, "report.html").text
+    assert me.export(key, "result.json").json["proved"] is True
+    # The first release searched for its brackets, and its frames say nothing of proofs.
+    with me.service.database.transaction() as stored:
+        query = "UPDATE frames SET numbers = json_remove(numbers, '$.about.proved') WHERE key = ?"
+        stored.execute(query, (key,))
+    assert "gaps were found by a search" in me.export(key, "report.html").text
+    assert me.export(key, "result.json").json["proved"] is False
+    for table in (me.export(key, "curves.csv"), me.table(keys=[key])):
+        assert {row["proved"] for row in rows_of(table)} == {"false"}
+    assert "not proved" in me.charts(keys=[key])[0]["notes"][-1]
 
 
 def test_a_comparison_exports_densities_and_points(me):
@@ -115,7 +131,7 @@ def test_an_unfinished_run_says_how_much_it_holds(me):
     assert not result["finished"]
     assert result["curves"][-1]["round"] == result["rounds"] < result["spec"]["rounds"] == ENDLESS
     assert f"-unfinished-{result['rounds']}-result.json" in reply.headers["Content-Disposition"]
-    assert me.export(key, "charts").json["charts"]
+    assert me.ask("last-charts", key=key)["answer"]["charts"]
     assert me.service.status(key).state == "stopped"
     assert me.export("unknown", "curves.csv").status_code == 400
 
@@ -124,14 +140,14 @@ def test_an_unfinished_run_says_how_much_it_holds(me):
 def test_a_title_or_name_stays_text(me, name):
     game = GameFile(title=name, story=name, payoff="x*y", domain_x=UNIT, domain_y=UNIT)
     key = me.finish(PlaySpec(game=game, rounds=2, mesh=5))
-    me.post("save", {"key": key, "name": name})
+    me.ask("save-run", key=key, name=name)
     assert me.export(key, "result.json").json["name"] == name
     assert read_game_file(me.export(key, "game.json").data).title == name
     report = me.export(key, "report.html")
     assert "<b>A&B" not in report.text
     header = r"attachment; filename=\w[\w-]*\.html(; filename\*=UTF-8''[\w%-]*\.html)?"
     assert re.fullmatch(header, report.headers["Content-Disposition"], re.ASCII)
-    cell = rows_of(me.post("overlay.csv", {"keys": [key]}))[0]["run"]
+    cell = rows_of(me.table(keys=[key]))[0]["run"]
     assert cell == (name if name[0] == "<" else f"'{name}")
 
 

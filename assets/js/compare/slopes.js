@@ -1,82 +1,80 @@
-// The Compare page: its table, which comes with each frame (components/charts/slopes.py).
+// The Compare page: the table that comes with each frame (components/charts/slopes.py), and hiding learners.
 import { runGrid } from "../playback/launch.js";
-import { el, write } from "../shell/dom.js";
+import { all, el, listen, write } from "../shell/dom.js";
 import { render, state } from "../shell/state.js";
 
 const swatch = ({ colour, symbol }) => el("span", { class: "swatch", "data-shape": symbol, style: `color: ${colour}` });
+/** @type {string[]} the learners of the run on screen, as its legends name them */
+let names = [];
 
-// Built once for a run, so that a button keeps the focus while the numbers change.
-class Slopes {
-  constructor(player, table) {
-    this.player = player;
-    this.names = table.learners.map(({ name }) => name);
-    this.title = el("h2", { id: "slopes-title" });
-    this.notes = el("p", { class: "notes" });
-    const heads = table.header.map((text) => el("th", { scope: "col" }, text));
-    this.rows = table.learners.map((learner) => this.row(learner));
-    const top = el("thead", {}, el("tr", {}, ...heads));
-    const grid = el("table", {}, top, el("tbody", {}, ...this.rows));
-    grid.setAttribute("aria-labelledby", this.title.id);
-    const hint = el("p", { class: "hint" }, "Press a learner to see it alone.");
-    const warnings = table.warnings.map((text) => el("p", { class: "aside-note" }, text));
-    const head = el("div", { class: "chart-head" }, this.title, hint);
-    this.cards = [el("section", { class: "card slopes" }, head, grid, ...warnings, this.notes), this.terms(table)];
-    runGrid().element.append(...this.cards);
-  }
-
-  row(learner) {
-    const button = el("button", { class: "small quiet" }, swatch(learner), learner.name);
-    button.onclick = () => this.single(this.alone === learner.name ? null : learner.name);
-    button.ariaPressed = false;
-    const name = el("th", { scope: "row" }, button);
-    return el("tr", {}, name, ...learner.cells.map(() => el("td")));
-  }
-
-  terms({ learners, lower }) {
-    const entries = learners.flatMap((learner) => [
-      el("dt", {}, swatch(learner), learner.name),
-      el("dd", {}, learner.terms),
-    ]);
-    const parts = [el("h2", {}, "Rates and bounds"), el("dl", {}, ...entries)];
-    return el("section", { class: "card terms" }, ...parts, el("p", { class: "hint" }, lower));
-  }
-
-  show(table) {
-    write(this.title, table.title);
-    write(this.notes, table.notes.join("\n"));
-    table.learners.forEach(({ cells }, place) => {
-      cells.forEach((text, column) => write(this.rows[place].cells[column + 1], text));
-    });
-  }
-
-  // Hide every other learner, as their entries in the legends would. `null` shows them all.
-  single(name) {
-    this.alone = name;
-    const others = name ? this.names.filter((other) => other !== name) : [];
-    this.rows.forEach((row, place) => {
-      row.querySelector("button").ariaPressed = this.names[place] === name;
-    });
-    for (const card of runGrid().cards.values()) {
-      Object.assign(card, { hidden: new Set(others), names: "" });
-      card.show(card.chart);
-      card.draw();
-    }
-  }
-
-  remove() {
-    if (this.alone) this.single(null);
-    for (const card of this.cards) card.remove();
-  }
+/** The server then paints every chart and caption without them (components/compare/hiding.py). */
+function hide(isHidden, { player } = state) {
+  const places = [...names.keys()].filter((place) => isHidden(names[place]));
+  if (player) player.hidden = places.length < names.length ? places : [];
+  player?.switchView(player.view);
 }
 
-/** @type {Slopes | null} */
-let slopes = null;
+listen("click", ".compare .chart", ({ dataset }, { target }) => {
+  if (target.closest(".legend button")) hide((name) => runGrid().cards.get(dataset.chart)?.hidden.has(name));
+});
+
+function showHidden(card, hidden) {
+  const wrong = names.filter((name) => card.hidden.has(name) !== hidden.includes(name));
+  for (const name of wrong) if (!card.hidden.delete(name)) card.hidden.add(name);
+  if (!wrong.length) return;
+  for (const key of all("button", card.legend)) key.ariaPressed = !card.hidden.has(key.textContent);
+  card.redraw();
+}
+
+// Built once for a run, so that a button keeps the focus while the numbers change.
+function build({ header, learners, lower }) {
+  const rows = learners.map(({ name, cells, colour, symbol }) => {
+    const onclick = () => hide((other) => button.ariaPressed !== "true" && other !== name);
+    const button = el("button", { class: "small quiet", onclick }, swatch({ colour, symbol }), name);
+    return el("tr", {}, el("th", { scope: "row" }, button), ...cells.map(() => el("td")));
+  });
+  const title = el("h2", { id: "slopes-title" });
+  const [warnings, notes] = ["aside-note", "notes"].map((name) => el("p", { class: name }));
+  const heads = el("thead", {}, el("tr", {}, ...header.map((text) => el("th", { scope: "col" }, text))));
+  const grid = el("table", { "aria-labelledby": title.id }, heads, el("tbody", {}, rows));
+  const head = el(
+    "div",
+    { class: "chart-head" },
+    title,
+    el("p", { class: "hint" }, "Press a learner to see it alone."),
+  );
+  const terms = learners.flatMap((each) => [el("dt", {}, swatch(each), each.name), el("dd", {}, each.terms)]);
+  const bounds = [el("h2", {}, "Rates and bounds"), el("dl", {}, terms), el("p", { class: "hint" }, lower)];
+  const cards = [el("section", { class: "card slopes" }, head, grid, warnings, notes)];
+  cards.push(el("section", { class: "card terms" }, bounds));
+  runGrid().element.append(...cards);
+  return { player: state.player, cards, rows, title, warnings, notes };
+}
+
+/** @type {ReturnType<typeof build> | null} */
+let built = null;
 render(() => {
-  if (state.run?.kind !== "compare") return void (slopes = null);
-  const table = state.player?.shown?.charts.find((chart) => chart.table)?.table;
-  if (slopes && (slopes.player !== state.player || !table)) {
-    slopes.remove();
-    slopes = null;
+  const { run, player } = state;
+  if (run?.kind !== "compare" || !player) return void (built = null);
+  const charts = player.shown?.charts ?? [];
+  const table = charts.find((chart) => chart.table)?.table;
+  if (built && (built.player !== player || !table)) {
+    for (const card of built.cards) card.remove();
+    built = null;
   }
-  if (table) (slopes ??= new Slopes(state.player, table)).show(table);
+  const listed = table?.learners ?? charts[0]?.figure.data.filter((trace) => trace.showlegend !== false) ?? [];
+  names = listed.map(({ name }) => name);
+  const hidden = player.hidden.map((place) => names[place]);
+  for (const card of runGrid().cards.values()) showHidden(card, hidden);
+  if (!table) return;
+  const { rows, title, warnings, notes } = (built ??= build(table));
+  write(title, table.title);
+  write(warnings, table.warnings.join("\n"));
+  write(notes, table.notes.join("\n"));
+  table.learners.forEach(({ name, cells }, place) => {
+    cells.forEach((text, column) => write(rows[place].cells[column + 1], text));
+    rows[place].classList.toggle("left-out", hidden.includes(name));
+    const alone = hidden.length > 0 && names.every((each) => hidden.includes(each) === (each !== name));
+    rows[place].querySelector("button").ariaPressed = alone;
+  });
 });

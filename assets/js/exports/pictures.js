@@ -12,11 +12,19 @@ const plain = (text) => text.replace(/[&<>$]/g, (sign) => `&#${sign.charCodeAt(0
 const wrapped = (text, most) =>
   (text.match(new RegExp(`\\S.{0,${most - 1}}(?=\\s|$)|\\S{${most}}`, "gu")) ?? []).map(plain);
 
+// Up to 55 characters of a longer name, which is already in Plotly's markup.
+const LETTER = "(?:&#?\\w+;|[^&])";
+const LEGEND_LINE = new RegExp(`(?=${LETTER}{56})(?:${LETTER}{1,54} |${LETTER}{55})`, "gu");
+
 const standalone = (chart, { heading, subtitle }, { hidden = new Set(), zoom = {} }) => {
   const { data, layout } = structuredClone(chart.figure);
   const template = structuredClone(state.site.templates[state.look.theme]);
   const shown = data.filter((trace) => !hidden.has(groupOf(trace)));
   for (const trace of shown) trace.showlegend = Boolean(trace.name) && trace.showlegend !== false;
+  // Plotly would cut a legend that is taller than the plot, and squeeze the plot beside a wide one.
+  const keys = shown.filter((trace) => trace.showlegend);
+  for (const key of keys) key.name = key.name.replace(LEGEND_LINE, "$&<br>");
+  const legendHeight = keys.reduce((sum, key) => sum + 6 + 17 * key.name.split("<br>").length, LEGEND);
   applyZoom(layout, zoom);
 
   const title = wrapped(heading, 72);
@@ -35,7 +43,7 @@ const standalone = (chart, { heading, subtitle }, { hidden = new Set(), zoom = {
     margin,
     font: { family: FONT, size: 13 },
     width: WIDTH,
-    height: Math.round(PLOT * Math.max(chart.height, 1)) + margin.t + margin.b,
+    height: Math.round(Math.max(PLOT * Math.max(chart.height, 1), legendHeight)) + margin.t + margin.b,
     showlegend: layout.showlegend ?? true,
     // Beyond the margin, where a second upright axis has its labels.
     legend: { orientation: "v", xref: "container", x: 0.99, xanchor: "right", y: 1, yanchor: "top", tracegroupgap: 0 },

@@ -1,47 +1,58 @@
-// Saving a run under a name, from the Runs page or from the stage of a playback page.
-import { actions, all } from "../shell/dom.js";
-import { fetchJson, fetchRoute } from "../shell/server.js";
+// Saving a run under a name (components/exports/saving.py), and keeping every tab true to the list.
+import { openDialog } from "../shell/dialogs.js";
+import { actions, all, byId, listen, write } from "../shell/dom.js";
+import { ask } from "../shell/server.js";
 import { state, update, watch } from "../shell/state.js";
-import { sheets } from "./sheets.js";
+import { remember, token } from "../shell/storage.js";
 
-export const saveRun = (key, { name, saved }, done) =>
-  sheets.ask({
-    title: saved ? "Rename this run" : "Save this run",
-    words: saved
-      ? "It is saved on this browser's Runs page."
-      : "A saved run is computed to its end, and stays on this browser's Runs page until you delete it.",
-    label: "Name",
-    value: name,
-    verb: saved ? "Rename" : "Save",
-    async accept(typed) {
-      await fetchRoute("runs/save", { key, name: typed });
-      await done(typed);
-    },
-  });
+const LIST = "list-changed";
+let key = "";
 
-const mark = (saved) => {
-  const [button] = all("[data-action=saveRun]");
-  if (!button) return;
-  button.dataset.icon = saved ? "saved" : "save";
-  button.firstChild.textContent = saved ? "Saved" : "Save";
-};
+/** Tells this tab, and through the storage all others, that the list of runs has changed. */
+export function listChanged() {
+  remember("localStorage", LIST, token());
+  dispatchEvent(new StorageEvent("storage", { key: LIST }));
+}
+
+/** @param {() => unknown} react */
+export function onListChange(react) {
+  addEventListener("storage", (event) => event.key?.endsWith(LIST) && react());
+  // A tab that was asleep has heard nothing.
+  document.addEventListener("visibilitychange", () => document.hidden || react());
+}
+
+onListChange(async () => {
+  const asked = state.run?.key;
+  const name = asked && (await ask("saved-name", { key: asked }));
+  if (!state.run || state.run.key !== asked || (state.run.name ?? null) === name) return;
+  update({ run: { ...state.run, name, saved: Boolean(name), asked: undefined } });
+});
 
 watch(
   () => state.run,
-  (run) => mark(run.saved),
+  ({ saved }) => {
+    for (const button of all("#stage [data-action=saveRun]")) {
+      button.dataset.icon = saved ? "saved" : "save";
+      write(button.firstChild, saved ? "Saved" : "Save");
+    }
+  },
 );
 
 actions({
-  async saveRun() {
-    if (!state.run) return;
-    const { key, title } = state.run;
-    // If the server cannot say, the attempt to save will tell why.
-    const about = await fetchJson(`exports/${key}`).catch(() => ({ name: title }));
-    if (document.querySelector("dialog.sheet")) return;
-    saveRun(
-      key,
-      about,
-      (name) => state.run?.key === key && update({ run: { ...state.run, name, saved: true, asked: undefined } }),
-    );
+  saveRun({ dataset }) {
+    const run = dataset.key ? dataset : state.run;
+    if (!run) return;
+    key = run.key;
+    write(byId("save-dialog-title"), run.name ? "Rename this run" : "Save this run");
+    openDialog("save-dialog");
+    Object.assign(byId("saved-name"), { value: run.name || run.title }).focus();
+    byId("saved-name").select();
   },
+});
+
+listen("submit", "#save-dialog form", async (_, event) => {
+  event.preventDefault();
+  await ask("save-run", { key, name: byId("saved-name").value });
+  byId("save-dialog").close();
+  listChanged();
 });

@@ -52,7 +52,8 @@ async function launch(request) {
   const { draft, tuning } = request;
   // While a slider moves, the runs on its way are worth seeing.
   const wanted = () => state.request === request || (tuning && state.request?.tuning);
-  const answer = await ask("launch", { kind: state.page?.kind, draft, listed: !tuning });
+  const unchanged = same(draft, state.run?.draft) ? state.run?.key : "";
+  const answer = await ask("launch", { kind: state.page?.kind, draft, listed: !tuning, unchanged });
   const run = { ...answer, draft, asked: tuning ? "tuning" : "run" };
   const old = state.player;
   const again = old && run.key === state.run?.key;

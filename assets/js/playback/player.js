@@ -28,6 +28,8 @@ export class Player {
   closed = false;
   /** Replies come too slowly to keep up with a presenter, so frames are skipped. */
   lagging = false;
+  /** @type {number[]} the places of the learners that the charts leave out */
+  hidden = [];
   /** Milliseconds until the server is asked again for frames that it did not have. */
   rest = 0;
   /** @type {"unasked" | "held" | "released"} what the server knows of this viewer */
@@ -54,8 +56,13 @@ export class Player {
     return this.shown?.index ?? this.wanted;
   }
 
+  /** What the server is asked to paint. */
+  get sight() {
+    return [this.view, ...this.hidden].join("/");
+  }
+
   get arrived() {
-    return this.shown?.index === this.wanted && this.shown.view === this.view;
+    return this.shown?.index === this.wanted && this.shown.view === this.sight;
   }
 
   get status() {
@@ -73,7 +80,7 @@ export class Player {
 
   /** The frames to ask for next. The first comes alone, so that it comes soon. */
   missing() {
-    const { view, stride } = this;
+    const { sight: view, stride } = this;
     const flowing = this.shown && this.mode === "playing" && !this.lagging;
     for (let ahead = 0; ahead <= (flowing ? FRAMES_IN_HAND : 0); ahead++) {
       const first = Math.min(this.wanted + ahead * stride, this.last);
@@ -102,7 +109,7 @@ export class Player {
     this.rest = frames ? 0 : Math.min(500, this.rest * 1.3 || 20);
     // On a slow network the position has moved on, and a late frame is better than none.
     const late = indices.filter((index) => index < this.wanted).at(-1);
-    if (late !== undefined && wish.view === this.view && (this.led || !this.shown)) this.show(late);
+    if (late !== undefined && wish.view === this.sight && (this.led || !this.shown)) this.show(late);
     this.refresh();
     if (job.state === "failed" && !frames) return;
     return this.rest || (this.arrived && indices.length < wish.count ? 300 : 0);
@@ -116,8 +123,8 @@ export class Player {
 
   /** @param {number} index */
   show(index) {
-    const charts = this.frames.get(this.view, index);
-    if (charts) this.shown = { index, view: this.view, charts };
+    const charts = this.frames.get(this.sight, index);
+    if (charts) this.shown = { index, view: this.sight, charts };
   }
 
   /** Shows the wanted frame if it is here, and plans the next. */
