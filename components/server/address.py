@@ -34,10 +34,6 @@ class RoomAddress:
     url: str  # of the Play page: it ends in a slash, so a query string can follow
     advice: str = ""  # what to do, if nobody else can open it
 
-    @property
-    def loopback_only(self) -> bool:
-        return bool(self.advice)
-
 
 def _parsed(host: str) -> IPv4Address | IPv6Address | None:
     try:
