@@ -175,6 +175,10 @@ def test_a_follower_on_a_slow_network_skips_ahead(presenter, viewer):
 def test_a_follower_keeps_their_own_run_and_can_always_rejoin(presenter, viewer):
     button(viewer, "Step").click()
     expect(following(viewer)).not_to_be_checked()
+    following(viewer).click()
+    wait_for_round(viewer, round_shown(presenter))
+    retype(viewer, "Seed", "5")
+    expect(following(viewer)).not_to_be_checked()
     box(viewer, "Game").select_option("g1")
     expect(heading(viewer)).to_contain_text("G1")
     own = read_link(viewer.url)

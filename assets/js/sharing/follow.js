@@ -1,6 +1,7 @@
 // Following a presenter (components/sharing/rooms.py). A tab follows while its address says so.
+import { hasUnrunChanges } from "../playback/launch.js";
 import { addressOf, go, options, setOption } from "../shell/address.js";
-import { actions, all, byId, listen, write } from "../shell/dom.js";
+import { actions, all, byId, write } from "../shell/dom.js";
 import { poll } from "../shell/poll.js";
 import { ask } from "../shell/server.js";
 import { render, state, update, watch } from "../shell/state.js";
@@ -72,7 +73,11 @@ render(() => {
   write(byId("follow-note"), following ? trouble : "");
 });
 
-listen("input", ".setup *", () => options().follow && setFollowing(false));
+// The presenter's next run would take an edit away.
+watch(
+  () => state.draft,
+  () => options().follow && hasUnrunChanges() && setFollowing(false),
+);
 
 actions({
   follow() {
