@@ -19,10 +19,11 @@ from components.runs.page import PAGE as RUNS
 from components.server.base import create_server
 from components.shell.document import Dashboard, add_document
 from components.shell.layout import add_shell
+from components.sweep.page import PAGE as SWEEP
 from engine.jobs.settings import Settings
 
 # In the order of the navigation.
-PAGES = (PLAY, COMPARE, CHALLENGE, CLASS, RUNS, LEARN)
+PAGES = (PLAY, COMPARE, SWEEP, CHALLENGE, CLASS, RUNS, LEARN)
 SCENES = {page.scene.kind: page.scene for page in PAGES if page.scene}
 
 

@@ -74,7 +74,7 @@ def _equilibrium(solution: Solution) -> list[Chart]:
             figure = {"data": chart.figure["data"] + over.data, "layout": layout}
         else:
             traces = [trace | {"showlegend": False} for trace in over.data]
-            upright = {"yaxis": axis("Density", rangemode="tozero")} | over.layout
+            upright = {"yaxis": layout["yaxis"]} | over.layout
             if solution.players[side.player].strategy.shape != "density":
                 traces = [trace | {"yaxis": "y"} for trace in traces]
                 upright = {"yaxis": axis("Weight", range=over.layout["yaxis3"]["range"])}

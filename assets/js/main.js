@@ -27,6 +27,7 @@ import "./play/orbit.js";
 import "./play/reference.js";
 import "./compare/slopes.js";
 import "./compare/learner_picker.js";
+import "./sweep/page.js";
 import "./challenge/match.js";
 import "./classroom/entrance.js";
 import "./classroom/phone.js";

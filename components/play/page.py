@@ -15,7 +15,7 @@ from ..playback.launch import open_address
 from ..playback.scenes import Scene, View
 from ..playback.stage import rounds_and_seed, settings_card, stage
 from ..shell.page import Page
-from . import check, reference
+from . import check, reference, sweep_links
 from .learner_fields import advanced, read_advanced, write_advanced
 
 FIRST_GAME = "g2"
@@ -58,6 +58,7 @@ SCENE = Scene(
 def layout(address: str) -> Component:
     opening = open_address(SCENE, address, PlaySpec(game=find_game(FIRST_GAME)))
     lead = [picker.picker(), formula.formula_box(), matrix.matrix_editor(), picker.title_field()]
+    lead.insert(2, sweep_links.slider_sweeps(opening.spec))
     settings = [rounds_and_seed(), advanced(opening.spec), game_files.file_buttons()]
     cards = [
         html.Div(lead, className="card stack lead game"),
@@ -65,7 +66,9 @@ def layout(address: str) -> Component:
         settings_card(domains.editor(), *settings),
     ]
     shown = [
-        stage(SCENE, [reference.switch(), check.check_button()]),
+        stage(
+            SCENE, [reference.switch(), check.check_button(), sweep_links.race_link(opening.spec)]
+        ),
         html.Div(id="theory", className="card story"),
     ]
     parts = [html.Div(cards, className="setup"), html.Div(shown, className="stack shown")]
@@ -81,7 +84,7 @@ def layout(address: str) -> Component:
 
 
 def register(app: Dash) -> None:
-    for part in (formula, matrix, domains, gallery, game_files, reference, check):
+    for part in (formula, matrix, domains, gallery, game_files, reference, check, sweep_links):
         part.register(app)
 
 

@@ -57,7 +57,7 @@ def at_most(gap: float) -> str:
 
 def _cell(tag: str, value: object, side: str = "right") -> str:
     text = digits.figure(value, 6) if isinstance(value, float) else "" if value is None else value
-    return f'<{tag} style="text-align: {side}">{escape(str(text))}</{tag}>'
+    return f'<{tag} style="text-align: {side}; padding: 2px 8px">{escape(str(text))}</{tag}>'
 
 
 def _table(table: Columns) -> str:

@@ -53,11 +53,11 @@ class Axis(Input):
         """
         shown = self.shown
         words = [str(value).removesuffix(".0") for value in shown]
-        if len(shown) > 3 and not isinstance(first := shown[0], str):
+        if len(shown) > 2 and not isinstance(first := shown[0], str):
             last = float(shown[-1])
             if isinstance(first, int) and shown == tuple(range(first, first + len(shown))):
                 return f"{words[0]}-{words[-1]}"
-            for scale in ("", ":log")[: 1 + (first * last > 0)]:
+            for scale in () if len(shown) == 3 else ("", ":log")[: 1 + (first * last > 0)]:
                 if list(shown) == _spaced(first, last, len(shown), bool(scale)):
                     return f"{words[0]}:{words[-1]}:{len(shown)}{scale}"
         return ",".join(f"({word})" if "," in word else word for word in words)

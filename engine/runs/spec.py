@@ -253,13 +253,16 @@ def axis_names(run: PlaySpec | SolveSpec) -> list[str]:
     ]
 
 
+def _spellings(name: str) -> tuple[str, ...]:
+    kind, _, bare = name.rpartition(".")
+    return bare, f"{kind or ('run' if bare in SWEPT else 'set')}.{bare}"
+
+
 def _axis_name(run: PlaySpec | SolveSpec, typed: str) -> str:
     names = axis_names(run)
     bare = typed.replace("-", "_")
     for spelling in (bare, bare.lower(), bare.lower().removesuffix("s")):
-        found = [
-            name for name in names if spelling in (name, name.partition(".")[2], f"set.{name}")
-        ]
+        found = [name for name in names if spelling in _spellings(name)]
         if len(found) > 1:
             raise InputError(
                 f"This game has a parameter of that name. Write {found[0]} for the parameter, "

@@ -29,6 +29,11 @@ class Band:
     high: Floats
 
     @property
+    def has_width(self) -> bool:
+        """Say whether the seed matters. It does not to learners that never draw an action."""
+        return bool((self.low < self.high).any())
+
+    @property
     def slope(self) -> float | None:
         """Fit the median on log-log axes, from a tenth of the run on. None if it reaches zero."""
         late = self.rounds >= self.rounds[-1] / 10
@@ -48,7 +53,10 @@ def over_seeds(spec: SweepSpec, points: Iterable[Point], measure: str = "gap") -
         named = zip(spec.vary, places, kept, strict=True)
         settings = {axis.name: axis.shown[place] for axis, place, keep in named if keep}
         table = np.array([point.arrays[f"curve.{measure}"] for point in seeds])
+        # The last iterate is measured in only some of the frames.
+        measured = ~np.isnan(table).any(axis=0)
+        table, rounds = table[:, measured], seeds[0].arrays["curve.round"][measured]
         table[np.abs(table) <= NOTHING * seeds[0].spread] = 0.0
         quantiles = np.quantile(table, QUANTILES, axis=0) if len(seeds) > 1 else [table[0]] * 3
-        bands.append(Band(places, settings, seeds, seeds[0].arrays["curve.round"], *quantiles))
+        bands.append(Band(places, settings, seeds, rounds, *quantiles))
     return bands

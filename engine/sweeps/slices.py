@@ -78,6 +78,10 @@ def _support(player: dict[str, Any], domain: Domain) -> Arrays:
         pairs = zip(inside, edges, strict=True)
         bins = np.array([np.histogram(*pair, weights=weights)[0] for pair in pairs])
         atoms, weights = atoms[:0], weights[:0]
+        if domain.actions is None and domain.freedom > 1:
+            # The nodes of a mesh lie in rows that are further apart than the bins.
+            padded = np.pad(bins, ((0, 0), (4, 4)), "symmetric")
+            bins = np.array([np.convolve(row, np.hanning(11)[1:-1] / 5, "valid") for row in padded])
     return {"atoms": atoms, "weights": weights, "bins": bins}
 
 

@@ -35,7 +35,7 @@ COMMANDS = {
     for page in PAGES
     for block in blocks(page, "sh")
     for line in block.splitlines()
-    if re.match("regretlab (play|solve|score|compare)", line)
+    if re.match("regretlab (play|solve|score|sweep|compare)", line)
 }
 
 

@@ -5,8 +5,14 @@ import os
 import shutil
 import subprocess
 import sys
+import sysconfig
+from concurrent.futures import ThreadPoolExecutor
 
+import nbformat
 import pytest
+from jupyter_client import AsyncKernelManager
+from jupyter_client.kernelspec import KernelSpecManager
+from nbclient import NotebookClient
 from playwright.sync_api import expect
 
 from tests.support.processes import PATIENCE_SECONDS, clean_environment
@@ -68,6 +74,39 @@ def check_the_product(browser, command, home, **variables):
         assert missing == []
 
 
+def check_the_notebook(environment, home, caches):
+    """The kernel is the installed Python. It borrows only the kernel's own libraries from here."""
+    borrowed = home / "borrowed"
+    borrowed.mkdir()
+    # Unlike PYTHONPATH, this comes after the install, and reads none of the folder's .pth files.
+    start = f"import sys; sys.path.append({sysconfig.get_path('purelib')!r})"
+    start += "; from ipykernel.kernelapp import launch_new_instance; launch_new_instance()"
+    argv = [
+        *UNPRIVILEGED,
+        str(environment / "bin" / "python"),
+        "-c",
+        start,
+        "-f",
+        "{connection_file}",
+    ]
+    (borrowed / "kernel.json").write_text(json.dumps({"argv": argv, "display_name": "Wheel"}))
+    kernels = KernelSpecManager(kernel_dirs=[str(home)])
+    manager = AsyncKernelManager(kernel_name="borrowed", kernel_spec_manager=kernels)
+    notebook = nbformat.read(ROOT / "examples" / "study.ipynb", as_version=4)
+    notebook.cells.append(nbformat.v4.new_code_cell("print(regretlab.__file__)"))
+    client = NotebookClient(notebook, manager, startup_timeout=PATIENCE_SECONDS)
+    variables = clean_environment(**caches, PYTHONPATH="")
+    # Playwright keeps an event loop running in this thread.
+    with ThreadPoolExecutor(1) as thread:
+        thread.submit(client.execute, cwd=str(home), env=variables, cleanup_kc=True).result()
+    outputs = [output for cell in notebook.cells for output in cell.get("outputs", ())]
+    shown = [kind for output in outputs for kind in output.get("data", ())]
+    assert shown.count("application/vnd.plotly.v1+json") == 4
+    assert "The guess is pure up to a = 2.0\n" in [output.get("text") for output in outputs]
+    assert outputs[-1].text.startswith(str(environment))
+    assert (home / "race.html").exists()
+
+
 def test_a_git_address(browser, environment, source, tmp_path):
     if shutil.which("git") is None:
         pytest.skip("git was not found. Install it with your package manager.")
@@ -92,6 +131,7 @@ def test_a_wheel_in_a_read_only_folder(browser, environment, source, tmp_path):
         home = tmp_path / "home"
         caches = {"HOME": home, "XDG_CACHE_HOME": home / "cache", "NUMBA_CACHE_DIR": ""}
         check_the_product(browser, command, home, **caches)
+        check_the_notebook(environment, home, caches)
     finally:
         run("chmod", "-R", "u+w", environment)
     assert list(environment.rglob("*.nbi")) == []

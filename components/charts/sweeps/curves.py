@@ -13,8 +13,8 @@ from engine.types import Floats
 from .. import words
 from ..curves import few_digits, floor_marks, round_axis
 from ..symbols import symbol_marks
-from ..theme import SERIES_COLOURS, Chart, Trace, faded, log_axis, plain
-from .scales import MEASURES, in_words
+from ..theme import SERIES_COLOURS, Chart, Trace, faded, plain
+from .scales import MEASURES, in_words, log_scale
 
 MOST_CURVES = 16
 # For the values of one number, from least to greatest.
@@ -28,9 +28,11 @@ def curves_chart(spec: SweepSpec, bands: list[Band], measure: str) -> Chart:
     drawn = [band for band in bands if rank(spec, band) % stride == 0] or bands[:1]
     bottom, top = log_range([ends for band in drawn for ends in (band.low, band.high)])
     areas, lines, marked = [], [], 0
+    # Bands lie on one another, and together they must stay pale.
+    shade = 0.2 if count <= 3 else 0.08
     for band in drawn:
         place, fitted = rank(spec, band) // stride, band.slope
-        name = plain(in_words(spec, band.settings) or ("Median" if band.points[1:] else title))
+        name = plain(in_words(spec, band.settings) or ("Median" if band.has_width else title))
         legend = name if fitted is None else f"{name} ({slope_in_words(fitted)})"
         rounds, tint = band.rounds.astype(int).tolist(), colour(spec, band)
         line: Trace = {"name": legend, "legendgroup": name, "mode": "lines", "x": rounds}
@@ -46,32 +48,36 @@ def curves_chart(spec: SweepSpec, bands: list[Band], measure: str) -> Chart:
             marks = floor_marks(name, below, height, tint)
             lines.append(marks | {"customdata": line["customdata"], "hovertemplate": None})
             marked += 1
-        if band.points[1:]:
+        if band.has_width:
             outline = np.append(band.high, band.low[::-1]).clip(bottom / 10)
             area: Trace = {"x": rounds + rounds[::-1], "y": list(map(few_digits, outline))}
-            area |= {"fill": "toself", "fillcolor": faded(tint, 0.16), "line": {"width": 0}}
+            area |= {"fill": "toself", "fillcolor": faded(tint, shade), "line": {"width": 0}}
             area |= {"mode": "lines", "legendgroup": name, "showlegend": False}
             areas.append(area | {"hoverinfo": "skip"})
 
     notes = ["In brackets: the slope from a tenth of the run on. −0.5 is the rate 1/√t."]
     if areas:
         notes[0] += " Each line is the median of the seeds, and its band runs from 10% to 90%."
+    if same := [band for band in drawn if band.points[1:] and not band.has_width]:
+        names = "; ".join(in_words(spec, band.settings) for band in same)
+        whose = f" for {names}" * bool(areas)
+        notes.append(f"Every seed gives the same curve{whose}: nothing is drawn at random.")
     if stride > 1:
         notes.append(f"One curve in {stride} is drawn.")
     if marked:
         notes.append("▼ marks zero or less.")
     varied = {each.setting: each.values for each in spec.vary}
     longest = max(map(int, varied.get("rounds", [int(bands[0].rounds[-1])])))
-    layout = {"xaxis": round_axis(longest), "yaxis": log_axis(title, bottom, top)}
+    layout = {"xaxis": round_axis(longest), "yaxis": log_scale(title, bottom, top)}
     plot, reading = {"data": areas + lines, "layout": layout}, _reading(spec, bands, noun)
-    return Chart("sweep-curves", f"{title} against rounds", plot, reading, tuple(notes), 1.4, True)
+    return Chart("sweep-curves", f"{title} against rounds", plot, reading, tuple(notes), 1.75, True)
 
 
 def log_range(values: Sequence[Floats]) -> tuple[float, float]:
-    """Return ends in half decades, so that they seldom move as runs arrive."""
+    """Return ends in quarter decades, so that they seldom move as runs arrive."""
     every = np.concatenate(values)
-    logs = 2 * np.log10(every[every > 0]) if (every > 0).any() else np.zeros(1)
-    return 10 ** (math.floor(logs.min() - 0.3) / 2), 10 ** (math.ceil(logs.max() + 0.2) / 2)
+    logs = 4 * np.log10(every[every > 0]) if (every > 0).any() else np.zeros(1)
+    return 10 ** (math.floor(logs.min() - 0.3) / 4), 10 ** (math.ceil(logs.max() + 0.2) / 4)
 
 
 def curve_count(spec: SweepSpec) -> int:
@@ -107,7 +113,9 @@ def slope_in_words(slope: float) -> str:
 
 def _reading(spec: SweepSpec, bands: list[Band], noun: str) -> str:
     """Runs of different lengths are compared at the last round that they have in common."""
-    t = int(max(set(bands[0].rounds).intersection(*(band.rounds for band in bands))))
+    common = set(bands[0].rounds).intersection(*(band.rounds for band in bands))
+    if not (t := int(max(common, default=0))):
+        return f"The {noun} of runs that have no measured round in common."
     ends = [
         (float(band.median[band.rounds == t][0]), in_words(spec, band.settings)) for band in bands
     ]
@@ -118,7 +126,7 @@ def _reading(spec: SweepSpec, bands: list[Band], noun: str) -> str:
             f"{worst}, at {words.short(most)}."
         )
     reading = f"{after} the {noun} is {words.short(least)}"
-    if len(bands) > 1 or len(bands[0].points) == 1:
+    if len(bands) > 1 or not bands[0].has_width:
         return f"{reading}."
     low, high = (words.short(end[-1]) for end in (bands[0].low, bands[0].high))
     return (

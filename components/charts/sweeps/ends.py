@@ -8,9 +8,9 @@ from engine.sweeps.points import Point
 
 from .. import words
 from ..curves import few_digits
-from ..theme import SERIES_COLOURS, Chart, Figure, Trace, axis, faded, log_axis, plain
+from ..theme import SERIES_COLOURS, Chart, Figure, Trace, axis, faded, plain
 from .curves import colour, log_range, slope_in_words
-from .scales import MEASURES, Scale, in_words
+from .scales import MEASURES, Scale, in_words, log_scale
 
 MOST_RANKED = 40
 
@@ -27,7 +27,7 @@ def end_chart(spec: SweepSpec, bands: list[Band], measure: str) -> Chart:
     least = min((band.low[-1] for band in bands if band.low[-1] > 0), default=1.0)
     bottom, top = log_range([ends[ends > least / 100]])
     ranked = sorted(bands, key=lambda band: band.median[-1])
-    scale = log_axis(title, bottom, top) | ({"dtick": "D2"} if top < 200 * bottom else {})
+    scale = log_scale(title, bottom, top)
     if numbers:
         across = Scale(spec, max(numbers, key=lambda place: len(spec.vary[place].values)))
         traces = _against(across, bands, measure, bottom)
@@ -35,11 +35,13 @@ def end_chart(spec: SweepSpec, bands: list[Band], measure: str) -> Chart:
         title = f"{title} at the end, against {across.name}"
     else:
         shown = ranked[:MOST_RANKED]
-        figure, height = _ranking(spec, shown, measure, bottom, scale), 0.3 + 0.085 * len(shown)
+        figure, height = _ranking(spec, shown, measure, bottom, scale), 0.3 + 0.1 * len(shown)
         title = f"{title} at the end"
     best = in_words(spec, ranked[0].settings)
-    reading = f"The least {noun} is {words.short(ranked[0].median[-1])}, for {best}."
-    if not best:
+    reading = f"The {noun} is least for {best}, at {words.short(ranked[0].median[-1])}."
+    if not best and ends.min() == ends.max():
+        reading = f"The {noun} is {words.short(ends[0])} in every run."
+    elif not best:
         reading = f"The {noun} runs from {words.short(ends.min())} to {words.short(ends.max())}."
     notes = ["A dot is one run."]
     if ends.min() < bottom:
@@ -100,7 +102,7 @@ def _ranking(
         for row, band in enumerate(bands)
     ]
     rows = {"range": [len(bands) - 0.5, -0.5], "tickvals": list(range(len(bands)))}
-    rows |= {"automargin": True, "fixedrange": True}
+    rows |= {"automargin": True, "fixedrange": True, "ticklabelstandoff": 8}
     names = [plain(in_words(spec, band.settings) or "Seeds") for band in bands]
     slopes = ["" if band.slope is None else f"slope {slope_in_words(band.slope)}" for band in bands]
     beside = rows | {"ticktext": slopes, "overlaying": "y", "side": "right", "showgrid": False}

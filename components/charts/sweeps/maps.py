@@ -40,7 +40,7 @@ def map_charts(sweep: Sweep, scales: list[Scale], measure: str) -> list[Chart]:
     def at(points: list[Point]) -> str:
         settings = sweep.spec.settings(points[0].index)
         place = in_words(sweep.spec, {each.axis.name: settings[each.axis.name] for each in scales})
-        return f"{words.payoff(value(points), points[0].spread)} at {place}"
+        return f"{words.payoff(value(points), points[0].spread)} ({place})"
 
     least, most = min(cells.values(), key=value), max(cells.values(), key=value)
     widest = max(upper - lower for lower, upper in map(tightest, cells.values()))
@@ -49,7 +49,7 @@ def map_charts(sweep: Sweep, scales: list[Scale], measure: str) -> list[Chart]:
         "sweep-map",
         "Value",
         figure(value, lambda points: f"Value {bracket_in_words(points)}", colorscale="Viridis"),
-        f"The value is least, {at(least)}, and greatest, {at(most)}.",
+        f"The least value is {at(least)}, and the greatest {at(most)}.",
         (
             f"The middle of each bracket: {how}, and at most {words.at_most(widest)} across.",
             *notes,

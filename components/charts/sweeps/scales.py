@@ -1,5 +1,6 @@
 """The axes of a sweep as the axes of a plot, and its settings in words."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -72,8 +73,19 @@ class Scale:
     def layout(self) -> Figure:
         low, high = self.edges[[0, -1]].tolist()
         if self.logarithmic:
-            return log_axis(plain(self.name), low, high)
+            return log_scale(plain(self.name), low, high)
         return axis(plain(self.name), range=[low, high])
+
+
+def log_scale(title: str, low: float, high: float) -> Figure:
+    """Return a logarithmic axis. A short one has too few powers of ten, so it marks 2 and 5 too."""
+    scale = log_axis(title, low, high)
+    if high > 100 * low:
+        return scale
+    powers = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
+    steps = (1, 2, 5) if high > 6 * low else (1, 1.5, 2, 3, 5, 7)
+    ticks = [step * 10.0**power for power in powers for step in steps]
+    return scale | {"tickvals": ticks, "ticktext": list(map(words.short, ticks))}
 
 
 def parameters_of(spec: SweepSpec) -> list[Scale]:

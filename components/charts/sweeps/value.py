@@ -74,7 +74,7 @@ def _value_chart(sweep: Sweep, scale: Scale, columns: Columns) -> Chart:
         return f"{told} at {scale.name} = {words.short(x[cell], 6)}"
 
     least, most = int(np.nanargmin(middle)), int(np.nanargmax(middle))
-    reading = f"The value is least, {at(least)}, and greatest, {at(most)}."
+    reading = f"The least value is {at(least)}, and the greatest {at(most)}."
     if np.nanmax(ends[0]) <= np.nanmin(ends[1]):
         reading = f"Every bracket holds {bracket_in_words(sweep.done)}."
     proved = all(point.numbers["proved"] for point in sweep.done)
@@ -147,7 +147,7 @@ def _support_chart(scale: Scale, columns: Columns, canvas: Canvas) -> Chart:
     if played:
         reading = f"Where it played in the run with the least gap at each value of {scale.name}."
     figure = {"data": traces, "layout": layout}
-    height = 0.3 + 0.45 * count
+    height = 0.35 + 0.5 * count
     return Chart(f"sweep-{canvas.letter}", title, figure, reading, height=height, wide=True)
 
 
@@ -165,12 +165,12 @@ def _kind(support: Support) -> str:
     if support.bins.size:
         return "spread"
     count = int((support.weights > 1e-6).sum())
-    return "pure" if count == 1 else f"mixed on {count} actions"
+    return "pure" if count == 1 else f"on {count} actions"
 
 
 def _told(canvas: Canvas, support: Support) -> str:
     if not support.is_pure:
-        return _kind(support).capitalize()
+        return f"Mixed, {_kind(support)}"
     atom = support.atoms[support.weights.argmax()]
     name = canvas.listed.names[int(atom[0])] if canvas.listed else canvas.name(atom)
     return f"Always {plain(name)}"
@@ -182,7 +182,7 @@ def _stretches(scale: Scale, kinds: dict[int, str]) -> str:
     for named in (kinds, plainer):
         runs = [(kind, list(cells)) for kind, cells in groupby(named, named.__getitem__)]
         if len(runs) == 1:
-            return f"{runs[0][0].capitalize()} at every value of {scale.name}."
+            return f"Play is {runs[0][0]} at every value of {scale.name}."
         if len(runs) <= MOST_STRETCHES:
             parts = []
             for kind, cells in runs:
@@ -190,6 +190,6 @@ def _stretches(scale: Scale, kinds: dict[int, str]) -> str:
                 parts.append(
                     f"{kind} " + (f"from {first} to {last}" if cells[1:] else f"at {first}")
                 )
-            return f"As {scale.name} grows: {'; '.join(parts)}."
+            return f"As {scale.name} grows, play is {'; '.join(parts)}."
     pure = sum(kind == "pure" for kind in kinds.values())
     return f"Pure at {pure:,} values of {scale.name}, and mixed at {len(kinds) - pure:,}."
