@@ -1,10 +1,11 @@
-"""Sweeps as whole commands, start-up included, against grid LPs and against one core."""
+"""Sweeps against grid LPs, and on two cores against one."""
 
 import json
 import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -35,8 +36,11 @@ def measure() -> Iterator[Row]:
         with tempfile.TemporaryDirectory() as folder:
             file = Path(folder, "game.json")
             file.write_text(json.dumps({"payoff": payoff, "domain_x": UNIT, "domain_y": UNIT}))
-            ours = _sweep(file, "--solve", "--vary", f"a={values}")
+            whole = _sweep(file, "--solve", "--vary", f"a={values}")
         three = 3 * grid_solve_seconds(game.payoff(grid, grid))
-        yield Row(f"100 solves of `{payoff}`, beside three grid LPs", ours, "s", three, 1)
+        # Like the baseline, the call is timed without imports. A repeat would find its games built.
+        call = seconds(partial(regretlab.sweep, game, {"a": values}, solve=True), 1)
+        yield Row(f"100 solves of `{payoff}`, beside three grid LPs", call, "s", three, 1)
+        yield Row("The same as a whole command, with its start-up", whole, "s", three)
     one, two = (_sweep("g2", "--vary", "seed=0-199", "--workers", count) for count in (1, 2))
-    yield Row("200 runs of G2 on two cores, beside one", two, "s", one, 1.7)
+    yield Row("A command with 200 runs of G2 on two cores, beside one", two, "s", one, 1.7)

@@ -40,7 +40,9 @@ def _sweeps(spec: PlaySpec) -> list[Component]:
 
 def _race(spec: PlaySpec) -> Component:
     # A phone has room for the first word only.
-    return _link(["Race", html.Span(" learners")], race(spec), "Let every suitable learner play this game")
+    return _link(
+        ["Race", html.Span(" learners")], race(spec), "Let every suitable learner play this game"
+    )
 
 
 def register(app: Dash) -> None:

@@ -5,7 +5,7 @@ from typing import Annotated
 from dash import Dash
 from pydantic import Field
 
-from engine.inputs import Input, InputError, validated
+from engine.inputs import Input, InputError
 from engine.runs.links import write_link
 from engine.runs.lists import saved_name
 from engine.runs.spec import PlaySpec, SweepSpec, one_of

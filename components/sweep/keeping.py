@@ -66,7 +66,9 @@ def dialogs() -> list[Component]:
 
 def _to_copy(label: str, name: str, text: str) -> Component:
     box = html.Textarea(text, id=name, key=text, readOnly="readOnly", rows=1, wrap="off")
-    copier = button("Copy", "copy", icon="copy", **marks(data_source=name, aria_label=f"Copy {label}"))
+    copier = button(
+        "Copy", "copy", icon="copy", **marks(data_source=name, aria_label=f"Copy {label}")
+    )
     return field(label, name, html.Div([box, copier], className="copy-row"))
 
 
@@ -105,14 +107,24 @@ def register(app: Dash) -> None:
         titles: dict[str, str] = validated(dict[str, str], validated(Data, about).get("titles", {}))
         plots = [picture_line(name, title, "sweepPicture") for name, title in titles.items()]
         files = [
-            html.Li([download_button(label, f"sweeps/{key}/{ending}"), html.Span(hint, className="hint")])
+            html.Li(
+                [
+                    download_button(label, f"sweeps/{key}/{ending}"),
+                    html.Span(hint, className="hint"),
+                ]
+            )
             for ending, (label, hint, _write) in FILES.items()
             if ending != "curves.csv" or spec.run.kind == "play"
         ]
         data = [html.H3("Data"), html.Ul(files, className="files")]
         if not status or status.state != "finished":
-            data.insert(1, html.P("These hold the runs that have finished.", className="aside-note"))
-        return [html.Section([html.H3("Plots"), html.Ul(plots)] if plots else []), html.Section(data)]
+            data.insert(
+                1, html.P("These hold the runs that have finished.", className="aside-note")
+            )
+        return [
+            html.Section([html.H3("Plots"), html.Ul(plots)] if plots else []),
+            html.Section(data),
+        ]
 
     @app.callback(
         Output("sweep-links", "children"),

@@ -1,22 +1,27 @@
 """A sweep on this machine: the calling process computes points, and so do a few others."""
 
+import multiprocessing
 import os
-import signal
+import sys
 import threading
 import time
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Annotated
+from functools import partial
+from typing import Annotated, Any
 
+import cloudpickle
 import loky
-import psutil
+from loky.backend.process import LokyProcess
 
+from ..games.python_games import PythonGame
 from ..inputs import InputError, count_between, validated
 from ..runs.slices import SLICE_SECONDS
 from ..runs.sources import given
 from ..runs.spec import SweepSpec
 from ..threads import ONE_THREAD
+from .helper import serve
 from .points import Point
 from .slices import advance_point
 from .sweep import Sweep
@@ -42,18 +47,34 @@ def compute_sweep(
     asked: dict[str, int] = validated(dict[str, Workers], given(workers=workers))
     count = asked.get("workers") or loky.cpu_count()
     waiting, finished = deque(range(spec.size)), list[Timed]()
-    helpers = [_Helper(spec, waiting, finished) for _ in range(min(count, spec.size) - 1)]
+    # A worker of someone's own pool may have no children.
+    count = 1 if multiprocessing.current_process().daemon else count
+    wanted, helpers = min(count, spec.size) - 1, list[_Helper]()
+    # A fork has the kernels that the first slice loads, where a new interpreter takes a second to
+    # start. It is unsafe beside other threads, or with whatever someone's own function may call.
+    alone = threading.active_count() == 1 and not isinstance(spec.game, PythonGame)
+    forking = alone and sys.platform == "linux"
+
+    def recruit() -> None:
+        nonlocal wanted
+        # Without helpers the caller computes every point.
+        with suppress(OSError):
+            helpers.extend(_Helper(spec, waiting, finished, forking) for _ in range(wanted))
+        for helper in helpers if wanted else ():
+            helper.start()
+        wanted = 0
 
     def so_far() -> Sweep:
         timed = finished.copy()
         return Sweep.of(spec, (point for point, _ in timed), sum(taken for _, taken in timed))
 
     def show(share: float = 0.0) -> None:
+        recruit()
         on_progress((len(finished) + share) / spec.size)
 
     try:
-        for helper in helpers:
-            helper.start()
+        if not forking:
+            recruit()
         while len(finished) < spec.size:
             if (index := _take(waiting)) is not None:
                 finished.append(_compute(spec, index, show))
@@ -92,61 +113,50 @@ def _compute(
         return Point(index, f"{type(error).__name__}: {error}"), seconds
 
 
-_held: list[SweepSpec] = []  # in a helper's process: the sweep that it works on
-
-
-def _hold(caller: int, spec: SweepSpec) -> None:
-    def end_with_caller() -> None:
-        with suppress(psutil.Error):
-            parent = psutil.Process(caller)
-            while parent.status() != psutil.STATUS_ZOMBIE:
-                time.sleep(0.5)
-        os._exit(0)
-
-    threading.Thread(target=end_with_caller, daemon=True).start()
-    _held[:] = [spec]
-
-
-def _compute_held(index: int) -> Timed:
-    return _compute(_held[0], index)
-
-
 class _Helper(threading.Thread):
     """Feeds one process. It takes no point until that has started, so a short sweep never waits."""
 
-    def __init__(self, spec: SweepSpec, waiting: deque[int], finished: list[Timed]) -> None:
+    def __init__(
+        self, spec: SweepSpec, waiting: deque[int], finished: list[Timed], forking: bool
+    ) -> None:
         super().__init__(name="sweep-helper", daemon=True)
-        self._spec, self._waiting, self._finished = spec, waiting, finished
-        self._pool: loky.ProcessPoolExecutor | None = None
-        self._changing = threading.Lock()
+        self._waiting, self._finished, self._forked = waiting, finished, forking
+        self._compute, self._plenty = partial(_compute, spec), spec.size // 5 + 4
+        self._pipe, theirs = multiprocessing.Pipe()
+        arguments = theirs, os.getpid(), self._compute if forking else None
+        if forking:
+            self._process: Any = multiprocessing.get_context("fork").Process(
+                target=serve, args=arguments
+            )
+        else:
+            # Unlike Python's own, these processes do not run the caller's script again.
+            self._process = LokyProcess(target=serve, args=arguments, env=ONE_THREAD)
+        with theirs:
+            self._process.start()
 
     def run(self) -> None:
-        # If the game cannot be sent, or no process can start, the caller computes every point.
-        with suppress(Exception):
-            while self._waiting:
-                self._feed()
-
-    def _feed(self) -> None:
-        with self._changing:
-            if not self._waiting:
-                return
-            # Ctrl-C reaches the whole process group, and the caller decides what happens next.
-            pool = self._pool = loky.ProcessPoolExecutor(
-                1,
-                initializer=signal.signal,
-                initargs=(signal.SIGINT, signal.SIG_IGN),
-                env=ONE_THREAD,
-            )
-            started = pool.submit(_hold, os.getpid(), self._spec)
-        started.result()
-        while (index := _take(self._waiting)) is not None:
-            try:
-                self._finished.append(pool.submit(_compute_held, index).result())
-            except Exception:
-                self._finished.append((Point(index, "The process that computed it died."), 0.0))
-                return
+        out: deque[int] = deque()
+        with suppress(Exception), self._pipe as pipe:
+            if not self._forked:
+                pipe.send_bytes(cloudpickle.dumps(self._compute))
+            pipe.recv()
+            while True:
+                # This thread must wait for the caller's, so the process is kept a point ahead,
+                # except near the end, where that would leave others idle.
+                ahead = 1 + (len(self._waiting) > self._plenty)
+                while len(out) < ahead and (index := _take(self._waiting)) is not None:
+                    out.append(index)
+                    pipe.send(index)
+                if not out:
+                    return
+                self._finished.append(pipe.recv())
+                out.popleft()
+        if out:
+            self._finished.append((Point(out.popleft(), "The process that computed it died."), 0.0))
+            self._waiting.extend(out)
 
     def stop(self) -> None:
-        with self._changing:
-            if self._pool is not None:
-                self._pool.shutdown(kill_workers=True)
+        self._process.terminate()
+        self._process.join()
+        if self.ident:
+            self.join()

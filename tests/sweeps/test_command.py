@@ -35,6 +35,13 @@ def test_rows_as_json_and_csv_and_again_from_the_result(tmp_path):
     assert json.loads(sweep(result, "--json").stdout)["rows"] == rows
 
 
+def test_two_processes_give_the_rows_of_one():
+    arguments = ["g2", "--vary", "seed=0-19", "--rounds", 30, "--mesh", 50, "--json", "--workers"]
+    one, two = (json.loads(sweep(*arguments, count).stdout)["rows"] for count in (1, 2))
+    assert len(one) == 20
+    assert one == two
+
+
 def test_a_failure_is_told_beside_the_table():
     done = sweep("g3", "--vary", "learner=gp,entropy", "--rounds", 10)
     assert done.returncode == 0
@@ -69,7 +76,7 @@ def test_no_process_outlives_the_command(ending):
         command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
     ) as process:
         try:
-            wait_until(lambda: any(child.cpu_times().user > 2 for child in process.children()))
+            wait_until(lambda: any(child.cpu_times().user > 0.2 for child in process.children()))
             family = process.children(recursive=True)
             process.send_signal(ending)
             output, errors = process.communicate()
