@@ -132,6 +132,12 @@ def test_a_phone_shows_the_plots_first_and_nothing_overflows(new_page):
     expect(plot(page, "sweep-value")).to_be_in_viewport()
     assert not scrolls_sideways(page)
     assert serious_faults(page) == []
+    expect(page.get_by_role("link", name="Learn", exact=True)).to_be_in_viewport(ratio=1)
+    retype(box(page, "Rounds"), "20")
+    button(page, "Run the sweep").tap()
+    expect(page.locator("#sweep-subtitle")).to_contain_text("20 rounds")
+    wait_for_status(page, "Finished")
+    expect(plot(page, "sweep-value")).to_be_in_viewport()
 
 
 def test_a_link_past_the_servers_limit_says_so_and_can_be_mended(page):

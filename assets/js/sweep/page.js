@@ -109,7 +109,8 @@ actions({
     follow();
   },
   editSweep: () => byId("method").focus(),
-  exportSweep: () => openDialog("sweep-export", { titles: Object.fromEntries(grid().charts.map((one) => [one.name, one.title])) }),
+  exportSweep: () =>
+    openDialog("sweep-export", { titles: Object.fromEntries(grid().charts.map((one) => [one.name, one.title])) }),
   sweepPicture({ name, value: format }) {
     const card = grid().cards.get(name);
     if (!card) return;
