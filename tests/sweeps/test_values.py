@@ -1,6 +1,7 @@
 """What a sweep varies, as people type it, and its link."""
 
 import json
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -133,3 +134,11 @@ def test_any_numbers_outlast_a_link_and_an_export(values):
     spec = solved(a=values)
     assert read_link(write_link(spec)) == spec
     assert read_run_file(json.dumps(Sweep(spec, ()).as_json()).encode()) == spec
+
+
+def test_an_export_and_a_link_of_version_1_open():
+    spec = read_run_file((Path(__file__).parents[1] / "samples" / "sweep-1.json").read_bytes())
+    assert (spec.game.payoff, spec.run.rounds) == ("(x-y)^2 - a*x^2", 20)
+    assert spec.settings(3) == {"a": 2, "rate": "2,0.5"}
+    linked = read_link("game=g3&kind=solve&vary.pull=0:1:5&v=1")
+    assert linked.point(1).game.parameters == {"pull": 0.25}
