@@ -96,7 +96,7 @@ actions({
     if (state.run && run.key !== job.key && busy()) release(job.key);
     hold(run.link, { push: true });
     start({ ...run, draft }, { problem: null });
-    byId("sweep-bar").scrollIntoView({ block: "nearest" });
+    scrollTo(0, 0);
   },
   stopSweep() {
     job.state = "Stopped";
