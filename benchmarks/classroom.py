@@ -106,13 +106,18 @@ async def _class(port: int, game: str, pairs: bool, axes: int) -> list[Row]:
     choice = {"game": game, "side": 1, "rounds": ROUNDS, "learner": "entropy", "pairs": pairs}
     code = await lecturer.ask("open-class", choice=choice, opening="benchmark")
     phones = [Phone() for _ in range(STUDENTS)]
+
+    async def join(some: list[Phone]) -> None:
+        for phone in some:
+            await phone.open(port)
+            await phone.ask("join-class", code=code, name=f"Student {phones.index(phone)}")
+
+    await asyncio.gather(*(join(phones[first::20]) for first in range(20)))
     waits: list[float] = []
     delays: list[float] = []
     async with asyncio.TaskGroup() as tasks:
         projector = tasks.create_task(_project(lecturer, code, asking))
-        for number, phone in enumerate(phones):
-            await phone.open(port)
-            await phone.ask("join-class", code=code, name=f"Student {number}")
+        for phone in phones:
             tasks.create_task(phone.take_part(code, rng.random()))
         await asyncio.sleep(2)
         for number in range(1, ROUNDS + 1):

@@ -7,7 +7,7 @@ from dash.development.base_component import Component
 
 from engine.classroom.codes import read_code
 from engine.classroom.lecturer import owns
-from engine.classroom.students import student_of
+from engine.classroom.students import membership
 from engine.inputs import InputError
 
 from ..controls.questions import problem_of
@@ -25,8 +25,8 @@ def layout(address: str) -> Component:
         # Anyone else who copies the projector's address gets a student's screen.
         if "join" not in fields and owns(database, code, visitor()):
             return projector.layout(code)
-        if student := student_of(database, code, visitor()):
-            return phone.layout(code, student)
+        if member := membership(database, code, visitor()):
+            return phone.layout(code, member.student)
         return entrance.invitation(code)
     except InputError as error:
         return entrance.layout("", problem_of(error))

@@ -11,8 +11,8 @@ from pydantic import Field
 from engine.challenge.match import Move
 from engine.challenge.plays import LEARNER
 from engine.classroom import rounds
-from engine.classroom.store import Header, header_of, load_match
-from engine.classroom.students import REMOVED, Student, student_of, submit
+from engine.classroom.store import Header, load_match
+from engine.classroom.students import REMOVED, Student, membership, submit
 from engine.inputs import Input as Model
 from engine.inputs import InputError
 
@@ -26,8 +26,6 @@ from ..playing.value import par_of
 from ..server.context import service, visitor
 from .standings import shown_name, standings
 
-# Between a phone's questions. It asks sooner in a small class, and while a round is scored.
-QUICK_REST_MS, REST_MS, FINISHED_REST_MS = 400, 1000, 3000
 SMALL_CLASS = 100
 
 Code = Annotated[str, Field(max_length=20)]
@@ -65,6 +63,15 @@ def _ordinal(number: int) -> str:
     """
     ending = {1: "st", 2: "nd", 3: "rd"}.get(number % 10 * (number % 100 // 10 != 1), "th")
     return f"{number}{ending}"
+
+
+def _rest(header: Header, size: int) -> int:
+    """Return the milliseconds until a phone asks again. A result must reach it within 2 s."""
+    if header.finished:
+        return 3000
+    if size < SMALL_CLASS:
+        return 400
+    return 700 if header.due else 1200
 
 
 def _stamp(header: Header, student: Student) -> str:
@@ -136,26 +143,19 @@ def layout(code: str, student: Student) -> Component:
 
 def answer_student(question: Question) -> Data:
     database, code, browser = service().database, question.code, visitor()
-    if (student := student_of(database, code, browser)) is None or student.removed:
+    if (member := membership(database, code, browser)) is None or member.student.removed:
         return {"gone": True}
-    header = rounds.current(database, code)
+    header, student, size = member
+    if header.due:
+        header = rounds.current(database, code)
     if sent := question.sent:
         domain = load_match(database, header).terms.built.sides[student.player].domain
         move = Move(student.player, read_move(domain, sent.move))
         try:
-            submit(database, header, browser, sent.round, sent.serial, move)
+            student = submit(database, header, browser, sent.round, sent.serial, move)
         except InputError as error:
             raise InputError(str(error), "move") from None
-        student = student_of(database, code, browser) or student
-    large = database.row("SELECT 1 FROM students WHERE code = ? AND number = ?", code, SMALL_CLASS)
-    rest = (
-        FINISHED_REST_MS
-        if header.finished
-        else REST_MS
-        if large and not header.due
-        else QUICK_REST_MS
-    )
-    pace = {"rest": rest, "seconds": seconds_words(header)}
+    pace = {"rest": _rest(header, size), "seconds": seconds_words(header)}
     return pace if question.seen == _stamp(header, student) else pace | _news(header, student)
 
 
@@ -170,8 +170,8 @@ def register(app: Dash) -> None:
     )
     def show_record(shown: Data) -> tuple[object, object]:
         database, code = service().database, str(shown.get("code"))
-        if (student := student_of(database, code, visitor())) is None:
+        if (member := membership(database, code, visitor())) is None:
             return no_update, no_update
-        match = load_match(database, header_of(database, code))
-        record = Record.of(match, student.number, student.player)
+        header, student, _ = member
+        record = Record.of(load_match(database, header), student.number, student.player)
         return record.rows(), record.seals()

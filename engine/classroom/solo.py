@@ -8,7 +8,16 @@ from ..challenge.terms import Terms
 from ..inputs import InputError
 from ..runs.database import Database
 from ..types import Floats
-from .store import HEADER, Header, add_match, add_rounds, begin, game_record, load_match
+from .store import (
+    HEADER,
+    HEADER_COLUMNS,
+    Header,
+    add_match,
+    add_rounds,
+    begin,
+    game_record,
+    load_match,
+)
 
 PERSON = 1
 MOST_MATCHES = 50  # for each browser; the least lately used go first
@@ -56,8 +65,8 @@ def open_match(database: Database, owner: str, terms: Terms, opening: str = "") 
 
 def own_match(database: Database, owner: str, code: str) -> tuple[Header, int]:
     """Return a match's header, and the serial number of its last move."""
-    query = HEADER.replace(" FROM ", ", serial FROM students JOIN ")
-    query += " USING (code) WHERE code = ? AND owner = ? AND solo IS NOT NULL"
+    query = f"""SELECT {HEADER_COLUMNS}, serial FROM matches JOIN students USING (code)
+                WHERE code = ? AND owner = ? AND solo IS NOT NULL"""
     if (row := database.row(query, code, owner)) is None:
         raise InputError(FORGOTTEN)
     return Header(*row[:-1]), row["serial"]

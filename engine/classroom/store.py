@@ -64,7 +64,8 @@ class Header:
         return None if self.deadline is None else max(self.deadline - time.time(), 0.0)
 
 
-HEADER = f"SELECT {', '.join(part.name for part in fields(Header))} FROM matches"
+HEADER_COLUMNS = ", ".join(part.name for part in fields(Header))
+HEADER = f"SELECT {HEADER_COLUMNS} FROM matches"
 
 
 def read_header(store: Connection, code: str) -> Header:

@@ -3,14 +3,15 @@
 import json
 import re
 import unicodedata
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from itertools import count
 from sqlite3 import Connection
+from typing import NamedTuple
 
 from ..challenge.match import Move
 from ..inputs import InputError, read_text
 from ..runs.database import Database
-from .store import HEADER, Header, load_match, read_header
+from .store import HEADER, HEADER_COLUMNS, Header, load_match, read_header
 
 MOST_STUDENTS = 1000
 LONGEST_NAME = 30
@@ -37,7 +38,20 @@ class Student:
         return list(json.loads(self.move))
 
 
-STUDENT = f"SELECT {', '.join(part.name for part in fields(Student))} FROM students"
+class Membership(NamedTuple):
+    """A student's class, the student, and how many have ever joined."""
+
+    header: Header
+    student: Student
+    size: int
+
+
+_COLUMNS = [part.name for part in fields(Student)]
+STUDENT = f"SELECT {', '.join(_COLUMNS)} FROM students"
+# One query, since every phone asks it every second.
+MEMBERSHIP = f"""
+SELECT (SELECT max(number) FROM students WHERE code = ?1), {", ".join(_COLUMNS)}, {HEADER_COLUMNS}
+FROM students JOIN matches USING (code) WHERE code = ?1 AND browser = ?2"""
 
 
 def read_name(typed: str) -> str:
@@ -55,14 +69,16 @@ def read_name(typed: str) -> str:
     return name
 
 
-def read_student(store: Connection, code: str, browser: str) -> Student | None:
-    row = store.execute(f"{STUDENT} WHERE code = ? AND browser = ?", (code, browser)).fetchone()
-    return Student(*row) if row else None
+def read_membership(store: Connection, code: str, browser: str) -> Membership | None:
+    if not (rows := store.execute(MEMBERSHIP, (code, browser)).fetchall()):
+        return None
+    size, *values = rows[0]
+    return Membership(Header(*values[len(_COLUMNS) :]), Student(*values[: len(_COLUMNS)]), size)
 
 
-def student_of(database: Database, code: str, browser: str) -> Student | None:
+def membership(database: Database, code: str, browser: str) -> Membership | None:
     with database.connection() as store:
-        return read_student(store, code, browser)
+        return read_membership(store, code, browser)
 
 
 def class_under_way(database: Database, browser: str) -> Header | None:
@@ -111,7 +127,7 @@ def join(database: Database, code: str, browser: str, typed: str) -> None:
     name = read_name(typed)
     with database.transaction() as store:
         header = read_header(store, code)
-        if read_student(store, code, browser):
+        if read_membership(store, code, browser):
             return
         if header.finished:
             raise InputError("This class is over.")
@@ -120,31 +136,36 @@ def join(database: Database, code: str, browser: str, typed: str) -> None:
         add_student(store, header, name, browser)
 
 
-def write_move(store: Connection, code: str, person: int, number: int, move: Move) -> None:
-    query = "UPDATE students SET moved = ?, move = ? WHERE code = ? AND number = ?"
-    store.execute(query, (number, json.dumps(move.point.tolist()), code, person))
+def write_move(
+    store: Connection, code: str, person: int, number: int, move: Move, serial: int = 0
+) -> str:
+    """Return the move as it is stored."""
+    query = "UPDATE students SET moved = ?, move = ?, serial = ? WHERE code = ? AND number = ?"
+    text = json.dumps(move.point.tolist())
+    store.execute(query, (number, text, serial, code, person))
+    return text
 
 
 def submit(
     database: Database, header: Header, browser: str, number: int, serial: int, move: Move
-) -> None:
-    """Store a student's move for round `number`, in place of any earlier one.
+) -> Student:
+    """Store a move for round `number` in place of any earlier one, and return its student.
 
     Each move from a browser has a greater `serial` than the last, so one that arrives twice, or
     is overtaken, changes nothing.
     """
     load_match(database, header).check(move)
     with database.transaction() as store:
-        header, student = read_header(store, header.code), read_student(store, header.code, browser)
-        if student is None or student.removed:
-            raise InputError(REMOVED if student else "Join the class first.")
+        member = read_membership(store, header.code, browser)
+        if member is None or member.student.removed:
+            raise InputError(REMOVED if member else "Join the class first.")
+        header, student, _ = member
         if serial <= student.serial:
-            return
+            return student
         if number > header.played + 1:
             raise InputError(f"Round {number} has not begun.")
         if number <= header.played or header.due or header.finished:
             stands = " Your earlier move counts." if student.moved == number else ""
             raise InputError(f"Round {number} closed before that move arrived.{stands}")
-        write_move(store, header.code, student.number, number, move)
-        query = "UPDATE students SET serial = ? WHERE code = ? AND number = ?"
-        store.execute(query, (serial, header.code, student.number))
+        text = write_move(store, header.code, student.number, number, move, serial)
+    return replace(student, moved=number, serial=serial, move=text)

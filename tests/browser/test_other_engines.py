@@ -94,6 +94,22 @@ def test_follow_a_presenter(tab, page):
     tab.wait_for("named('Round').value == 7")
 
 
+def test_open_a_class_and_play_in_it(tab, server):
+    tab.goto(f"{server.url}/class?game=g3&rounds=2")
+    tab.click("Open a class")
+    tab.wait_for_status("Running: round 1 of 2")
+    screen, link = tab.run("return [location.href, document.querySelector('.invitation a').href]")
+    tab.goto(link)
+    tab.type("Your name", f"Ada{ENTER}")
+    tab.wait_for_status("Running: round 1 of 2")
+    tab.type("Your move", f"0.1, 0.2{ENTER}")
+    tab.wait_for("document.querySelector('#receipt').textContent.startsWith('Stored')")
+    tab.goto(screen)
+    tab.click("Close round")
+    tab.wait_for("document.querySelector('#leaders').textContent.includes('Ada')")
+    tab.wait_for(PLOTS)
+
+
 def test_play_a_challenge(tab, server):
     tab.goto(f"{server.url}/challenge")
     tab.wait_for_status("Running: round 1 of")
