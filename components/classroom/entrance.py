@@ -84,7 +84,7 @@ def layout(address: str, problem: Data | None = None) -> Component:
     own = [html.Summary("Your own game, or another learner"), form.link_field()]
     opener = _card(
         "Play with your class",
-        html.P("Students move on their phones, and this screen shows the room. No accounts."),
+        html.P("Students move on their phones, and this screen shows the room."),
         form.game_field(terms),
         html.Div(ways, className="pair ways"),
         html.Div(lengths, className="pair"),

@@ -90,6 +90,10 @@ def test_hide_and_seek_by_tapping_on_a_phone(new_page):
     assert traces(page, "handed-y")[0]["type"] == "heatmap"
     assert not scrolls_sideways(page)
     assert serious_faults(page) == []
+    # The button is far below the domain.
+    button(page, "New match").tap()
+    wait_for_turn(page, 1)
+    expect(page.get_by_role("application")).to_be_in_viewport(ratio=1)
 
 
 def test_player_two_in_a_game_from_a_link(page):

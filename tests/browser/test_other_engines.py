@@ -95,7 +95,8 @@ def test_follow_a_presenter(tab, page):
 
 
 def test_open_a_class_and_play_in_it(tab, server):
-    tab.goto(f"{server.url}/class?game=g3&rounds=2")
+    tab.goto(f"{server.url}/class?game=g3")
+    tab.type("Rounds", "2")
     tab.click("Open a class")
     tab.wait_for_status("Running: round 1 of 2")
     screen, link = tab.run("return [location.href, document.querySelector('.invitation a').href]")
