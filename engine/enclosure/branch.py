@@ -219,7 +219,7 @@ def branch_and_bound(
                 _note(found, room.point, earned, whole)
                 best = max(best, earned)
                 tolerance = max(goal.tolerance, goal.share * (best - goal.base))
-                tolerance = max(tolerance, ROUNDING * abs(best))
+                tolerance = max(tolerance, ROUNDING * min(abs(best), abs(goal.ceiling)))
             if trying or bound == -np.inf:
                 continue
             middle = room.q[-1, -1] - total.totals[:, REMAINDER].sum()

@@ -26,6 +26,9 @@ class Instruction:
     reads: int
     ends: tuple[float, float] | None = None
     marks: int = 0
+    fence: bool = (
+        False  # a constant that only clips a branch, and so is never shared with the user's
+    )
 
 
 class Code:
@@ -54,6 +57,9 @@ class Code:
         if math.isnan(value):
             return self.number(0.0, DOUBTFUL | UNDEFINED)
         return self._add(Instruction(op.INPUT, (), 0, (value, value), marks))
+
+    def fence(self, value: float) -> int:
+        return self._add(Instruction(op.INPUT, (), 0, (value, value), fence=True))
 
     def irrational(self, nearest: float) -> int:
         """Return a constant that is within two units in the last place of a double."""
@@ -140,7 +146,10 @@ class Code:
         whole = do("==", exponent, do("floor", exponent))
         signed = do("where", whole, parity, self.number(math.nan))
         sign = do("where", do(">=", base, self.number(0.0)), one, signed)
-        return do("*", sign, self._power(do("abs", base), exponent))
+        size = do("abs", base)
+        if base == exponent:
+            return do("*", sign, do("exp", do("*", do("sign", base), self.step(op.X_LOG_X, size))))
+        return do("*", sign, self._power(size, exponent))
 
     def _angle(self, rise: int, run: int) -> int:
         do, zero, half_turn = self.operation, self.number(0.0), self.irrational(math.pi)

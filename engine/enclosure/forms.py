@@ -133,12 +133,12 @@ def multiply(out: Floats, a: Floats, b: Floats, n: int, pairs: Integers) -> None
         out[CENTRE, lane] = a[CENTRE, lane] * b[CENTRE, lane]
     for lane in range(n):
         p, q, r, s = a[LOW, lane], a[HIGH, lane], b[LOW, lane], b[HIGH, lane]
-        out[LOW, lane] = min(
-            product_down(p, r), product_down(p, s), product_down(q, r), product_down(q, s)
-        )
-        out[HIGH, lane] = max(
-            product_up(p, r), product_up(p, s), product_up(q, r), product_up(q, s)
-        )
+        low = min(product_down(p, r), product_down(p, s), product_down(q, r), product_down(q, s))
+        high = max(product_up(p, r), product_up(p, s), product_up(q, r), product_up(q, s))
+        # If a factor takes both signs, so may a zero product, and a division by it would show that.
+        either = (np.signbit(p) != np.signbit(q)) | (np.signbit(r) != np.signbit(s))
+        out[LOW, lane] = -0.0 if either & (low == 0) else low
+        out[HIGH, lane] = 0.0 if either & (high == 0) else high
 
 
 @inline

@@ -15,6 +15,7 @@ from . import opcodes as op
 from .forms import ERROR, FIRST, HIGH, LOW, approximate, ramp
 from .rounding import (
     ALLOWANCE,
+    HUGE,
     ROUNDING,
     TINY,
     centre_and_radius,
@@ -193,8 +194,8 @@ def library_function(out: Floats, a: Floats, opcode: int, n: int) -> None:
         least, greatest = _widened(least, greatest)
         # Only exp underflows to zero. Any other zero is exact.
         greatest += TINY if opcode == op.EXP else 0.0
-        out[LOW, lane] = min(max(least, facts[_LEAST]), 1e308)
-        out[HIGH, lane] = min(greatest, facts[_GREATEST])
+        out[LOW, lane] = min(max(least, facts[_LEAST]), HUGE)
+        out[HIGH, lane] = max(min(greatest, facts[_GREATEST]), -HUGE)
 
 
 @kernel

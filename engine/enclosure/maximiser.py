@@ -118,6 +118,8 @@ class Maximiser:
             np.array(np.empty((0, axes)) if starts is None else starts, float, order="C"),
             found,
         )
+        # So near to 0 a formula that is sound in the real numbers may underflow, or cancel to 0/0.
+        found[:, :-1][np.abs(found[:, :-1]) < layout.negligible] = 0.0
         best = found[(found[:DISTRICTS, -1] > -np.inf).nonzero()]
         best = best[(-best[:, -1]).argsort(kind="stable")]
         stuck = found[-2, :-1] if found[-2, -1] > -np.inf else None

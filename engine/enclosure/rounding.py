@@ -13,6 +13,8 @@ ROUNDING = 2.0**-50
 ALLOWANCE = 2.0**-46
 # Covers underflow. Below it, the error of a product cannot be recovered.
 TINY = 2.0**-960
+# A result that overflows is still finite, and at least this large.
+HUGE = 1e308
 
 # These kernels allocate nothing, so they need not count references. None may use fastmath.
 _OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False, "no_cpython_wrapper": True}
@@ -46,13 +48,13 @@ def _lost_in_sum(a: float, b: float) -> float:
 @inline
 def sum_up(a: float, b: float) -> float:
     total = raised(a + b, _lost_in_sum(a, b))
-    return total if total == total else np.inf
+    return max(total, -HUGE) if total == total else np.inf
 
 
 @inline
 def sum_down(a: float, b: float) -> float:
     total = -raised(-(a + b), -_lost_in_sum(a, b))
-    return total if total == total else -np.inf
+    return min(total, HUGE) if total == total else -np.inf
 
 
 @inline

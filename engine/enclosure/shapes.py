@@ -62,6 +62,7 @@ class Layout:
         self.shares = np.array(shares)
         self.variable_of = np.where(self.shares, -1, np.cumsum(self.shares == 0) - 1)
         self.handedness = np.where(self.shares, -1.0, 1.0)
+        self.negligible = 1e-13 * np.minimum(extent[1] - extent[0], 1.0)
         self.variables = shares.count(0)
         self.edges = sum(map(len, numbers))
         self._fixed = np.array(blocks), np.vstack(numbers), used / (extent[1] - extent[0])

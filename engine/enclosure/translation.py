@@ -121,6 +121,9 @@ class Translation:
             bounded = entropy_product(code, plain)
         elif self._mending and step.name == "/":
             bounded = bounded_quotient(code, *arguments)
+            if not bounded and self._ordered(step.arguments[0], step.arguments[1], facts):
+                proper = code.operation(">=", arguments[0], code.number(0.0))
+                bounded = code.operation("where", proper, code.between(0.0, 1.0), plain)
         return code.step(op.MEET, plain, bounded) if bounded else plain
 
     def _given(self, test: int, truth: bool, facts: Facts) -> Facts:
@@ -142,20 +145,25 @@ class Translation:
         for (first, second), signs in facts.items():
             for a, b, turn in ((first, second, 1), (second, first, -1)):
                 side = "max" if -turn not in signs else "min" if turn not in signs else ""
-                limit = steps[b].value
+                limit, sized = steps[b].value, steps[a].name == "abs"
+                # Where the two may be equal, their difference is a positive zero.
+                zero = -0.0 if side == "min" and 0 not in signs else 0.0
                 if side and steps[place].name == "-" and steps[place].arguments == (a, b):
-                    made = code.operation(side, code.number(0.0 if side == "max" else -0.0), made)
+                    made = code.operation(side, code.fence(zero), made)
                 elif side and limit is not None and place == a:
-                    made = code.operation(side, code.number(float(limit)), made)
-                elif (
-                    side == "min"
-                    and limit
-                    and steps[a].name == "abs"
-                    and steps[a].arguments == (place,)
-                ):
-                    made = code.operation("min", code.number(float(limit)), made)
-                    made = code.operation("max", code.number(-float(limit)), made)
+                    made = code.operation(side, code.fence(float(limit) or zero), made)
+                elif side == "min" and limit and sized and steps[a].arguments == (place,):
+                    made = code.operation("min", code.fence(float(limit)), made)
+                    made = code.operation("max", code.fence(-float(limit)), made)
         return made
+
+    def _ordered(self, a: int, b: int, facts: Facts) -> bool:
+        """Say whether a ≤ b is known: from a test, or as the least and the greatest of a pair."""
+        steps, turn = self._program.steps, 1 if a <= b else -1
+        extremes = (steps[a].name, steps[b].name) == ("min", "max")
+        if extremes and set(steps[a].arguments) == set(steps[b].arguments):
+            return True
+        return turn not in facts.get((min(a, b), max(a, b)), _SIGNS)
 
     def _geodesic(self, written: tuple[int, ...], arguments: list[int]) -> int:
         code, half = self.code, len(arguments) // 2

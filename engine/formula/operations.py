@@ -53,6 +53,11 @@ def _erf(a: Floats) -> Floats:
     return erf(a)
 
 
+def _angle(rise: Floats, run: Floats) -> Floats:
+    # A zero has no sign in the real numbers, but NumPy turns by 2π on one.
+    return np.arctan2(rise + 0.0, run + 0.0)
+
+
 def _flat(_value: Floats, *arguments: Floats) -> tuple[float, ...]:
     return (0.0,) * len(arguments)
 
@@ -76,7 +81,7 @@ _ALL = (
     Operation("max", np.maximum, lambda v, a, b: (a >= b, a < b), 1),
     Operation("mod", np.mod, lambda v, a, b: (1.0, -np.floor(a / b)), 20),
     Operation(
-        "atan2", np.arctan2, lambda v, a, b: (b / (a * a + b * b), -a / (a * a + b * b)), 30
+        "atan2", _with_out(_angle), lambda v, a, b: (b / (a * a + b * b), -a / (a * a + b * b)), 30
     ),
     Operation("where", _with_out(np.where), lambda v, c, a, b: (0.0, c != 0, c == 0), 5),
     Operation("and", _with_out(np.logical_and), _flat, 2),

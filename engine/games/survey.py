@@ -49,7 +49,9 @@ def survey(payoff: Payoff, space: Space) -> Survey:
         return Survey(low, high, can_jump=True, prover=None)
     doubt = Maximiser(program, domains, BOTH, quantity=_undefined)
     if (found := doubt.maximise(1, tolerance=0.5, work=WORK_ON_FAULTS)).bound > 0.5:
-        payoff.at(_flat(_rays(found.hope, space, np.geomspace(1e-2, 1e-17, 31))))
+        # A lone undefined point is a number that was typed, a rounding away from the one found.
+        typed = np.array([float(f"{each:.14g}") for each in found.hope])
+        payoff.at(_flat(_rays(typed, space, np.append(np.geomspace(1e-2, 1e-12, 21), 0))))
     for mending in (False, True):
         maximiser = Maximiser(program, domains, BOTH, mending)
         ends = [_extreme(maximiser, sign, pairs, coarse, mending) for sign in (-1, 1)]
@@ -63,7 +65,7 @@ def survey(payoff: Payoff, space: Space) -> Survey:
     _refuse_huge(pairs, values, space)
     low, high = float(values.min()), float(values.max())
     jumps = Maximiser(program, domains, BOTH, mending, lambda code, at: code.step(op.JUMP, at))
-    least = LEAST_JUMP * (high - low) + 1e-13 * max(-low, high)
+    least = LEAST_JUMP * (high - low) + 1e-13 * max(-low, high, 1e-200)
     can_jump = jumps.maximise(1, tolerance=least, work=WORK_ON_FAULTS).stuck is not None
     # The range of sin(x)^2 + cos(x)^2 is rounding, which nobody should be set to learn.
     rounding = payoff.rounding(pairs[[values.argmin(), values.argmax()]])
@@ -131,6 +133,7 @@ def _refuse_pole(payoff: Payoff, space: Space, pair: Floats, coarse: Floats) -> 
     first, second = np.diff(along, axis=0)
     growing = (np.sign(first) == np.sign(second)) & (np.abs(second) > 0.8 * np.abs(first))
     growing &= np.abs(first) > 1e-6 * spread + 1e-13 * size
+    growing &= np.abs(second) > 2 * payoff.rounding(rays[-1])
     # Rounding blunts a double root such as that of 1 − cos, so there the height itself tells.
     growing |= np.abs(along - np.median(coarse)).min(axis=0) > 1e4 * spread + 1e-13 * size
     if growing.any():
@@ -140,5 +143,4 @@ def _refuse_pole(payoff: Payoff, space: Space, pair: Floats, coarse: Floats) -> 
             step for _, step, size in sizes if size[-1] > 1.2 * size[0] and step.name in _POLES
         ]
         blamed = swelling[0] if swelling else payoff.program.steps[payoff.program.result]
-        named = space.project(np.where(np.abs(pair) < finest * space.widths, 0.0, pair))
-        raise unbounded(payoff.program, named, blamed.span)
+        raise unbounded(payoff.program, space.project(pair), blamed.span)

@@ -175,6 +175,8 @@ CONTINUOUS = [
     "where(|x-y| < 0.1, (x-y)^2/0.2, |x-y| - 0.05)",
     "sign(x-y)*(x-y)^2",
     "sign(-2)*x",
+    "x^x - y^y",
+    "0*x",
 ]
 
 

@@ -173,3 +173,26 @@ def test_a_formula_with_no_provable_bound_is_searched_and_says_so():
     assert not game.proved
     found = best_response(game.sides[0], atoms([0], [1]), tolerance=1e-9)
     assert found.bound == pytest.approx(2**0.5 - 1)
+
+
+@pytest.mark.parametrize(
+    ("payoff", "low", "y"),
+    [
+        ("where(x+y>0, x/(x+y), 0.5) + where(x+y>0.5, x+y, 0)/10 - 2x/max(0.5, x+y)", 0, 0),
+        ("atan(1/(x*y))", -1, 0),
+        ("where(x<=y, atan(1/(x-y)), 0) + where(y>0, y log(y), 0)", 0, 1),
+        ("-atan2(x*y, -1)", -1, 0),
+        ("exp(300x)/(exp(300x) + exp(300y))", 0, 0.25),
+        ("where(x+y>0, x^20/(x^20+y^20), 0.5) - x + y", 0, 0),
+        ("where(x>0, x/(1-exp(-x)), 1) - x*y", 0, 0.5),
+        ("where(x>0, x/log(1+x), 1) - x*y", 0, 0.5),
+        ("where(x>0, x^8 log(x^8), 0) - x*y", 0, 0.5),
+    ],
+)
+def test_the_bound_is_true_and_tight_where_floating_point_is_delicate(payoff, low, y):
+    side = game_from_formula(payoff, box((low, 1)), box((low, 1))).sides[0]
+    opponent = atoms([y, y], [1, 3])
+    on_the_mesh = (side.rewards(side.mesh().points, opponent.points) @ opponent.weights).max()
+    bound = best_response(side, opponent, tolerance=1e-4).bound
+    assert side.game.proved
+    assert on_the_mesh - 1e-12 <= bound <= on_the_mesh + 0.01

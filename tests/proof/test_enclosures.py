@@ -45,6 +45,11 @@ def test_the_check_fails_without_outward_rounding_or_a_remainder():
         "where(x == y, 1, sin(x - y)/(x - y) + (x - y)/atan(x - y) + |x - y|/(x - y))",
         "where(x > 0, (expm1(x) + log1p(x) - tanh(x) + sinh(x))/x, 0)",
         "where(|x - y| < 1, exp(-1/(1 - (x - y)^2)), 0)",
+        "where(x > y, y/x, 0) + where(x + y > 0, min(x, y)/max(x, y), 0)",
+        "where(x + y > 0, x/(2(x + y)) + y/(3x + 2y) + x y/(x^2 + y^2) - x/sqrt(x^2 + y^2), 0)",
+        "where(x != y, sin(3(x - y))/(x - y) + (x - y)/|x - y|, 0)",
+        "where(x > 0, (1 - exp(-x))/x + x/(exp(x) - 1) + log(1 + x)/x, 1)",
+        "where(x + y > 0, x/(x + y), 1) + where(x + y > 0.5, x + y, 0) - 2x/max(0.5, x + y)",
         "where(x > y and y >= 0, (x - y) log(x - y), y)",
     ],
 )
