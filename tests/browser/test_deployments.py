@@ -91,12 +91,11 @@ def test_a_run_saved_by_the_first_release_plays_and_its_report_opens_from_a_file
         store.execute("UPDATE entries SET visitor = ? WHERE visitor = 'sample'", (visitor,))
         [(key,)] = store.execute("SELECT key FROM entries WHERE visitor = ?", (visitor,))
     page.reload()
-    page.get_by_role("link", name="First lecture").click()
+    page.get_by_role("link", name="First lecture", exact=True).click()
     wait_for_status(page, "Finished")
     button(page, "Export").click()
-    with page.expect_download() as saved:
-        page.get_by_role("link", name="Report (HTML)").click()
-    assert key in saved.value.url
+    with page.expect_download() as saved, page.expect_request(f"**/{key}/report.html"):
+        button(page, "Report (HTML)").click()
     saved.value.save_as(tmp_path / "report.html")
 
     reader = new_page(offline=True)

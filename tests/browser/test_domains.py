@@ -281,10 +281,10 @@ def test_a_slip_onto_the_backdrop_closes_nothing_that_holds_work(page):
     button(page, "Cancel").click()
 
     button(page, "Save").click()
-    box(page, "Name").select_text()
+    box(page, "Name of the run").select_text()
     page.keyboard.type("Half typed")
     page.mouse.click(5, 5)
-    expect(box(page, "Name")).to_have_value("Half typed")
+    expect(box(page, "Name of the run")).to_have_value("Half typed")
     page.keyboard.press("Escape")
 
     page.get_by_role("button", name="Gallery").click()

@@ -56,7 +56,8 @@ def test_watch_a_run_and_export_it(tab, server, tmp_path):
     picture = Image.open(io.BytesIO(base64.b64decode(tab.wait_for("window.file").split(",")[1])))
     assert len(set(picture.convert("L").tobytes())) > 50
 
-    tab.run("fetch(named('Report (HTML)').href).then(r => r.text()).then(t => window.report = t)")
+    address = "`/api/${named('Report (HTML)').dataset.path}`"
+    tab.run(f"fetch({address}).then(r => r.text()).then(t => window.report = t)")
     (tmp_path / "report.html").write_text(tab.wait_for("window.report"), "utf-8")
     tab.goto((tmp_path / "report.html").as_uri())
     tab.wait_for(f"{PLOTS} > 5")

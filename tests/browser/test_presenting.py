@@ -140,7 +140,7 @@ def test_a_reopened_run_shows_its_saved_name(page):
     page.goto("/?game=g2&rounds=20")
     finish(page)
     button(page, "Save").click()
-    box(page, "Name").select_text()
+    box(page, "Name of the run").select_text()
     page.keyboard.type("Lecture 3\n")
     expect(page.get_by_role("heading", level=1)).to_have_text("Lecture 3")
     page.get_by_role("link", name="Runs", exact=True).click()
