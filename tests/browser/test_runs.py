@@ -277,3 +277,16 @@ def test_a_run_is_exported_and_imported_on_a_strict_server_under_a_prefix(new_pa
         page.close()
     first = json.loads((tmp_path / "result.json").read_bytes())
     assert again | {"seconds": 0} == first | {"seconds": 0}
+
+
+def test_seeds_opens_a_sweep_that_claims_no_band_for_equal_seeds_and_is_listed(page):
+    visit(page, "/?game=g2&rounds=5&mesh=20&feedback=expected")
+    link(page, "Runs").click()
+    page.get_by_role("link", name="Seeds: G2").click()
+    expect(page.get_by_text("Every seed gives the same curve").first).to_be_visible()
+    button(page, "Save").click()
+    name_it(page, "Twenty")
+    expect(button(page, "Saved")).to_be_visible()
+    link(page, "Runs").click()
+    expect(rows(page).first).to_have_text(re.compile("^TwentySweep of G2.*20 seeds.*Finished"))
+    expect(page.get_by_role("checkbox")).to_have_count(1)
