@@ -53,7 +53,7 @@ def _erf(a: Floats) -> Floats:
     return erf(a)
 
 
-def _angle(rise: Floats, run: Floats) -> Floats:
+def angle(rise: Floats, run: Floats) -> Floats:
     # A zero has no sign in the real numbers, but NumPy turns by 2π on one.
     return np.arctan2(rise + 0.0, run + 0.0)
 
@@ -81,7 +81,7 @@ _ALL = (
     Operation("max", np.maximum, lambda v, a, b: (a >= b, a < b), 1),
     Operation("mod", np.mod, lambda v, a, b: (1.0, -np.floor(a / b)), 20),
     Operation(
-        "atan2", _with_out(_angle), lambda v, a, b: (b / (a * a + b * b), -a / (a * a + b * b)), 30
+        "atan2", _with_out(angle), lambda v, a, b: (b / (a * a + b * b), -a / (a * a + b * b)), 30
     ),
     Operation("where", _with_out(np.where), lambda v, c, a, b: (0.0, c != 0, c == 0), 5),
     Operation("and", _with_out(np.logical_and), _flat, 2),

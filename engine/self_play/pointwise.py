@@ -16,7 +16,7 @@ from numba import types
 from ..domains.geodesic import Straight, geodesic_metric
 from ..formula.derivatives import COMPARISONS, TAME, Term, add_gradient
 from ..formula.evaluation import STEEPEST
-from ..formula.operations import OPERATIONS
+from ..formula.operations import OPERATIONS, angle
 from ..formula.program import Program
 from ..games.game import Game, Side
 from ..kernels import njit
@@ -73,6 +73,7 @@ _SCALAR: dict[str, tuple[Any, int]] = {
     **{name: (function, 2) for name, function in COMPARISONS.items()},
     "and": (np.logical_and, 2),
     "or": (np.logical_or, 2),
+    "atan2": (_kernel(angle), 2),
     "erf": (math.erf, 1),
     "where": (_where, 3),
     TAME.name: (_tame, 1),

@@ -9,7 +9,7 @@ from scipy.stats import kstest
 
 from engine.learners.dual_averaging import ENTROPY
 from engine.notebook import game_from_formula, interval
-from engine.self_play import blocks, legs, rounds
+from engine.self_play import blocks, rounds
 from engine.self_play.options import Options
 from engine.self_play.run import SelfPlay
 from engine.self_play.tables import tables_for
@@ -22,11 +22,6 @@ GAMES = {
 }
 
 
-@pytest.fixture(autouse=True)
-def in_blocks_from_round_1(monkeypatch):
-    monkeypatch.setattr(legs, "TRACED_ROUNDS", 0)
-
-
 def quantiles(formula):
     """Place each player's last action in its exact distribution, given the rounds before it.
 
@@ -36,7 +31,7 @@ def quantiles(formula):
     game = game_from_formula(formula, interval(0, 1), interval(0, 1))
     mesh = game.domain_x.mesh()
     table = GAMES[formula](mesh.points, mesh.points.T)
-    loop = SelfPlay(game, (ENTROPY, ENTROPY), Options(rates=(f"{RATE},0",) * 2))
+    loop = SelfPlay(game, (ENTROPY, ENTROPY), Options(rates=(f"{RATE},0",) * 2, traced=0))
     start, rng, found = loop.checkpoint(), np.random.default_rng(1), []
     for seed in range(SAMPLES):
         loop.restore(start)
