@@ -81,7 +81,7 @@ def test_offline_sliders_the_reference_downloads_and_links_all_say_so_and_recove
     page.context.set_offline(False)
     expect(button(page, "Play: Silent duel")).to_be_visible()
     page.keyboard.press("Escape")
-    cut_off(page.get_by_role("link", name="Learn").click)
+    cut_off(page.get_by_role("link", name="Learn", exact=True).click)
     expect(page).to_have_title(re.compile("^Learn"))
 
 

@@ -12,7 +12,7 @@ from werkzeug.serving import make_server
 from werkzeug.wrappers import Response
 
 from tests.support.processes import PATIENCE_SECONDS
-from tests.support.questions import ADDRESS, asks
+from tests.support.questions import ADDRESS
 from tests.support.server import running_server
 
 
@@ -67,11 +67,11 @@ def test_another_site_can_embed_a_run_but_not_post(page, tmp_path):
 
 def test_an_open_page_carries_on_through_a_crash_and_an_emptied_cache(page, tmp_path):
     with running_server(tmp_path) as server:
-        with page.expect_response(asks("frames")):
-            page.goto(f"{server.url}/?game=g2&rounds=40")
+        page.goto(f"{server.url}/?game=g2&rounds=100")
+        reaches(page, "Running")
         page.evaluate("window.sameDocument = true")
         server.kill()
-        reaches(page, "Running")
+        reaches(page, "Running: waiting for the server")
         shutil.rmtree(tmp_path / "cache")
         server.start()
         reaches(page, "Finished")
