@@ -12,7 +12,7 @@ from .response import BestResponse, best_response
 Pair = tuple[Mixture, Mixture]
 
 # Each end may pass the best reply by this share of the gap, or failing that of the range.
-SLACK, FINEST = 0.04, 1e-7
+SLACK, FINEST = 0.045, 1e-7
 QUANTILES = np.linspace(0.01, 0.99, 8)
 
 
@@ -51,6 +51,7 @@ def bracket(
     *,
     work: float,
     replies: int = 1,
+    slack: float = SLACK,
     leads: tuple[Lead, Lead] | None = None,
     meshes: tuple[Mesh | None, Mesh | None] = (None, None),
 ) -> Bracket:
@@ -64,7 +65,7 @@ def bracket(
             side,
             mixtures[1 - side.player],
             tolerance=FINEST * game.spread,
-            share=SLACK,
+            share=slack,
             base=-leads[1 - side.player].reward,
             work=work,
             starts=leads[side.player].points,

@@ -2,7 +2,7 @@
 
 from enum import Enum, auto
 
-from ..proof.bracket import Bracket, Lead, Pair, bracket
+from ..proof.bracket import SLACK, Bracket, Lead, Pair, bracket
 from .player import Player
 from .refinement import ADDED_AT_ONCE
 
@@ -10,15 +10,17 @@ from .refinement import ADDED_AT_ONCE
 # from the same round of a longer run only where that frame ran out of work. A smaller gap takes
 # more to prove, so later frames get more.
 LEAST_WORK, WORK_PER_ROUND, MOST_WORK, FINAL_WORK = 1.5e7, 1.5e3, 1.5e8, 5e9
+GLANCE_SLACK, GLANCE_WORK = 0.2, 0.2
 
 
 class Occasion(Enum):
     FRAME = auto()  # one of a hundred: it must be quick
     REFINEMENT = auto()  # its best responses become nodes
+    GLANCE = auto()  # for the last iterate's curve, which is read to a factor at best
     FINAL = auto()  # the figure that a run reports
 
 
-_REPLIES = {Occasion.FRAME: 0, Occasion.REFINEMENT: 4 * ADDED_AT_ONCE, Occasion.FINAL: 1}
+_REPLIES = {Occasion.REFINEMENT: 4 * ADDED_AT_ONCE, Occasion.FINAL: 1}
 
 
 class Measurer:
@@ -40,12 +42,14 @@ class Measurer:
         self, mixtures: Pair, t: int, occasion: Occasion, leads: tuple[Lead, Lead] | None
     ) -> Bracket:
         x, y = self._players
-        work = min(LEAST_WORK + WORK_PER_ROUND * t, MOST_WORK)
+        glancing = occasion is Occasion.GLANCE
+        work = min(LEAST_WORK + WORK_PER_ROUND * t, MOST_WORK) * (GLANCE_WORK if glancing else 1)
         return bracket(
             x.side.game,
             mixtures,
             work=FINAL_WORK if occasion is Occasion.FINAL else work,
-            replies=_REPLIES[occasion],
+            replies=_REPLIES.get(occasion, 0),
+            slack=GLANCE_SLACK if glancing else SLACK,
             leads=leads,
             meshes=(x.mesh, y.mesh),
         )

@@ -116,7 +116,8 @@ class SelfPlay:
         )
         # Play that was set aside could have moved either end by its share of the range.
         aside = sum(each.weights[each.weights <= NEGLIGIBLE].sum() for each in strategies)
-        gap = self._measurer.other_pair((x, y), self.t, Occasion.FRAME).gap
+        effort = Occasion.FRAME if few or occasion is Occasion.FINAL else Occasion.GLANCE
+        gap = self._measurer.other_pair((x, y), self.t, effort).gap
         return max(gap, 0.0) + float(aside) * self.game.spread
 
     def _counts_tell_all(self) -> bool:

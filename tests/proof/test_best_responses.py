@@ -140,7 +140,9 @@ def test_only_the_points_of_a_finite_domain_count():
 def test_what_is_remembered_changes_no_digit(name):
     side = BY_NAME[name].game.sides[1]
     mesh, rng = side.opponent.mesh(), np.random.default_rng(0)
-    mixtures = [Mixture.of(mesh.points, rng.random(len(mesh)) ** 9 - 1e-3) for _ in range(4)]
+    # Many nodes and few, each with points off the mesh, enough to overflow the store for those.
+    points = np.vstack([mesh.points, side.opponent.domain.sample(rng, 200)])
+    mixtures = [Mixture.of(points, rng.random(len(points)) - cut) for cut in [0.6] * 3 + [0.95] * 4]
 
     def respond(mixture, nodes):
         found = best_response(side, mixture, tolerance=1e-4, work=3e6, nodes=nodes)
