@@ -19,7 +19,7 @@ from .marks import OPEN_ABOVE, OPEN_BELOW
 from .memo import RECALL_COST, Memo, worth_keeping
 from .quadratics import greatest, value_at
 from .rounding import ROUNDING, centre_and_radius, kernel, sum_up
-from .sums import ACTIVE, REMAINDER, SETTLED, TOP, Sum, add_quadratic, add_up, inherit
+from .sums import ACTIVE, CONSTANT, REMAINDER, SETTLED, TOP, Sum, add_quadratic, add_up, inherit
 from .switches import ENDS, LEFT, RIGHT
 
 MOST_OPEN_CELLS = 400_000
@@ -86,14 +86,19 @@ def _judge(
     constraints = shape.constraints[:cutting]
     q[:] = 0.0
     add_quadratic(q, settled, machine.pairs)
-    by_intervals = active[TOP]
-    if settled[REMAINDER] > 0:
-        bound, _ = greatest(q, constraints, e, room.spare)
-        by_intervals = sum_up(by_intervals, sum_up(bound, settled[REMAINDER]))
     add_quadratic(q, active, machine.pairs)
     bound, inside = greatest(q, constraints, e, room.spare)
     remainder = sum_up(settled[REMAINDER], active[REMAINDER])
-    bound = sum_up(bound, remainder)
+    bound, by_intervals = sum_up(bound, remainder), active[TOP]
+    # The active atoms' plain intervals may be tighter, as at the tip of a cusp.
+    if settled[REMAINDER] > 0 and by_intervals + settled[CONSTANT] < bound:
+        rest = room.spare[4]
+        rest[:] = 0.0
+        add_quadratic(rest, settled, machine.pairs)
+        top, _ = greatest(rest, constraints, room.spare[5, 0, :-1], room.spare)
+        by_intervals = sum_up(by_intervals, sum_up(top, settled[REMAINDER]))
+    elif settled[REMAINDER] > 0:
+        by_intervals = np.inf
     for axis in range(len(shape.witness)):
         inside &= shape.witness[axis] != np.inf
         form = machine.forms[axis]

@@ -170,6 +170,8 @@ def enter_cell(machine: Machine, lanes: int) -> None:
             form[CENTRE, 0] -= share[CENTRE, 0]
             form[SLOPES + machine.variable_of[other], 0] = -share[LINEAR, 0]
             form[LINEAR, 0] += share[LINEAR, 0]
+    if not lanes:
+        return
     machine.atoms[0], machine.cuts[0, AXIS, 0] = 0, -1
     _run(machine, machine.of_cell, 1, machine.cuts[0])
     for place in machine.repeated:

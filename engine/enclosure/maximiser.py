@@ -103,7 +103,7 @@ class Maximiser:
             totals=np.zeros((2, assembly.summed)),
             missing=np.empty(len(weights), np.int64),
         )
-        shapes = (size, size), (size - 1,), (4, size, size), (2, size - 1), (axes,)
+        shapes = (size, size), (size - 1,), (6, size, size), (2, size - 1), (axes,)
         limits = tolerance, share, base, ceiling, work, assembly.cell_cost, assembly.atom_cost
         found = np.full((DISTRICTS + 2, axes + 1), -np.inf)
         bound, spent = branch_and_bound(

@@ -10,7 +10,7 @@ from .refinement import ADDED_AT_ONCE
 # from the same round of a longer run only where that frame ran out of work. A smaller gap takes
 # more to prove, so later frames get more.
 LEAST_WORK, WORK_PER_ROUND, MOST_WORK, FINAL_WORK = 1.5e7, 1.5e3, 1.5e8, 5e9
-GLANCE_SLACK, GLANCE_WORK = 0.2, 0.2
+GLANCE_SLACK, GLANCE_WORK = 0.2, 0.1
 
 
 class Occasion(Enum):
