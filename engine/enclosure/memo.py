@@ -13,7 +13,7 @@ import numpy as np
 from ..types import Floats, Integers, Mesh
 from .rounding import inline, kernel
 
-MOST_BYTES, MOST_CELLS = 80 * 2**20, 2048
+MOST_BYTES, MOST_CELLS, FINE_MESH = 80 * 2**20, 2048, 4096
 # Late play may sit on a few nodes. Those get a store of their own, with room for far more cells.
 FEWEST_ATOMS, FEW_ATOMS = 24, 128
 RECALL_COST = 7.0  # in nanoseconds
@@ -36,7 +36,9 @@ class _Store:
 
     def __init__(self, nodes: Floats, columns: int, axes: int):
         self.nodes, self.proofs, self.room = nodes, 0, len(nodes) + FEW_ATOMS
-        cells = max(min(MOST_BYTES // (8 * columns * self.room), MOST_CELLS), 1)
+        # On a fine mesh the payoff's table needs the memory more.
+        most = MOST_BYTES // (3 if len(nodes) > FINE_MESH else 1)
+        cells = max(min(most // (8 * columns * self.room), MOST_CELLS), 1)
         self.terms, self.cells = np.empty((cells, self.room, columns)), np.empty((cells, 3, axes))
         self.uses, self.buckets = np.zeros(cells, np.int64), np.zeros(2**_BUCKET_BITS + 1, np.int64)
         self._hold(nodes)
