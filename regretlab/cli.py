@@ -1,5 +1,7 @@
 """The `regretlab` commands. Each imports what it needs, so that `--help` answers at once."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -267,6 +269,10 @@ def worker(
 def main() -> None:
     # The matrices are small: more BLAS threads would only spin, and could change the last digit.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Importing makes many objects and no garbage. Searching them all for some, several times
+    # while starting and again while leaving, would take a third of a short command.
+    gc.set_threshold(*gc.get_threshold()[:2], 100)
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A title may hold letters that the terminal lacks, which is no reason to lose a result.
         sys.stdout.reconfigure(errors="backslashreplace")

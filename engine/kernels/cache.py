@@ -14,17 +14,22 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, partial
-from importlib.metadata import version
 from inspect import isfunction
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
+import llvmlite
 import numba
+import numpy as np
+import scipy
+from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 from platformdirs import user_cache_path
 
-from .sources import Reference, UnknownSourceError, in_engine, sources_of
+from .sources import ROOT, Reference, UnknownSourceError, checksum, in_engine, sources_of
 
 UNUSED_SECONDS = 30 * 24 * 3600
+LIBRARIES = [library.__version__ for library in (numba, llvmlite, np, scipy)]
 
 _config: Any = numba.config
 _locating = threading.Lock()
@@ -65,19 +70,38 @@ class Locator:
         return "kernel"
 
 
+class KernelCache(FunctionCache):
+    """numba's cache of one function, in a folder of our choice."""
+
+    def __init__(self, function: Callable[..., Any], folder: Path) -> None:
+        # The setting is put back at once, so that a program's own kernels are cached as it chose.
+        with _locating:
+            Locator.folders[function], chosen = folder, _config.CACHE_LOCATOR_CLASSES
+            _config.CACHE_LOCATOR_CLASSES = f"{__name__}.Locator,UserWideCacheLocator"
+            try:
+                super().__init__(function)
+            finally:
+                _config.CACHE_LOCATOR_CLASSES = chosen
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        """Load machine code without first loading the compiler, which takes a quarter of a second.
+
+        The code needs only what it links to: numba's memory manager, and its secret for hashes.
+        """
+        import numba.cpython.hashing  # noqa: F401
+
+        rtsys.initialize(target_context)
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(sig, target_context)
+
+
 def _cached(function: Callable[..., Any], signature: Any, options: dict[str, Any]) -> Any:
     try:
         folder = _folder(function, options)
     except (UnknownSourceError, OSError):
         return numba.njit(signature, **options)(function)
-    # The setting is put back at once, so that a program's own kernels are cached as it chose.
-    with _locating:
-        Locator.folders[function], chosen = folder, _config.CACHE_LOCATOR_CLASSES
-        _config.CACHE_LOCATOR_CLASSES = f"{__name__}.Locator,UserWideCacheLocator"
-        try:
-            kernel = numba.njit(cache=True, **options)(function)
-        finally:
-            _config.CACHE_LOCATOR_CLASSES = chosen
+    kernel = numba.njit(**options)(function)
+    kernel._cache = KernelCache(function, folder)
     if signature is not None:
         for one in signature if isinstance(signature, list) else [signature]:
             kernel.compile(one)
@@ -86,16 +110,34 @@ def _cached(function: Callable[..., Any], signature: Any, options: dict[str, Any
 
 
 def _folder(function: Callable[..., Any], options: dict[str, Any]) -> Path:
-    references = list(_references(function))
-    settings = [_libraries(), repr(_config.OPT), _config.BOUNDSCHECK, options]
-    key = json.dumps([settings, references, sources_of(references)], default=_in_order)
-    folder = cache_folder() / hashlib.sha256(key.encode()).hexdigest()[:24]
+    settings = [LIBRARIES, repr(_config.OPT), _config.BOUNDSCHECK, options]
+    folder = cache_folder() / _folder_name(settings, list(_references(function)))
     if not folder.is_dir():
         _forget_unused(folder.parent)
         folder.mkdir(parents=True, exist_ok=True)
     # This marks it as used, and fails if it cannot be written to.
     os.utime(folder)
     return folder
+
+
+def _folder_name(settings: list[Any], references: list[Reference]) -> str:
+    """Digest a kernel's sources. Finding them is slow, so the name is noted with their modules."""
+    note = cache_folder() / "names" / _digest([settings, references, str(ROOT)])
+    # A note may be missing, half written, or about a module that has gone.
+    with suppress(OSError, ValueError, UnknownSourceError):
+        name, checksums = json.loads(note.read_bytes())
+        if all(checksum(module) == noted for module, noted in checksums.items()):
+            return str(name)
+    statements, modules = sources_of(references)
+    name = _digest([settings, references, statements])
+    with suppress(OSError):
+        note.parent.mkdir(parents=True, exist_ok=True)
+        note.write_text(json.dumps([name, {module: checksum(module) for module in modules}]))
+    return name
+
+
+def _digest(data: object) -> str:
+    return hashlib.sha256(json.dumps(data, default=_in_order).encode()).hexdigest()[:24]
 
 
 def _in_order(option: Any) -> Any:
@@ -114,10 +156,6 @@ def _references(function: Callable[..., Any]) -> Iterator[Reference]:
 
 
 @cache
-def _libraries() -> list[str]:
-    return [version(name) for name in ("numba", "llvmlite", "numpy", "scipy")]
-
-
 def cache_folder() -> Path:
     if _config.CACHE_DIR:
         return Path(_config.CACHE_DIR) / "regretlab"

@@ -5,6 +5,7 @@ are followed too: they lead to the named tuples whose layout is compiled in.
 """
 
 import ast
+import hashlib
 import time
 from collections import defaultdict
 from collections.abc import Iterator
@@ -24,8 +25,11 @@ class UnknownSourceError(Exception):
     """The files on disk do not tell what code this process runs."""
 
 
-def sources_of(references: list[Reference]) -> list[str]:
-    """Return the statements that define some names, and all that those use in turn."""
+def sources_of(references: list[Reference]) -> tuple[list[str], list[str]]:
+    """Return the statements that define some names and all that those use, and their modules.
+
+    This module is among them, since the answer depends on it too.
+    """
     waiting, seen, texts = list(references), set(references), set()
     while waiting:
         module, name = waiting.pop()
@@ -33,7 +37,12 @@ def sources_of(references: list[Reference]) -> list[str]:
             texts.add(f"{module}\n{text}")
             waiting += uses - seen
             seen |= uses
-    return sorted(texts)
+    return sorted(texts), sorted({__name__, *(module for module, _ in seen)})
+
+
+@cache
+def checksum(module: str) -> str:
+    return hashlib.sha256(_source(module)[0].encode()).hexdigest()
 
 
 def in_engine(module: str) -> bool:
@@ -47,19 +56,25 @@ def _file_of(module: str) -> Path | None:
 
 
 @cache
-def _parsed(module: str) -> tuple[list[str], str, dict[str, list[ast.stmt]]]:
-    """Return a module's lines, its package, and the statements that may affect each name."""
+def _source(module: str) -> tuple[str, str]:
+    """Return a module's text and its package."""
     if (path := _file_of(module)) is None:
         raise UnknownSourceError(module)
     source = path.read_text("utf-8")
     # After an upgrade under a running process, old code must not be filed under the new text.
     if IMPORTED_AT <= path.stat().st_mtime <= time.time():
         raise UnknownSourceError(module)
+    return source, module if path.stem == "__init__" else module.rpartition(".")[0]
+
+
+@cache
+def _parsed(module: str) -> tuple[list[str], str, dict[str, list[ast.stmt]]]:
+    """Return a module's lines, its package, and the statements that may affect each name."""
+    source, package = _source(module)
     statements = defaultdict(list)
     for statement in ast.parse(source).body:
         for name in {EVERYTHING, *_affected(statement)}:
             statements[name].append(statement)
-    package = module if path.stem == "__init__" else module.rpartition(".")[0]
     return source.split("\n"), package, statements
 
 

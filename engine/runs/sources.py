@@ -5,7 +5,7 @@ from collections.abc import Container, Mapping
 from pathlib import Path
 from typing import Any
 
-from ..games.catalogue import catalogue, find_game
+from ..games.catalogue import find_game, game_ids
 from ..games.files import game_in_file, read_matrix_file
 from ..games.json_files import LARGEST_MATRIX_FILE, read_json
 from ..inputs import InputError, quoted, validated
@@ -48,7 +48,7 @@ def open_run(source: str) -> RunSpec:
     source = source.strip()
     if _is_link(source):
         return read_link(source)
-    if _is_name(source, catalogue()):
+    if _is_name(source, game_ids()):
         return PlaySpec(game=find_game(source))
     try:
         with Path(source).expanduser().open("rb") as file:

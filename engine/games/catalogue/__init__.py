@@ -24,6 +24,10 @@ def _read(path: Path) -> GameFile:
     return read_game_file(path.read_bytes())
 
 
+def game_ids() -> list[str]:
+    return list(_paths())
+
+
 def find_game(name: str) -> GameFile:
     """Return the game with an id, typed in any letter case and with hyphens or underscores."""
     if path := _paths().get(_plain(name)):
