@@ -9,6 +9,8 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from pathlib import Path
 
 ROOT = Path(__file__).absolute().parents[1]
@@ -17,11 +19,13 @@ BIN = VENV / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = BIN / "python"
 LOCK = ROOT / "requirements.lock"
 PIP_INSTALL = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
+BROWSERS = ("chromium", "chromium-shell", "firefox", "webkit")
 
 # How each package manager installs, and its names for what we need where they are not ours.
 DEBIAN = {
     "redis": "redis-server",
     "ip": "iproute2",
+    "chromium-shell": "chromium-headless-shell",
     "firefox": "firefox-esr",
     "webkit": "webkit2gtk-driver",
     "xvfb-run": "xvfb xauth",
@@ -45,6 +49,12 @@ def run(*command: object) -> None:
         sys.exit(f"This failed: {' '.join(map(str, command))}")
 
 
+@cache
+def update_apt() -> None:
+    os.environ["DEBIAN_FRONTEND"] = "noninteractive"
+    succeeds("apt-get", "update", "-qq")
+
+
 def install_from_system(package: str) -> bool:
     """Try the system's package manager, if this is root. Nothing ever asks for a password."""
     manager = next(filter(shutil.which, MANAGERS), None)
@@ -53,8 +63,7 @@ def install_from_system(package: str) -> bool:
     print(f"Installing {package} with {manager}.", flush=True)
     arguments, names = MANAGERS[manager]
     if manager == "apt-get":
-        os.environ["DEBIAN_FRONTEND"] = "noninteractive"
-        succeeds(manager, "update", "-qq")
+        update_apt()
     return succeeds(manager, *arguments, *names.get(package, package).split())
 
 
@@ -115,13 +124,22 @@ def obtain_programs() -> None:
     def missing(program: str) -> bool:
         return not succeeds(PYTHON, "-m", "tests.support.programs", program, quiet=True)
 
-    for program in ("redis", "git", "ip", "openssl", "chromium", "firefox", "webkit", "xvfb-run"):
+    for program in ("redis", "git", "ip", "openssl", *BROWSERS, "xvfb-run"):
         if missing(program):
             install_from_system(program)
     # Ubuntu's package is only a pointer to a snap, so even root may need the download.
     if missing("chromium"):
         libraries = ["--with-deps"] if os.name != "nt" and os.geteuid() == 0 else []
         succeeds(PYTHON, "-m", "playwright", "install", *libraries, "chromium")
+
+
+def prepare() -> None:
+    """Programs are fetched while the kernels compile, since each keeps only one core busy."""
+    install(tools=True)
+    with ThreadPoolExecutor() as pool:
+        programs = pool.submit(obtain_programs)
+        compile_kernels()
+        programs.result()
 
 
 def become(*command: object) -> None:
@@ -140,9 +158,7 @@ def serve(arguments: list[str]) -> None:
 
 
 def test(arguments: list[str]) -> None:
-    install(tools=True)
-    obtain_programs()
-    compile_kernels()
+    prepare()
     # A file's tests share servers and environments, so each file stays in one process.
     parallel = ["--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile"]
     become(PYTHON, "-m", "pytest", *parallel, *arguments)
@@ -179,9 +195,7 @@ def lint(arguments: list[str]) -> None:
 
 
 def benchmark(arguments: list[str]) -> None:
-    install(tools=True)
-    obtain_programs()
-    compile_kernels()
+    prepare()
     become(PYTHON, "-m", "benchmarks", *arguments)
 
 

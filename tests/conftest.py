@@ -4,11 +4,13 @@ import os
 
 import pytest
 
-from tests.support.programs import find_chromium, find_redis
+from tests.support.programs import find, find_headless_chromium
 from tests.support.redis_server import RedisServer
 
 # As in a worker, so that numbers computed here can be compared with a worker's bit for bit.
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
+# Hundreds of processes start, and each would translate the same source to byte code again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 # Chromium otherwise calls on its maker's hosts in the background.
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
@@ -43,7 +45,7 @@ def browser():
 
     advice = "Install Chromium, or run: python -m playwright install --with-deps chromium"
     with sync_playwright() as playwright:
-        if (path := find_chromium(playwright)) is None:
+        if (path := find_headless_chromium(playwright)) is None:
             pytest.skip(f"No browser was found. {advice}")
         try:
             chromium = playwright.chromium.launch(executable_path=path, args=QUIET)
@@ -55,7 +57,7 @@ def browser():
 
 @pytest.fixture
 def redis_server(tmp_path):
-    if find_redis() is None:
+    if find("redis") is None:
         pytest.skip("redis-server was not found. Install Redis with your package manager.")
     with RedisServer(tmp_path) as server:
         yield server

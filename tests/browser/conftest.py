@@ -41,6 +41,7 @@ def new_page(browser, server):
     found = list(faults)
     for context in contexts:
         context.close()
+    server.stop_runs()
     assert found == []
 
 

@@ -11,6 +11,7 @@ COMMANDS = {
     "redis": ["redis-server", "valkey-server"],
     "firefox": ["firefox-esr", "firefox"],
     "webkit": ["WebKitWebDriver"],
+    "chromium-shell": ["chromium-headless-shell", "chrome-headless-shell"],
 }
 
 
@@ -30,15 +31,16 @@ def find_chromium(playwright):
     )
 
 
+def find_headless_chromium(playwright):
+    """Prefer the build without a browser's own windows, which opens a page for half the work."""
+    return os.environ.get("CHROMIUM") or find("chromium-shell") or find_chromium(playwright)
+
+
 def find_node():
     """Playwright carries a Node.js of its own."""
     import playwright
 
     return shutil.which("node", path=Path(playwright.__file__).with_name("driver"))
-
-
-def find_redis():
-    return find("redis")
 
 
 def find(name):

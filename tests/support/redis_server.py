@@ -3,7 +3,7 @@
 import socket
 
 from tests.support.processes import Program, free_port
-from tests.support.programs import find_redis
+from tests.support.programs import find
 
 
 class RedisServer(Program):
@@ -11,7 +11,7 @@ class RedisServer(Program):
         self.port = free_port()
         self.url = f"redis://127.0.0.1:{self.port}/0"
         options = ["--bind", "127.0.0.1", "--port", self.port, "--save", "", "--dir", folder]
-        super().__init__([find_redis(), *options, *extra], folder / "redis.log")
+        super().__init__([find("redis"), *options, *extra], folder / "redis.log")
 
     def start(self):
         super().start()

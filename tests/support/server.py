@@ -1,6 +1,8 @@
 """The real server in processes of its own, on a free loopback port."""
 
+import sqlite3
 import sys
+from contextlib import closing
 from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
 
@@ -34,6 +36,13 @@ class Server(Program):
                 return True
         except OSError:
             return False
+
+    def stop_runs(self):
+        """A server sees a run to its end though nobody watches, and that can take many minutes."""
+        with closing(sqlite3.connect(self.data_dir / "store.sqlite3", timeout=60)) as store, store:
+            store.execute(
+                "UPDATE results SET state = 'stopped' WHERE state IN ('queued', 'running')"
+            )
 
 
 def running_server(data_dir, **variables):
