@@ -5,12 +5,12 @@ from urllib.parse import urlsplit
 import pytest
 
 from tests.support.pages import PATIENCE_MS
-from tests.support.server import running_server
+from tests.support.server import Server
 
 
 @pytest.fixture(scope="session")
 def server(tmp_path_factory):
-    with running_server(tmp_path_factory.mktemp("server")) as running:
+    with Server(tmp_path_factory.mktemp("server")) as running:
         yield running
 
 

@@ -10,6 +10,7 @@ from tests.support.moves import spot, type_move
 from tests.support.pages import (
     box,
     button,
+    heading,
     plot,
     scrolls_sideways,
     serious_faults,
@@ -17,7 +18,7 @@ from tests.support.pages import (
     wait_for_status,
 )
 from tests.support.questions import asks
-from tests.support.server import running_server
+from tests.support.server import Server
 
 
 def wait_for_turn(page, number):
@@ -107,7 +108,7 @@ def test_player_two_in_a_game_from_a_link(page):
     expect(page.locator("#rounds-message")).to_contain_text("between 1 and 200")
     box(page, "Rounds").fill("10")
     box(page, "You are").select_option("2")
-    expect(page.get_by_role("heading", level=1)).to_have_text("<b>=Mine</b>")
+    expect(heading(page)).to_have_text("<b>=Mine</b>")
     expect(tile(page, "value")).to_have_text("1.00")
     for _ in range(10):
         page.mouse.click(*spot(page, -0.02))
@@ -130,7 +131,7 @@ def test_player_two_in_a_game_from_a_link(page):
 
 
 def test_no_move_is_lost_or_doubled_by_a_lost_answer_a_reload_or_a_restart(new_page, tmp_path):
-    with running_server(tmp_path, web_workers=2, path_prefix="/lab/") as server:
+    with Server(tmp_path, web_workers=2, path_prefix="/lab/") as server:
         page = new_page(allowed=("ERR_",))
         page.goto(f"{server.url}/lab/challenge")
         wait_for_turn(page, 1)

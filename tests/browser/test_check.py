@@ -3,9 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.pages import box, button, pause, scrolls_sideways, serious_faults, traces
-
-pytestmark = pytest.mark.browser
+from tests.support.pages import box, button, pause, scrolls_sideways, serious_faults, traces, upload
 
 
 def open_check(page, address):
@@ -46,10 +44,8 @@ def test_an_answer_is_checked_corrected_and_kept(page):
 def test_a_verdict_goes_with_its_game_and_a_phone_opens_a_file(new_page):
     page = new_page(390, 844, has_touch=True)
     open_check(page, "/?game=weighted-rock-paper-scissors&rounds=1000")
-    with page.expect_file_chooser() as chooser:
-        button(page, "Open a file for y").click()
     table = "\ufeffaction;probability\r\nRock;0,25\r\nPaper;0,5\r\nScissors;0,25\r\n"
-    chooser.value.set_files({"name": "mine.csv", "mimeType": "text/csv", "buffer": table.encode()})
+    upload(page, "Open a file for y", table.encode(), "mine.csv")
     expect(page.locator("#verdict-y")).to_contain_text("Optimal")
     expect(page.locator("#verdict-y")).to_contain_text("50% on Paper")
     assert not scrolls_sideways(page)

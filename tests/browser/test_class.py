@@ -1,7 +1,6 @@
 """Whole classes: a projector, and phones that each have a browser of their own."""
 
 import re
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
@@ -9,17 +8,19 @@ from playwright.sync_api import expect
 from tests.support.classes import check_rows, read_rows
 from tests.support.moves import spot, type_move
 from tests.support.pages import (
+    LOST,
     box,
     button,
+    download,
     scrolls_sideways,
     serious_faults,
     traces,
     wait_for_status,
 )
-from tests.support.server import running_server
+from tests.support.server import Server
 
 PHONE = {"width": 390, "height": 760, "has_touch": True, "is_mobile": True}
-OFFLINE = ("ERR_", "Failed to load resource")
+OFFLINE = ("ERR_", *LOST)
 
 
 def open_class(page, address, rounds, way=None):
@@ -51,10 +52,8 @@ def close_round(screen, number, rounds, phones):
         wait_for_status(page, "Finished" if number == rounds else f"Running: round {number + 1} ")
 
 
-def download(screen, name):
-    with screen.expect_download() as started:
-        screen.get_by_role("link", name=name).click()
-    return Path(started.value.path()).read_bytes()
+def file_at(screen, link):
+    return download(screen, screen.get_by_role("link", name=link)).path().read_bytes()
 
 
 def figure(page, selector):
@@ -119,7 +118,7 @@ def test_a_class_against_the_learner_from_opening_to_deletion(new_page):
     assert serious_faults(ada) == serious_faults(screen) == []
     close_round(screen, 3, 3, [ada, bob, cy])
 
-    rows = read_rows(download(screen, "Download CSV"))
+    rows = read_rows(file_at(screen, "Download CSV"))
     assert [row["round"] + row["student"] for row in rows] == ["11", "12", "21", "23", "31", "32"]
     check_rows(rows, "g2")
     check_phones({"Ada": ada, "<b>Bob</b>": bob, "Cy": cy}, rows)
@@ -127,7 +126,7 @@ def test_a_class_against_the_learner_from_opening_to_deletion(new_page):
     regret = pytest.approx(float(rows[-1]["side_regret"]), abs=0.006)
     assert figure(screen, "#regret-figures b") == regret
     assert screen.evaluate("document.documentElement.scrollHeight") == 720
-    assert b"&lt;b&gt;Bob" in download(screen, "Report")
+    assert b"&lt;b&gt;Bob" in file_at(screen, "Report")
 
     assert "Equilibrium" not in [trace.get("name") for trace in traces(screen, "all-x")]
     screen.get_by_role("switch", name="Equilibrium").click()
@@ -159,7 +158,7 @@ def test_a_class_in_pairs_with_an_odd_one_out_and_simulated_students(new_page):
             button(phone, labels[place * number % 3]).tap()
             wait_until_stored(phone, labels[place * number % 3])
         close_round(screen, number, 3, phones.values())
-    rows = read_rows(download(screen, "Download CSV"))
+    rows = read_rows(file_at(screen, "Download CSV"))
     assert [row["round"] for row in rows if row["opponent"] == "learner"] == ["1", "2", "3"]
     assert sum(row["simulated"] == "1" for row in rows) == 20
     check_rows(rows, "rock-paper-scissors")
@@ -178,7 +177,7 @@ def test_a_class_in_pairs_with_an_odd_one_out_and_simulated_students(new_page):
 def test_a_killed_server_loses_no_confirmed_move_and_no_screen_reloads(
     new_page, tmp_path, web_workers
 ):
-    with running_server(tmp_path, web_workers=web_workers, path_prefix="/lab/") as server:
+    with Server(tmp_path, web_workers=web_workers, path_prefix="/lab/") as server:
         screen = new_page(allowed=OFFLINE)
         link = open_class(screen, f"{server.url}/lab/class", 2)
         ada, bob = (join(new_page, link, name) for name in ("Ada", "Bob"))
@@ -195,7 +194,7 @@ def test_a_killed_server_loses_no_confirmed_move_and_no_screen_reloads(
         wait_until_stored(bob)
         expect(screen.locator(".count")).to_have_text("2 of 2 have moved")
         close_round(screen, 1, 2, [ada, bob])
-        rows = read_rows(download(screen, "Download CSV"))
+        rows = read_rows(file_at(screen, "Download CSV"))
         assert [row["x"] for row in rows] == ["0.25", "0.75"]
         check_rows(rows, "g2")
         assert loads == []

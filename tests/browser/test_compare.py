@@ -15,6 +15,7 @@ from tests.support.pages import (
     box,
     button,
     finish,
+    heading,
     pause,
     plot,
     readings,
@@ -26,7 +27,7 @@ from tests.support.pages import (
     wait_for_round,
     wait_for_status,
 )
-from tests.support.server import running_server
+from tests.support.server import Server
 
 RHOS = "ρ-norm learners: values of ρ"
 SMALL = "rounds=100&repetitions=40"
@@ -103,7 +104,7 @@ def test_choices_reach_the_address_and_back_and_forward_restore_them(page):
     expect(tick(page, "GP")).to_be_checked()
     expect(button(page, "Worst-case lower bound")).to_be_visible()
     box(page, "Dimension").select_option("3")
-    expect(page.get_by_role("heading", level=1)).to_contain_text("n = 3")
+    expect(heading(page)).to_contain_text("n = 3")
 
     page.go_back()
     expect(box(page, "Dimension")).to_have_value("2")
@@ -189,7 +190,7 @@ def test_hidden_learners_leave_every_plot_caption_and_picture(page):
 
 
 def test_one_click_sets_up_each_figure_under_a_path_prefix(new_page, tmp_path):
-    with running_server(tmp_path, path_prefix="/lab/") as server:
+    with Server(tmp_path, path_prefix="/lab/") as server:
         page = new_page()
         page.goto(f"{server.url}/lab/compare")
         wait_for_status(page, "Running")

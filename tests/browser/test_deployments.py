@@ -9,10 +9,9 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.pages import box, button, slider, wait_for_status
+from tests.support.pages import box, button, heading, slider, wait_for_status
 from tests.support.presenting import lead
-from tests.support.processes import Program, clean_environment
-from tests.support.server import REGRETLAB, ROOT, running_server
+from tests.support.server import Server, celery_worker
 
 PREFIX = "/user/ada%40uni.example/lab"
 SAMPLE = Path(__file__).parents[1] / "samples" / "store-1.sqlite3"
@@ -22,7 +21,7 @@ SAMPLE = Path(__file__).parents[1] / "samples" / "store-1.sqlite3"
 def server(tmp_path_factory):
     folder = tmp_path_factory.mktemp("server")
     shutil.copy(SAMPLE, folder / "store.sqlite3")
-    with running_server(folder, path_prefix=PREFIX) as running:
+    with Server(folder, path_prefix=PREFIX) as running:
         yield running
 
 
@@ -53,10 +52,9 @@ def test_following_under_a_prefix(new_page, server):
 
 def test_following_through_redis_and_its_restart(new_page, redis_server, tmp_path):
     settings = {"broker_url": redis_server.url, "path_prefix": PREFIX}
-    environment = clean_environment(workers=1, **settings)
     with (
-        Program([*REGRETLAB, "worker"], tmp_path / "worker.log", env=environment, cwd=ROOT),
-        running_server(tmp_path / "data", web_workers=2, **settings) as server,
+        celery_worker(redis_server, tmp_path, **settings),
+        Server(tmp_path / "data", web_workers=2, **settings) as server,
     ):
         presenter, viewer = new_page(), new_page(width=390)
         follow(presenter, viewer, server.url)
@@ -100,5 +98,5 @@ def test_a_run_saved_by_the_first_release_plays_and_its_report_opens_from_a_file
 
     reader = new_page(offline=True)
     reader.goto((tmp_path / "report.html").as_uri())
-    expect(reader.get_by_role("heading", level=1)).to_have_text("First lecture")
+    expect(heading(reader)).to_have_text("First lecture")
     expect(reader.locator(".js-plotly-plot .trace").first).to_be_attached()

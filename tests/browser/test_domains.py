@@ -11,12 +11,13 @@ from tests.support.pages import (
     box,
     button,
     finish,
+    heading,
     scrolls_sideways,
     serious_faults,
     traces,
-    wait_for_status,
+    wait_for_run,
 )
-from tests.support.server import running_server
+from tests.support.server import Server
 
 START = "/lab/?game=g2&rounds=1000"
 PLAY = "Play hide and seek here"
@@ -25,7 +26,7 @@ PLAY = "Play hide and seek here"
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
     """The editor makes requests of its own, so every journey here goes through a path prefix."""
-    with running_server(tmp_path_factory.mktemp("server"), path_prefix="/lab") as running:
+    with Server(tmp_path_factory.mktemp("server"), path_prefix="/lab") as running:
         yield running
 
 
@@ -60,7 +61,7 @@ def play(page):
 
 def begin(page, name, address=START):
     page.goto(address)
-    wait_for_status(page, "(Running|Finished)")
+    wait_for_run(page)
     button(page, name).click()
 
 
@@ -138,7 +139,7 @@ def test_fingers_and_keys_draw_and_a_misfit_formula_gets_an_offer(new_page):
     button(page, "Done").click()
     expect(page.get_by_text("Now x is the point (x1, x2)")).to_be_visible()
     button(page, "Hide and seek: geodesic(x, y)").click()
-    expect(page.get_by_role("heading", level=1)).to_have_text("Hide and seek")
+    expect(heading(page)).to_have_text("Hide and seek")
 
 
 def test_a_plan_is_edited_by_pointer_and_every_step_can_be_undone(page):
@@ -204,7 +205,7 @@ def test_faults_are_shown_where_they_lie_and_shares_get_blotto(page):
     link.click()
     button(page, "Done").click()
     page.get_by_role("button", name="Colonel Blotto: tanh").click()
-    expect(page.get_by_role("heading", level=1)).to_have_text("Colonel Blotto")
+    expect(heading(page)).to_have_text("Colonel Blotto")
     finish(page)
     assert read_link(page.url).game.domain_x == read_domain({"kind": "simplex", "dimension": 4})
 
@@ -220,7 +221,7 @@ def summary(page, words):
 
 def test_a_plan_can_be_drawn_by_keys_from_the_moment_that_the_canvas_opens(page):
     page.goto(START)
-    wait_for_status(page, "(Running|Finished)")
+    wait_for_run(page)
     button(page, "Draw a floor plan").press("Enter")
     expect(canvas(page)).to_be_focused()
     for key in ("Enter", "Shift+ArrowRight", "Enter", "Shift+ArrowUp", "Enter", "c"):
@@ -300,11 +301,11 @@ def test_a_slip_onto_the_backdrop_closes_nothing_that_holds_work(page):
 def test_a_drawing_outlasts_back_a_reload_and_escape(page):
     page.goto("/lab/learn")
     page.get_by_role("link", name="Play", exact=True).click()
-    wait_for_status(page, "(Running|Finished)")
+    wait_for_run(page)
     button(page, "Draw a floor plan").click()
     draw(page, (0, 0), (1, 0), (0, 1), (0, 0), (0.1, 0.1))
     page.go_back()
-    expect(page.get_by_role("heading", level=1)).to_contain_text("lessons")
+    expect(heading(page)).to_contain_text("lessons")
     for leave in (page.go_forward, page.reload, button(page, "Close").click):
         leave()
         button(page, "Continue drawing").click()

@@ -12,7 +12,9 @@ from engine.runs.links import read_link
 from tests.support.pages import (
     box,
     button,
+    caption,
     finish,
+    heading,
     pause,
     plot,
     readings,
@@ -20,23 +22,17 @@ from tests.support.pages import (
     serious_faults,
     slider,
     traces,
+    upload,
     wait_for_round,
+    wait_for_run,
     wait_for_status,
 )
 from tests.support.questions import asks
-from tests.support.server import REGRETLAB, ROOT, running_server
+from tests.support.server import REGRETLAB, ROOT, Server
 
 UNIT = {"kind": "box", "bounds": [[0, 1]]}
 MARKUP = "<b>A&B</b> ../=1+1"
 CALLBACK = re.compile("_dash-update-component")
-
-
-def heading(page):
-    return page.get_by_role("heading", level=1)
-
-
-def caption(page, chart):
-    return page.locator(f"[data-chart={chart}] figcaption")
 
 
 def reference(page, chart):
@@ -46,12 +42,6 @@ def reference(page, chart):
         "[...Lab.ChartGrid.in(`run-board`).cards.values()].every(card => !card.stale)"
     )
     return [trace for trace in traces(page, chart) if trace.get("name") == "Reference"]
-
-
-def upload(page, content):
-    with page.expect_file_chooser() as chooser:
-        button(page, "Upload game").click()
-    chooser.value.set_files({"name": "a.json", "mimeType": "application/json", "buffer": content})
 
 
 def test_typing_is_typeset_previewed_and_marked_while_the_run_stays(page):
@@ -96,7 +86,7 @@ def test_typing_is_typeset_previewed_and_marked_while_the_run_stays(page):
 
 def test_a_new_name_gets_a_slider_that_runs_the_game_again(page):
     page.goto("/?game=g2&rounds=2000")
-    wait_for_status(page, "Running")
+    wait_for_run(page)
     page.locator("#payoff").fill("beta(x-y)^2")
     page.locator("#payoff").press("Enter")
     expect(heading(page)).to_have_text("Custom game")
@@ -126,7 +116,7 @@ def test_a_new_name_gets_a_slider_that_runs_the_game_again(page):
 
 
 def test_sliding_leaves_no_trail_and_stays_within_the_limit(new_page, tmp_path):
-    with running_server(tmp_path, max_active_runs=2) as strict:
+    with Server(tmp_path, max_active_runs=2) as strict:
         page = new_page(base_url=strict.url)
         page.goto("/?game=g3&rounds=1e8")
         expect(box(page, "pull")).to_have_value("0.1")
@@ -182,7 +172,7 @@ def test_the_gallery_plays_and_copies_games_on_a_phone(new_page):
 
 def test_a_game_file_goes_out_and_comes_back_and_a_bad_one_loses_nothing(page, tmp_path):
     page.goto("/?game=g2&rounds=100")
-    wait_for_status(page, "Running")
+    wait_for_run(page)
     typed = "k*(x − y)² - 4237/50000*x"
     page.locator("#payoff").fill(typed)
     box(page, "Title").fill(MARKUP)
@@ -204,14 +194,14 @@ def test_a_game_file_goes_out_and_comes_back_and_a_bad_one_loses_nothing(page, t
         (json.dumps(unset).encode(), "beta"),
         (b" " * 9_000_000, "9,000,000 bytes"),
     ]:
-        upload(page, content)
+        upload(page, "Upload game", content)
         expect(page.locator("#game-file-message")).to_contain_text(words)
     expect(page.locator("#payoff")).to_have_value(typed)
     assert read_link(page.url).game == saved
 
     box(page, "Game").select_option("g1")
     expect(heading(page)).to_contain_text("G1")
-    upload(page, b"\xef\xbb\xbf" + path.read_bytes())
+    upload(page, "Upload game", b"\xef\xbb\xbf" + path.read_bytes())
     expect(heading(page)).to_have_text(MARKUP)
     expect(box(page, "Title")).to_have_value(MARKUP)
     expect(box(page, "k")).to_have_value("0.006")

@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 from app import PAGES
 from tests.support.pages import (
     button,
+    heading,
     pause,
     plot,
     scrolls_sideways,
@@ -17,7 +18,7 @@ THEME = "Switch between light and dark"
 
 def settle(page):
     """Wait for the page's content, and hold any playback still."""
-    expect(page.get_by_role("heading", level=1)).to_be_attached()
+    expect(heading(page)).to_be_attached()
     if page.locator("#transport").count():
         pause(page)
     page.wait_for_load_state("networkidle")
@@ -82,7 +83,7 @@ def test_the_theme_reaches_the_plots_and_is_remembered(page):
 
 def test_an_unknown_address_leads_back_by_keyboard(page):
     page.goto("/nowhere")
-    expect(page.get_by_role("heading", level=1)).to_have_text("There is no page here")
+    expect(heading(page)).to_have_text("There is no page here")
     for key in ("Tab", "Enter", "Tab", "Enter"):
         page.keyboard.press(key)
     wait_for_status(page, "Running")

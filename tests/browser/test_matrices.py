@@ -2,7 +2,6 @@
 
 import io
 import json
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -13,19 +12,19 @@ from engine.runs.links import read_link
 from tests.support.pages import (
     box,
     button,
+    caption,
+    download,
     finish,
+    heading,
     scrolls_sideways,
     serious_faults,
-    wait_for_status,
+    upload,
+    wait_for_run,
 )
 
 
 def cell(page, row, column):
     return box(page, f"Row {row}, column {column}")
-
-
-def caption(page, chart):
-    return page.locator(f"[data-chart={chart}] figcaption")
 
 
 def game_after(page, act):
@@ -45,23 +44,15 @@ def paste(page, text):
     page.keyboard.press("ControlOrMeta+v")
 
 
-def upload(page, name, content, label="Upload game"):
-    with page.expect_file_chooser() as chooser:
-        button(page, label).click()
-    chooser.value.set_files({"name": name, "mimeType": "text/csv", "buffer": content})
-
-
 def downloaded(page):
-    with page.expect_download() as download:
-        button(page, "Download game").click()
-    return read_game_file(Path(download.value.path()).read_bytes())
+    return read_game_file(download(page, button(page, "Download game")).path().read_bytes())
 
 
 @pytest.mark.parametrize("width", [1440, 390])
 def test_a_grid_is_edited_from_the_keyboard(new_page, width):
     page = new_page(width)
     page.goto("/?game=g2&rounds=1000")
-    wait_for_status(page, "(Running|Finished)")
+    wait_for_run(page)
     expect(page.locator("#matrix")).to_be_hidden()
     game_after(page, lambda: box(page, "Game").select_option("matching-pennies"))
     expect(page.locator("#payoff")).to_be_hidden()
@@ -105,7 +96,7 @@ def test_a_grid_is_edited_from_the_keyboard(new_page, width):
 def test_a_matrix_is_typed_or_pasted(new_page):
     page = new_page(permissions=["clipboard-read", "clipboard-write"])
     page.goto("/?game=g2&rounds=1000")
-    wait_for_status(page, "(Running|Finished)")
+    wait_for_run(page)
     page.locator("#payoff").select_text()
     page.keyboard.type("[0 -1; 1 0]")
     assert entered(page).matrix.listed() == [[0, -1], [1, 0]]
@@ -136,20 +127,20 @@ def test_a_matrix_is_typed_or_pasted(new_page):
 def test_a_csv_file_too_large_for_a_link(page, new_page):
     page.goto("/?game=kuhn-poker&rounds=1000")
     expect(page.locator("#matrix")).to_contain_text("27 × 64 matrix")
-    upload(page, "bad.csv", b"1,2\n3,n/a", "Upload CSV")
+    upload(page, "Upload CSV", b"1,2\n3,n/a", "bad.csv")
     expect(page.locator("#matrix-message")).to_contain_text("not opened. Row 2, column 2")
-    upload(page, "report.json", b"<!doctype html><title>A run</title>")
+    upload(page, "Upload game", b"<!doctype html><title>A run</title>", "report.json")
     expect(page.locator("#game-file-message")).to_contain_text("wrong kind of file")
     line = {"kind": "box", "bounds": [[0, 1]]}
     faulty = {"payoff": "x + sinn(y)", "domain_x": line, "domain_y": line}
-    upload(page, "game.json", json.dumps(faulty).encode())
+    upload(page, "Upload game", json.dumps(faulty).encode(), "game.json")
     expect(page.locator("#game-file-message")).to_contain_text("In payoff, at character 5")
 
     # It is larger than any other request may be, too.
     entries = np.random.default_rng(0).normal(size=(600, 600))
     np.savetxt(content := io.BytesIO(), entries, delimiter=",")
-    upload(page, "noise.csv", content.getvalue(), "Upload CSV")
-    expect(page.get_by_role("heading", level=1)).to_have_text("noise")
+    upload(page, "Upload CSV", content.getvalue(), "noise.csv")
+    expect(heading(page)).to_have_text("noise")
     expect(page.locator("#matrix")).to_contain_text("too large for a link")
     assert np.array_equal(downloaded(page).matrix.entries, entries)
     other = new_page()
@@ -161,7 +152,7 @@ def test_a_csv_file_too_large_for_a_link(page, new_page):
 
 def test_a_formula_on_points_with_pi_in_every_field(page):
     page.goto("/?game=g2&rounds=1000")
-    wait_for_status(page, "(Running|Finished)")
+    wait_for_run(page)
     page.locator("#payoff").select_text()
     page.keyboard.type("beta*cos(x-y)")
     box(page, "x to").select_text()

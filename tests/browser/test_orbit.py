@@ -13,6 +13,7 @@ from tests.support.pages import (
     scrolls_sideways,
     serious_faults,
     traces,
+    wait_for_run,
     wait_for_status,
 )
 
@@ -71,7 +72,7 @@ def test_a_press_in_a_triangle_sets_that_players_strategy_until_the_game_changes
 
 def test_the_fields_of_a_course(page):
     page.goto("/?game=g2&rounds=50")
-    wait_for_status(page, "(Running|Finished)")
+    wait_for_run(page)
     expect(box(page, "Updates")).to_be_hidden()
     page.get_by_text("Advanced").click()
     first = player(page, "Player 1 (x)")

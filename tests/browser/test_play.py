@@ -7,11 +7,13 @@ from tests.support.pages import (
     box,
     button,
     finish,
+    heading,
     pause,
     readings,
     slider,
     traces,
     wait_for_round,
+    wait_for_run,
     wait_for_status,
 )
 
@@ -44,9 +46,9 @@ def test_g2_plays_on_arrival_and_closes_on_its_value(page):
 
 def test_picking_g3_runs_it_and_back_and_forward_work(page):
     page.goto("/?game=g2&rounds=2000&seed=7")
-    wait_for_status(page, "Running")
+    wait_for_run(page)
     box(page, "Game").select_option("g3")
-    expect(page.get_by_role("heading", level=1)).to_contain_text("G3")
+    expect(heading(page)).to_contain_text("G3")
     pause(page)
     early = traces(page, "play-y")[0]
     expect(box(page, "x from")).to_be_hidden()
@@ -66,12 +68,12 @@ def test_picking_g3_runs_it_and_back_and_forward_work(page):
 
 def test_a_typed_game_runs_with_numbers_as_typed(page):
     page.goto("/?game=g2&rounds=100")
-    wait_for_status(page, "Running")
+    wait_for_run(page)
     page.locator("#payoff").fill("(x − y)²")
     for name, text in {"x to": "2", "y to": "2e0", "Rounds": "1e4", "Seed": "1,000,000"}.items():
         box(page, name).fill(text)
     box(page, "Seed").press("Enter")
-    expect(page.get_by_role("heading", level=1)).to_have_text("Custom game")
+    expect(heading(page)).to_have_text("Custom game")
     expect(box(page, "Game")).to_have_value("own")
     finish(page)
     lower, upper = bracket(page)

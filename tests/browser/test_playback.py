@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 
 from engine.timeline import frame_rounds
 from tests.support.pages import (
+    LOST,
     box,
     button,
     finish,
@@ -16,7 +17,7 @@ from tests.support.pages import (
     wait_for_status,
 )
 from tests.support.questions import asks
-from tests.support.server import running_server
+from tests.support.server import Server
 
 RUN = "/?game=g2&rounds=100000&seed=7"
 ROUNDS = frame_rounds(100_000)
@@ -186,8 +187,8 @@ def test_pages_that_were_left_are_let_go(page):
 
 
 def test_a_page_under_a_prefix_carries_on_through_a_restart(new_page, tmp_path):
-    page = new_page(allowed=["Failed to load resource"])
-    with running_server(tmp_path, path_prefix="/lab") as server:
+    page = new_page(allowed=LOST)
+    with Server(tmp_path, path_prefix="/lab") as server:
         page.goto(f"{server.url}/lab{RUN}")
         expect(page.locator("[data-chart=payoff] .js-plotly-plot")).to_be_visible()
         expect(page.locator("#typeset math")).to_be_visible()

@@ -12,7 +12,17 @@ from playwright.sync_api import expect
 from engine.games.files import GameFile
 from engine.runs.links import read_link, write_link
 from engine.runs.spec import PlaySpec
-from tests.support.pages import box, button, finish, pause, plot, scrolls_sideways, wait_for_status
+from tests.support.pages import (
+    LOST,
+    box,
+    button,
+    finish,
+    heading,
+    pause,
+    plot,
+    scrolls_sideways,
+    wait_for_run,
+)
 from tests.support.questions import ADDRESS
 
 COMPARISON = "/compare?scenario=alternating&rounds=100&repetitions=5"
@@ -75,7 +85,7 @@ def test_a_large_plan_gets_a_code_that_is_easy_to_scan(new_page):
     spec = PlaySpec(game=GameFile(payoff="x1 y2", domain_x=plan, domain_y=plan), rounds=10)
     page = new_page(width=1280, height=720)
     page.goto(f"/?{write_link(spec)}")
-    wait_for_status(page, "(Running|Finished)")
+    wait_for_run(page)
     button(page, "Present").click()
     short = page.evaluate("`${Lab.state.site.room}?run=${Lab.state.run.key}`")
     code, shown = segno.make_qr(short, error="l"), page.get_by_role("img", name="QR code")
@@ -84,21 +94,21 @@ def test_a_large_plan_gets_a_code_that_is_easy_to_scan(new_page):
 
     phone = new_page(width=390)
     phone.goto(short)
-    wait_for_status(phone, "(Running|Finished)")
+    wait_for_run(phone)
     assert read_link(phone.url) == spec
     phone.goto("/?run=forgotten")
     expect(phone.get_by_role("alert")).to_contain_text("no longer has")
 
 
 def test_share_never_shows_the_last_run_s_code(new_page):
-    page = new_page(allowed=["Failed to load resource"])
+    page = new_page(allowed=LOST)
     page.goto("/?game=g2&rounds=100")
     pause(page)
     button(page, "Share").click()
     expect(page.get_by_role("img", name="QR code")).to_be_visible()
     page.keyboard.press("Escape")
     box(page, "Game").select_option("g1")
-    expect(page.get_by_role("heading", level=1)).to_contain_text("G1")
+    expect(heading(page)).to_contain_text("G1")
     page.route(re.compile(ADDRESS), lambda route: route.abort())
     button(page, "Share").click()
     expect(box(page, "Link")).to_have_value(re.compile("game=g1"))
@@ -142,10 +152,10 @@ def test_a_reopened_run_shows_its_saved_name(page):
     button(page, "Save").click()
     box(page, "Name of the run").select_text()
     page.keyboard.type("Lecture 3\n")
-    expect(page.get_by_role("heading", level=1)).to_have_text("Lecture 3")
+    expect(heading(page)).to_have_text("Lecture 3")
     page.get_by_role("link", name="Runs", exact=True).click()
     page.get_by_role("link", name="Lecture 3").first.click()
-    expect(page.get_by_role("heading", level=1)).to_have_text("Lecture 3")
+    expect(heading(page)).to_have_text("Lecture 3")
     expect(page.locator("#run-subtitle")).to_contain_text("G2")
 
 

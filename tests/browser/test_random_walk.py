@@ -13,7 +13,7 @@ from components.play.page import SCENE
 from components.playback.naming import subtitle_of
 from components.playback.scenes import Moment
 from engine.runs.links import read_link
-from tests.support.pages import box, button, retype, wait_for_status
+from tests.support.pages import LOST, box, button, retype, wait_for_status
 from tests.support.questions import ADDRESS
 from tests.support.runs import frames_of
 
@@ -83,7 +83,7 @@ def moves(page, chance):
 
 @pytest.mark.parametrize("seed", [1, 2])
 def test_numbers_never_stand_under_another_name(new_page, seed):
-    page, states = new_page(allowed=["Failed to load resource"]), []
+    page, states = new_page(allowed=LOST), []
     chance, network = random.Random(seed), random.Random(-seed)
     page.expose_function("noteState", lambda state: states.append(state))
     page.add_init_script(NOTE_STATES)

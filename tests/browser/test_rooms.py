@@ -8,19 +8,22 @@ from playwright.sync_api import expect
 from engine.runs.links import read_link
 from engine.timeline import frame_rounds
 from tests.support.pages import (
+    LOST,
     box,
     button,
+    heading,
     pause,
+    retype,
     round_shown,
     serious_faults,
     wait_for_round,
+    wait_for_run,
     wait_for_status,
 )
 from tests.support.questions import ADDRESS
 
 START = "/?game=g2&rounds=1000"
 ROUNDS = frame_rounds(1000)
-DROPPED = ["Failed to load resource"]
 
 
 def leading(page):
@@ -29,10 +32,6 @@ def leading(page):
 
 def following(page):
     return page.get_by_role("switch", name="Follow the presenter")
-
-
-def heading(page):
-    return page.get_by_role("heading", level=1)
 
 
 def shared_link(page):
@@ -57,7 +56,7 @@ def presenter(new_page):
 
 @pytest.fixture
 def viewer(new_page, presenter):
-    page = new_page(width=390, height=844, allowed=DROPPED)
+    page = new_page(width=390, height=844, allowed=LOST)
     page.goto(shared_link(presenter))
     wait_for_round(page, round_shown(presenter))
     wait_for_status(page, "Paused")
@@ -72,14 +71,9 @@ def step(presenter):
     return ahead
 
 
-def retype(page, label, text):
-    box(page, label).select_text()
-    page.keyboard.type(text)
-
-
 def test_leading_is_always_in_sight_and_adds_nothing_to_a_list(presenter, viewer):
-    retype(presenter, "Payoff: x maximises, y minimises", "xy")
-    retype(presenter, "Title", "Exam question 2\n")
+    retype(box(presenter, "Payoff: x maximises, y minimises"), "xy")
+    retype(box(presenter, "Title"), "Exam question 2\n")
     expect(heading(viewer)).to_have_text("Exam question 2")
     for name in ("Learn", "Play"):
         presenter.get_by_role("link", name=name, exact=True).click()
@@ -153,7 +147,7 @@ def test_a_follower_outlives_a_dropped_request_and_says_when_it_is_out_of_touch(
 
 def test_a_follower_on_a_slow_network_skips_ahead(presenter, viewer):
     box(presenter, "Speed").select_option("0.2")
-    retype(presenter, "Rounds", "100000")
+    retype(box(presenter, "Rounds"), "100000")
     box(presenter, "Game").select_option("g3")
     expect(heading(viewer)).to_contain_text("G3")
     wait_for_status(viewer, "Running")
@@ -177,13 +171,13 @@ def test_a_follower_keeps_their_own_run_and_can_always_rejoin(presenter, viewer)
     expect(following(viewer)).not_to_be_checked()
     following(viewer).click()
     wait_for_round(viewer, round_shown(presenter))
-    retype(viewer, "Seed", "5")
+    retype(box(viewer, "Seed"), "5")
     expect(following(viewer)).not_to_be_checked()
     box(viewer, "Game").select_option("g1")
     expect(heading(viewer)).to_contain_text("G1")
     own = read_link(viewer.url)
     viewer.reload()
-    wait_for_status(viewer, "(Running|Finished)")
+    wait_for_run(viewer)
     expect(following(viewer)).not_to_be_checked()
     assert read_link(viewer.url) == own
 

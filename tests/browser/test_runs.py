@@ -11,18 +11,22 @@ from engine.games.catalogue import find_game
 from engine.runs.links import read_link, write_link
 from engine.runs.spec import PlaySpec
 from tests.support.pages import (
+    LOST,
     box,
     button,
+    download,
     finish,
+    heading,
     pause,
     plot,
     retype,
     scrolls_sideways,
     serious_faults,
+    wait_for_run,
     wait_for_status,
 )
 from tests.support.questions import asks
-from tests.support.server import running_server
+from tests.support.server import Server
 
 MARKUP = "=1+1 <b>A&B</b> <img src=x> $x$"
 SAMPLE = Path(__file__).parents[1] / "samples" / "result-1.json"
@@ -38,7 +42,7 @@ def rows(page):
 
 def visit(page, address):
     page.goto(address)
-    wait_for_status(page, "(Running|Finished)")
+    wait_for_run(page)
 
 
 def name_it(page, text):
@@ -53,12 +57,6 @@ def second_tab(page, address):
     tab = page.context.new_page()
     tab.goto(address)
     return tab
-
-
-def download(page, control):
-    with page.expect_download() as coming:
-        control.click()
-    return coming.value
 
 
 def words_in(svg):
@@ -133,7 +131,7 @@ def test_a_double_click_deletes_one_run_and_undo_brings_it_back(new_page, width)
 
 
 def test_two_tabs_agree_on_what_is_saved(new_page):
-    page = new_page(allowed=["Failed to load resource"])
+    page = new_page(allowed=LOST)
     visit(page, "/?game=g2&rounds=3")
     listing = second_tab(page, "/runs")
     delete = rows(listing).get_by_role("button", name="Delete")
@@ -225,7 +223,7 @@ def test_runs_are_plotted_exported_and_cleared_on_a_phone(new_page):
 
 
 def test_a_download_says_when_the_network_is_down_and_comes_when_it_is_back(new_page):
-    page = new_page(allowed=["Failed to load resource"])
+    page = new_page(allowed=LOST)
     visit(page, "/?game=g2&rounds=3")
     finish(page)
     button(page, "Export").click()
@@ -257,11 +255,11 @@ def test_a_run_is_exported_and_imported_on_a_strict_server_under_a_prefix(new_pa
 
     reader = new_page(offline=True)
     reader.goto((tmp_path / "report.html").as_uri())
-    expect(reader.get_by_role("heading", level=1)).to_have_text(MARKUP)
+    expect(heading(reader)).to_have_text(MARKUP)
     expect(reader.locator(".js-plotly-plot")).to_have_count(10)
 
     assert (tmp_path / "result.json").stat().st_size > 10_000
-    with running_server(tmp_path, path_prefix="/lab", max_request_mb=0.01, max_game_mb=2) as server:
+    with Server(tmp_path, path_prefix="/lab", max_request_mb=0.01, max_game_mb=2) as server:
         page.goto(f"{server.url}/lab/runs")
         import_file(page, Path(__file__))
         expect(page.get_by_role("alert")).to_contain_text("not valid JSON")

@@ -11,11 +11,12 @@ from tests.support.pages import (
     box,
     button,
     finish,
+    heading,
     readings,
     traces,
     wait_for_status,
 )
-from tests.support.server import running_server
+from tests.support.server import Server
 
 ROOM = {
     "kind": "polygon",
@@ -34,7 +35,7 @@ def test_a_shared_link_ends_on_the_same_numbers_on_another_server(page, server, 
     page.goto(f"/?{write_link(PlaySpec(game=DRAWN, rounds=2000, seed=3, mesh=400))}")
     finish(page)
     ending = readings(page), traces(page, "bracket")
-    expect(page.get_by_role("heading", level=1)).to_have_text(TITLE)
+    expect(heading(page)).to_have_text(TITLE)
     expect(page.locator("#story")).to_have_text(TITLE)
 
     button(page, "Share").click()
@@ -47,7 +48,7 @@ def test_a_shared_link_ends_on_the_same_numbers_on_another_server(page, server, 
     link = box(page, "Seed").input_value()
     assert link == page.url
 
-    with running_server(tmp_path) as other:
+    with Server(tmp_path) as other:
         page.goto(link.replace(server.url, other.url))
         finish(page)
         assert (readings(page), traces(page, "bracket")) == ending

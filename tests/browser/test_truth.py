@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 from engine.games.catalogue import find_game
 from engine.runs.links import read_link
 from tests.support.pages import (
+    LOST,
     box,
     button,
     finish,
@@ -17,11 +18,10 @@ from tests.support.pages import (
     readings,
     retype,
     traces,
+    upload,
     wait_for_status,
 )
 from tests.support.questions import ADDRESS, asks
-
-LOST = ["Failed to load resource"]
 
 
 def unreachable(page):
@@ -226,10 +226,7 @@ def test_an_uploaded_story_goes_with_its_formula(page):
     unit = {"kind": "box", "bounds": [[0, 1]]}
     game = {"payoff": "x*y", "story": "A tale of a product.", "domain_x": unit, "domain_y": unit}
     page.goto("/?game=g2&rounds=3")
-    with page.expect_file_chooser() as chooser:
-        button(page, "Upload game").click()
-    file = {"name": "a.json", "mimeType": "application/json", "buffer": json.dumps(game).encode()}
-    chooser.value.set_files(file)
+    upload(page, "Upload game", json.dumps(game).encode())
     expect(page.locator("#story")).to_have_text(game["story"])
     page.wait_for_url(re.compile("custom="))
     before = page.url

@@ -4,17 +4,17 @@ import json
 import math
 import os
 import subprocess
-import sys
 
 import pytest
 
 from engine.runs.sources import open_run
+from tests.support.server import REGRETLAB
 
 UNIT = {"kind": "box", "bounds": [[0, 1]]}
 
 
 def regretlab(*arguments, **options):
-    command = [sys.executable, "-m", "regretlab", *map(str, arguments)]
+    command = [*REGRETLAB, *map(str, arguments)]
     return subprocess.run(command, capture_output=True, encoding="utf-8", check=False, **options)
 
 

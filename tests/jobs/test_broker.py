@@ -8,9 +8,9 @@ from kombu.exceptions import OperationalError
 
 from engine.jobs.broker import open_celery
 from tests.support.jobs import play, stored, undisturbed
-from tests.support.processes import Program, clean_environment, free_port
+from tests.support.processes import free_port
 from tests.support.redis_server import RedisServer
-from tests.support.server import ROOT
+from tests.support.server import celery_worker
 
 MAIN = "from regretlab import cli; cli.main()"
 SPAWNING = f"import billiard; billiard.set_start_method('spawn', force=True); {MAIN}"
@@ -25,9 +25,8 @@ def test_a_worker_takes_work_beside_another_programs_settings(
     service = open_service(broker_url=redis_server.url)
     service.start()
     key = service.submit(play(), "a")
-    command = [sys.executable, "-c", SPAWNING if spawning else MAIN, "worker"]
-    environment = clean_environment(broker_url=redis_server.url, workers=1)
-    with Program(command, tmp_path / "worker.log", env=environment, cwd=ROOT) as worker:
+    command = [sys.executable, "-c", SPAWNING if spawning else MAIN]
+    with celery_worker(redis_server, tmp_path, command) as worker:
         worker.wait_for(
             lambda: service.status(key).state == "finished" or "Error" in worker.output()
         )

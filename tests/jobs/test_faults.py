@@ -12,9 +12,9 @@ import psutil
 import pytest
 
 from tests.support.jobs import ENDLESS, ended, play, stored, undisturbed
-from tests.support.processes import Program, clean_environment, is_running, wait_until
+from tests.support.processes import is_running, wait_until
 from tests.support.questions import ADDRESS, call, reply_in
-from tests.support.server import GUNICORN, REGRETLAB, ROOT, Server, open_url
+from tests.support.server import GUNICORN, Server, celery_worker, open_url
 
 
 def long_run(seed):
@@ -84,9 +84,8 @@ def test_local_runs_survive_the_death_of_every_part(service):
 
 def test_celery_runs_survive_the_death_of_every_part(service, redis_server, tmp_path):
     nowhere = tmp_path / "no shared disk"
-    environment = clean_environment(broker_url=redis_server.url, workers=1, data_dir=nowhere)
     with (
-        Program([*REGRETLAB, "worker"], tmp_path / "worker.log", env=environment, cwd=ROOT) as far,
+        celery_worker(redis_server, tmp_path, data_dir=nowhere) as far,
         Server(service.settings.data_dir, broker_url=redis_server.url) as server,
     ):
         faults = [

@@ -1,6 +1,5 @@
 """A sweep in the queue."""
 
-import sys
 from dataclasses import replace
 
 import pytest
@@ -12,8 +11,7 @@ from engine.jobs.worker import compute
 from engine.sweeps.cores import compute_sweep
 from engine.sweeps.sweep import read_sweep
 from tests.support.jobs import play
-from tests.support.processes import Program, clean_environment
-from tests.support.server import ROOT
+from tests.support.server import celery_worker
 from tests.support.sweeps import exactly, played
 
 
@@ -85,8 +83,6 @@ def test_celery_workers_give_the_same_rows(open_service, redis_server, tmp_path)
     service, spec = open_service(broker_url=redis_server.url), played(a="0,2", seed="0-2")
     service.start()
     key = service.submit(spec, "a")
-    command = [sys.executable, "-m", "regretlab", "worker"]
-    environment = clean_environment(broker_url=redis_server.url, workers=2)
-    with Program(command, tmp_path / "worker.log", env=environment, cwd=ROOT) as worker:
+    with celery_worker(redis_server, tmp_path, workers=2) as worker:
         worker.wait_for(lambda: service.status(key).state == "finished")
     assert exactly(read_sweep(service, key)) == exactly(compute_sweep(spec, workers=1))

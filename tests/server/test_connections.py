@@ -8,12 +8,12 @@ from urllib.request import Request
 import pytest
 
 from engine.runs.links import LONGEST_QUERY
-from tests.support.server import open_url, running_server
+from tests.support.server import Server, open_url
 
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
-    with running_server(tmp_path_factory.mktemp("data")) as running:
+    with Server(tmp_path_factory.mktemp("data")) as running:
         yield running
 
 

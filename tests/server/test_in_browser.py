@@ -13,7 +13,7 @@ from werkzeug.wrappers import Response
 
 from tests.support.processes import PATIENCE_SECONDS
 from tests.support.questions import ADDRESS
-from tests.support.server import running_server
+from tests.support.server import Server
 
 
 @contextmanager
@@ -40,7 +40,7 @@ def test_the_page_works_behind_a_proxy_under_a_prefix(page, tmp_path):
     replies, errors = [], []
     page.on("response", lambda reply: replies.append(reply))
     page.on("console", lambda line: line.type == "error" and errors.append(line.text))
-    with running_server(tmp_path, path_prefix="/maths/lab") as server:
+    with Server(tmp_path, path_prefix="/maths/lab") as server:
         route = {"/maths/lab/": {"target": server.url, "remove_prefix": True}}
         with site(ProxyMiddleware(NotFound(), route, timeout=60)) as url:
             page.goto(f"{url}/maths/lab/?game=g2&rounds=10")
@@ -52,7 +52,7 @@ def test_the_page_works_behind_a_proxy_under_a_prefix(page, tmp_path):
 
 
 def test_another_site_can_embed_a_run_but_not_post(page, tmp_path):
-    with running_server(tmp_path) as server:
+    with Server(tmp_path) as server:
         address = f"{server.url}/?game=g2&rounds=10&embed=1"
         course = Response(f'<iframe width=900 height=600 src="{address}">', mimetype="text/html")
         with site(course) as url:
@@ -66,7 +66,7 @@ def test_another_site_can_embed_a_run_but_not_post(page, tmp_path):
 
 
 def test_an_open_page_carries_on_through_a_crash_and_an_emptied_cache(page, tmp_path):
-    with running_server(tmp_path) as server:
+    with Server(tmp_path) as server:
         page.goto(f"{server.url}/?game=g2&rounds=100")
         reaches(page, "Running")
         page.evaluate("window.sameDocument = true")

@@ -1,5 +1,6 @@
 """Driving a page as a person would, by the names that it shows."""
 
+import mimetypes
 import re
 
 from axe_playwright_python.sync_playwright import Axe
@@ -7,6 +8,8 @@ from playwright.sync_api import expect
 
 PATIENCE_MS = 120_000
 expect.set_options(timeout=PATIENCE_MS)
+# What the console says of a request that fails.
+LOST = ("Failed to load resource",)
 
 
 def button(page, name):
@@ -23,6 +26,11 @@ def slider(page):
 
 def wait_for_status(page, word):
     expect(page.get_by_role("status")).to_have_text(re.compile(f"^{word}"))
+
+
+def wait_for_run(page):
+    """Wait for a frame. On a busy machine a short run is over before anyone sees it running."""
+    wait_for_status(page, "(Running|Finished)")
 
 
 def wait_for_round(page, number):
@@ -43,13 +51,17 @@ def pause(page):
 
 
 def finish(page):
-    wait_for_status(page, "(Running|Finished)")
+    wait_for_run(page)
     box(page, "Speed").select_option("20")
     wait_for_status(page, "Finished")
 
 
 def plot(page, chart):
     return page.locator(f"[data-chart={chart}] .js-plotly-plot")
+
+
+def caption(page, chart):
+    return page.locator(f"[data-chart={chart}] figcaption")
 
 
 def traces(page, chart):
@@ -85,3 +97,18 @@ def retype(control, text):
 
 def heading(page):
     return page.get_by_role("heading", level=1)
+
+
+def upload(page, label, content, name="a.json"):
+    """Press a button that asks for a file, and give it one."""
+    with page.expect_file_chooser() as chooser:
+        button(page, label).click()
+    chooser.value.set_files(
+        {"name": name, "mimeType": mimetypes.guess_type(name)[0], "buffer": content}
+    )
+
+
+def download(page, control):
+    with page.expect_download() as coming:
+        control.click()
+    return coming.value

@@ -17,7 +17,10 @@ open_url = build_opener(ProxyHandler({})).open
 
 
 class Server(Program):
-    """`url` has no slash at the end. `kill()` and then `start()` bring it back on the same port."""
+    """A context manager. Name settings as `max_rounds=10` or `REGRETLAB_MAX_ROUNDS=10`.
+
+    `url` has no slash at the end. `kill()` and then `start()` bring it back on the same port.
+    """
 
     def __init__(self, data_dir, command=SERVE, cwd=ROOT, **variables):
         self.data_dir, self.port = Path(data_dir), free_port()
@@ -45,6 +48,6 @@ class Server(Program):
             )
 
 
-def running_server(data_dir, **variables):
-    """Return a context manager. Name settings as `max_rounds=10` or `REGRETLAB_MAX_ROUNDS=10`."""
-    return Server(data_dir, **variables)
+def celery_worker(redis_server, folder, command=REGRETLAB, **variables):
+    environment = clean_environment(**{"broker_url": redis_server.url, "workers": 1} | variables)
+    return Program([*command, "worker"], folder / "worker.log", env=environment, cwd=ROOT)

@@ -4,15 +4,15 @@ import csv
 import json
 import signal
 import subprocess
-import sys
 
 import psutil
 import pytest
 
-from tests.support.processes import wait_until
+from tests.support.processes import is_running, wait_until
+from tests.support.server import REGRETLAB
 from tests.support.sweeps import CHASE, chase_value
 
-SWEEP = [sys.executable, "-m", "regretlab", "sweep"]
+SWEEP = [*REGRETLAB, "sweep"]
 
 
 def sweep(*arguments):
@@ -83,14 +83,7 @@ def test_no_process_outlives_the_command(ending):
         finally:
             if process.poll() is None:
                 process.kill()
-    wait_until(lambda: not any(map(is_alive, family)))
+    wait_until(lambda: not any(map(is_running, family)))
     if ending == signal.SIGINT:
         assert json.loads(output)["finished"] is False
         assert "Traceback" not in errors
-
-
-def is_alive(process):
-    try:
-        return process.status() != psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return False
