@@ -31,6 +31,8 @@ LIGHTEST = 1e-7
 GAP_AT_JUMPS = 1e-6
 EDGE_PIECES, MOST_STRETCHES = 3, 4
 MOST_ATOMS_TRIED = 8
+# From an end, as shares of the line's length, in a constant ratio.
+POLE_DISTANCES = 2e-4, 2e-3, 2e-2
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -139,8 +141,27 @@ def _better_atoms(
     return actions[best[gains[best] > (0.05 if side.game.can_jump else 2e-3) * side.game.spread]]
 
 
+def _is_pole(weight: float, edges: Floats, masses: Floats) -> bool:
+    """Say whether an atom at the first edge only stands for a density that is unbounded there.
+
+    No cell is narrow enough for such a density, so the programme puts its nearest play on the end.
+    The mass within a distance d then falls as a power of d, and that power accounts for the atom.
+    """
+    distances = (edges - edges[0]) / (edges[-1] - edges[0])
+    within = weight + np.interp(POLE_DISTANCES, distances, np.append(0, masses.cumsum()))
+    near, far = np.diff(within)
+    # The masses of ever nearer stretches are a geometric series, whose sum is near²/(far − near).
+    return bool(far > near / 2 > LIGHTEST and near**2 >= within[0] / 2 * (far - near))
+
+
 def _tidy(side: Side, atoms: Floats, weights: Floats, edges: Floats, masses: Floats) -> Strategy:
     """Drop traces of weight. Cells that only outline separate peaks are no density."""
+    weights, masses = weights.copy(), masses.copy()
+    # The first two atoms are the ends of the line.
+    for end, inward in enumerate((1, -1)):
+        if _is_pole(weights[end], edges[::inward, 0], masses[::inward]):
+            masses[-end] += weights[end]
+            weights[end] = 0.0
     order = np.argsort(atoms[:, 0])
     masses, held = masses * (masses > LIGHTEST), order[weights[order] > LIGHTEST]
     total = masses.sum() + weights[held].sum()

@@ -51,9 +51,11 @@ def double_oracle(game: Game, solution: Solution) -> Offer:
         ]
         if any(is_line(side.domain) for side in game.sides):
             points = [_pure(side, mixtures, actions, value, goal) for side in game.sides]
+            # A single action can leave the opponent's reward flat too, as x = 0 does in x·y.
+            mixing = [not point for point in points] if game.can_jump else [not any(points)] * 2
             if "density" in solution.methods and any(
-                not point and _is_crowded(side, actions, table, finite, goal)
-                for side, point in zip(game.sides, points, strict=True)
+                mixing[side.player] and _is_crowded(side, actions, table, finite, goal)
+                for side in game.sides
             ):
                 x, y = (Strategy.of(points[player] or mixtures[player]) for player in (0, 1))
                 return Offer((x, y), value, work, (actions[0], actions[1]), crowded=True)

@@ -4,6 +4,7 @@ import re
 
 import numpy as np
 import pytest
+from scipy.stats import beta
 
 from engine.notebook import play
 from engine.solver.solver import solve
@@ -164,6 +165,25 @@ def test_an_action_just_inside_an_end_is_not_written_as_the_end():
     first, second = said(game, solve(game))
     assert 0 < float(first.removeprefix("always ")) < 1e-6
     assert second == "always 0.5"
+
+
+@pytest.mark.parametrize("power", [0.5, 0.8])
+def test_a_density_that_is_unbounded_at_the_ends_has_no_atoms(power):
+    """Both players' equilibrium of |x − y|^p is the beta distribution with (1 − p)/2 twice."""
+    solution = solve(Reference("", f"abs(x-y)^{power}", UNIT).game)
+    places = np.array([1e-3, 0.01, 0.1, 0.5, 0.9, 0.99, 0.999])
+    for strategy in (player.strategy for player in solution.players):
+        assert strategy.weights.sum() < 1e-3
+        found = (places[:, None] > strategy.mixture.points.T) @ strategy.mixture.weights
+        assert found == pytest.approx(beta.cdf(places, *[(1 - power) / 2] * 2), abs=0.01)
+
+
+@pytest.mark.parametrize("frequency", [2.5, 3.5])
+def test_a_reward_that_one_action_leaves_flat_is_not_taken_for_a_density(frequency):
+    solution = solve(Reference("", f"cos({frequency}x*y) + x/(2+y)", box((0, 2))).game)
+    assert solution.converged
+    assert len(solution.x.weights) <= 3
+    assert len(solution.y.weights) == 2
 
 
 def test_densities_are_said_in_words():
