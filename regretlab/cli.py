@@ -11,7 +11,8 @@ from typing import Annotated
 import typer
 
 commands = typer.Typer(
-    help="Watch two no-regret learners find the equilibrium of a continuous zero-sum game.",
+    help="Watch two no-regret learners find the equilibrium of a zero-sum game.\n\n"
+    "Try `regretlab play g2`. In each command's help, [square brackets] give the default.",
     add_completion=False,
     no_args_is_help=True,
     pretty_exceptions_enable=False,
@@ -23,34 +24,67 @@ Text = str | None
 GameArgument = Annotated[
     str,
     typer.Argument(
-        metavar="GAME", help="A catalogue id, a game file, a matrix as CSV, a result or a link."
+        metavar="GAME",
+        help="An id from `regretlab games`, a game file, a matrix as CSV, an exported result, "
+        "or a shared link in quotes.",
     ),
 ]
 Seed = Annotated[Text, typer.Option(metavar="S", help="Seed of the random numbers [0].")]
-Mesh = Annotated[Text, typer.Option(metavar="N", help="Least number of nodes in a domain.")]
+Mesh = Annotated[
+    Text,
+    typer.Option(metavar="N", help="Least number of points (nodes) that a strategy is held on."),
+]
 Parameters = Annotated[
-    list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="Set a parameter.")
+    list[str] | None,
+    typer.Option(
+        "--set", metavar="NAME=VALUE", help="Set a parameter of the payoff. Repeat for several."
+    ),
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
 LEARNERS = (
     "entropy (hedge), norm:RHO, optimistic (omwu), greedy (fictitious-play), ftpl, rm, rm+, prm+, "
     "gp (gda), ogd, ogda, extragradient, ftal, ons or ewoo"
 )
-RATES = "default, paper, a constant or SCALE,EXPONENT"
+RATES = "Step size: default, paper, a constant, or SCALE,EXPONENT for SCALE/t^EXPONENT"
 Rounds = Annotated[Text, typer.Option(metavar="N", help="Rounds to play [100000].")]
-Learner = Annotated[Text, typer.Option(metavar="L", help=f"{LEARNERS} [entropy].")]
-LearnerY = Annotated[Text, typer.Option(metavar="L", help="Player 2's own learner.")]
+Learner = Annotated[
+    Text, typer.Option(metavar="L", help=f"Both players' learning rule: {LEARNERS} [entropy].")
+]
+LearnerY = Annotated[Text, typer.Option(metavar="L", help="Another learner for player 2.")]
 Rate = Annotated[Text, typer.Option(metavar="R", help=f"{RATES} [default].")]
-RateY = Annotated[Text, typer.Option(metavar="R", help="Player 2's own rate.")]
-Feedback = Annotated[Text, typer.Option(metavar="F", help="sampled, expected or bandit [sampled].")]
+RateY = Annotated[Text, typer.Option(metavar="R", help="Another rate for player 2.")]
+Feedback = Annotated[
+    Text,
+    typer.Option(
+        metavar="F",
+        help="What a player is told: every action's reward against the opponent's drawn action "
+        "(sampled) or whole strategy (expected), or only its own payoff (bandit) [sampled].",
+    ),
+]
 Updates = Annotated[
-    Text, typer.Option(metavar="U", help="simultaneous or alternating [simultaneous].")
+    Text,
+    typer.Option(
+        metavar="U",
+        help="simultaneous, or alternating, where x learns first and y then sees its new play "
+        "[simultaneous].",
+    ),
 ]
-Average = Annotated[Text, typer.Option(metavar="A", help="uniform, linear or quadratic [uniform].")]
+Average = Annotated[
+    Text,
+    typer.Option(
+        metavar="A",
+        help="How much round t counts in the average play: 1 (uniform), t (linear) or t^2 "
+        "(quadratic) [uniform].",
+    ),
+]
 Start = Annotated[
-    Text, typer.Option(metavar="POINT", help="A point, or the probabilities of a matrix's actions.")
+    Text,
+    typer.Option(
+        metavar="POINT",
+        help="Where play begins: a point, or the probabilities of a matrix's actions.",
+    ),
 ]
-StartY = Annotated[Text, typer.Option(metavar="POINT", help="Player 2's own start.")]
+StartY = Annotated[Text, typer.Option(metavar="POINT", help="Another start for player 2.")]
 
 
 @commands.command()
@@ -71,7 +105,7 @@ def play(
     parameters: Parameters = None,
     as_json: Json = False,
 ) -> None:
-    """Let two learners play a game."""
+    """Let two learners play a game, and bound its value."""
     from engine.runs.sources import game_run, play_fields
 
     from .terminal.running import run
@@ -100,7 +134,9 @@ def sweep(
         list[str] | None,
         typer.Option(metavar="NAME=VALUES", help="What to vary. Repeat for every combination."),
     ] = None,
-    solve: Annotated[bool, typer.Option("--solve", help="Use the solver, not self-play.")] = False,
+    solve: Annotated[
+        bool, typer.Option("--solve", help="Solve each game instead of playing it.")
+    ] = False,
     rounds: Rounds = None,
     seed: Seed = None,
     learner: Learner = None,
@@ -114,11 +150,15 @@ def sweep(
     start_y: StartY = None,
     mesh: Mesh = None,
     parameters: Parameters = None,
-    workers: Annotated[Text, typer.Option(metavar="N", help="Processes [one a core].")] = None,
+    workers: Annotated[
+        Text, typer.Option(metavar="N", help="Processes that compute [one for each core].")
+    ] = None,
     as_json: Json = False,
-    csv: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the rows too.")] = None,
+    csv: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Also write the results as CSV.")
+    ] = None,
 ) -> None:
-    """Play or solve a game for many values of parameters, learners, rates or seeds.
+    """Repeat a run over parameters, learners, rates or seeds.
 
     NAME is a parameter, seed, learner, rate or rounds. VALUES is a list ("0,0.1,0.2"), a range
     FIRST:LAST:COUNT ("0:1:11", "0.01:10:7:log"), "0-9" for seeds, or "all" for learners.
@@ -190,9 +230,16 @@ def compare(
             help="quadratics, alternating or random-signs, an exported result or a shared link.",
         ),
     ],
-    dimension: Annotated[Text, typer.Option(metavar="N", help="1, 2 or 3 [2].")] = None,
+    dimension: Annotated[
+        Text, typer.Option(metavar="N", help="Dimension of the domain: 1, 2 or 3 [2].")
+    ] = None,
     rounds: Annotated[Text, typer.Option(metavar="N", help="Rounds to play [10000].")] = None,
-    repetitions: Annotated[Text, typer.Option(metavar="N", help="For the bands [2500].")] = None,
+    repetitions: Annotated[
+        Text,
+        typer.Option(
+            metavar="N", help="Independent repeats, which give the 10-90% range of regret [2500]."
+        ),
+    ] = None,
     seed: Seed = None,
     rate: Annotated[Text, typer.Option(metavar="R", help=f"{RATES} [paper].")] = None,
     learner: Annotated[
@@ -201,7 +248,7 @@ def compare(
     mesh: Mesh = None,
     as_json: Json = False,
 ) -> None:
-    """Run several learners against one of the paper's sequences of rewards."""
+    """Give several learners the same sequence of rewards."""
     from engine.runs.sources import compare_run
 
     from .terminal.running import run
@@ -221,9 +268,11 @@ def compare(
 
 @commands.command()
 def reproduce(
-    out: Annotated[Path, typer.Option(metavar="DIR", help="Where to write.")] = Path("report"),
+    out: Annotated[Path, typer.Option(metavar="DIR", help="The folder to write to.")] = Path(
+        "report"
+    ),
 ) -> None:
-    """Write the paper's figures and tables as one HTML report, with the data as CSV."""
+    """Write the paper's figures and tables as HTML and CSV."""
     from components.report.reproduce import reproduce
     from engine.progress import progress_bar
 
@@ -234,7 +283,7 @@ def reproduce(
 
 @commands.command()
 def games() -> None:
-    """List the catalogue."""
+    """List the built-in games."""
     from .terminal.summaries import print_catalogue
 
     print_catalogue()
@@ -242,7 +291,12 @@ def games() -> None:
 
 @commands.command()
 def serve(
-    host: Annotated[Text, typer.Option(metavar="H", help="Address [127.0.0.1].")] = None,
+    host: Annotated[
+        Text,
+        typer.Option(
+            metavar="H", help="Address to listen on; 0.0.0.0 lets the room join [127.0.0.1]."
+        ),
+    ] = None,
     port: Annotated[Text, typer.Option(metavar="P", help="Port [8050].")] = None,
     workers: Annotated[Text, typer.Option(metavar="N", help="Processes that compute.")] = None,
 ) -> None:
@@ -258,7 +312,10 @@ def serve(
 def worker(
     workers: Annotated[Text, typer.Option(metavar="N", help="Processes that compute.")] = None,
 ) -> None:
-    """Compute runs for a dashboard elsewhere, through REGRETLAB_BROKER_URL."""
+    """Compute runs for a dashboard on another machine.
+
+    Both need the same Redis address in REGRETLAB_BROKER_URL.
+    """
     from engine.jobs.celery_worker import run_worker
     from engine.jobs.settings import Settings
     from engine.runs.sources import given

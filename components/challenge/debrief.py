@@ -112,9 +112,9 @@ def debrief_charts(record: Record) -> list[Chart]:
     return [
         Chart(
             f"handed-{'xy'[learner.player]}",
-            "What your moves handed the learner",
+            "What the learner could get against your moves",
             _rewards(learner, record.replies, record.moves, best_reply, "Its moves"),
-            f"It moves to where your play so far makes the payoff {less}: in the end, "
+            f"The learner wants the payoff {less}, and against your moves it was best at "
             f"{_place(learner, best_reply)}. Later moves are drawn larger.",
         ),
         Chart(

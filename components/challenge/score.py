@@ -42,10 +42,11 @@ def _regret_chart(record: Record) -> Chart:
     seen = [0, *own, *other] if own else [0, game.spread / 4]
     layout = round_layout(record.match.terms.rounds, "Regret per round", seen)
     layout["yaxis"] |= {"zeroline": True, "zerolinecolor": GUIDE}
-    reading = "Regret is how much more a round the best fixed action would have earned."
+    reading = "Regret is how much more the best fixed action would have earned, per round."
     if own:
         reading = (
-            f"You trail your best fixed action by {amount(own[-1], game)} a round, and the learner "
-            f"its own by {amount(other[-1], game)}. Both are {proof_word(game)}."
+            f"Your regret is {amount(own[-1], game)} a round, and the learner's is "
+            f"{amount(other[-1], game)}. Both are {proof_word(game)}."
         )
+        reading += " Negative regret beats every fixed action." * (min(own[-1], other[-1]) < 0)
     return Chart("regrets", "Regret", {"data": traces, "layout": layout}, reading)

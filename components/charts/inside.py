@@ -21,7 +21,7 @@ def _marker(name: str, symbol: str, size: int) -> Trace:
     return {"name": name, "mode": "markers", "marker": marker, "cliponaxis": False}
 
 
-BEST = _marker("Best response", "star", 14)
+BEST = _marker("Best reply", "star", 14)
 DRAWN = _marker("Action drawn", "circle", 10)
 
 
@@ -49,7 +49,7 @@ def inside_chart(canvas: Canvas, player: PlayerSnapshot, rounds: int, lead: floa
 
 
 def best_lead(side: Side, player: PlayerSnapshot, opponent: Mixture) -> float:
-    """Return how much more a round the best response earns than the node nearest to it."""
+    """Return how much more a round the best reply earns than the node nearest to it."""
     points = np.vstack([player.best, player.points[_nearest_node(player)]])
     best, nearest = side.rewards(points, opponent.points) @ opponent.weights
     return float(np.nan_to_num(best - nearest))
@@ -94,7 +94,7 @@ def _on_line(
 def _through_best(
     curve: Trace, centres: Floats, player: PlayerSnapshot, rounds: int, lead: float
 ) -> tuple[Trace, float]:
-    """Draw the nodes around the best response too: its peak may be far narrower than a bin."""
+    """Draw the nodes around the best reply too: its peak may be far narrower than a bin."""
     places, best, width = player.points[:, 0], player.best[0], centres[1] - centres[0]
     near = np.flatnonzero(np.abs(places - best) < width)
     near = near[np.argsort(np.abs(places[near] - best), kind="stable")[:NODES_AT_BEST]]

@@ -162,7 +162,7 @@ def gaps_chart(game: Game, history: PlayHistory, rounds: int) -> Chart:
     if measured:
         when = "" if measured[-1] is history[-1] else f" at round {measured[-1].round:,}"
         reading += f" The last iterate's is {words.at_most(measured[-1].last_gap or 0.0)}{when}."
-    notes.append("A gap is what the two players together could gain by their best responses.")
+    notes.append("A gap is what the two players together could gain by their best replies.")
     if not measured:
         notes.append("This run was stored without its last iterates.")
     elif not has_orbit(game):

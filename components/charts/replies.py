@@ -9,8 +9,6 @@ from .inside import BEST
 from .maps import stretched
 from .theme import Chart, Trace, axis
 
-REPLY = BEST | {"name": "Best reply"}
-
 
 def replies_chart(
     canvas: Canvas, payoffs: Floats, best: Floats, attained: float, value: float | None
@@ -24,7 +22,7 @@ def replies_chart(
         atlas = canvas.atlas("")
         fields = canvas.pictures.field(nodes, -payoffs if canvas.player else payoffs)
         traces = atlas.paint(0, stretched(fields), canvas.ramp, name="Worse to better replies")
-        figure = {"data": traces + atlas.mark(0, best, REPLY), "layout": atlas.layout}
+        figure = {"data": traces + atlas.mark(0, best, BEST), "layout": atlas.layout}
         reading = f"Stronger colour marks a better reply by {canvas.letter}."
         return Chart(name, title, figure, reading, height=atlas.height)
     at = canvas.position(best)
@@ -36,7 +34,7 @@ def replies_chart(
         curve = {"name": "Payoff", "x": x[order].tolist(), "y": y[order].tolist(), "mode": "lines"}
         curve["line"] = {"width": 2, "color": canvas.colour}
     across, levels = canvas.line_axis(), [attained, float(payoffs.min()), float(payoffs.max())]
-    traces = [curve, REPLY | {"x": [at], "y": [attained]}]
+    traces = [curve, BEST | {"x": [at], "y": [attained]}]
     if value is not None:
         line = {"mode": "lines", "line": {"width": 1, "dash": "dot"}}
         traces.insert(0, {"name": "Value", "x": across["range"], "y": [value] * 2} | line)

@@ -66,7 +66,7 @@ def layout(code: str) -> Component:
     terms = load_match(service().database, header).terms
     learner = find_learner(terms.learner).title
     aim = "y to make u low" if terms.side == 2 else "x to make u high"
-    task = f"You pick {aim}. The learner opposite: {learner}."
+    task = f"You pick {aim}. Your opponent is a learner: {learner}."
     if terms.pairs:
         task = "Player 1 picks x to make u high, and player 2 picks y to make it low."
     count = html.P([html.B(id="moved"), " ", html.Span(id="of-class")], className="count")

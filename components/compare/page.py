@@ -14,7 +14,7 @@ from ..charts import compare
 from ..charts.slopes import regret_with_slopes
 from ..charts.strategies import maps_chart, profile_chart
 from ..charts.theme import Chart
-from ..controls.fields import choice_field, text_field
+from ..controls.fields import RATE_HINT, choice_field, text_field
 from ..controls.questions import Data
 from ..playback.launch import open_address
 from ..playback.scenes import Moment, Scene, View
@@ -83,7 +83,7 @@ def _settings(spec: CompareSpec) -> list[Component]:
     dimension = choice_field("Dimension", "dimension", DIMENSIONS, runs=True)
     advanced = [
         html.Summary("Advanced"),
-        text_field("Rate", "rate", hint="paper, default, or scale,exponent"),
+        text_field("Rate", "rate", hint=RATE_HINT),
         text_field("Mesh nodes", "mesh", placeholder="automatic"),
     ]
     return [

@@ -13,6 +13,8 @@ from dash.development.base_component import Component
 
 from ..server.context import settings
 
+RATE_HINT = "The step size: “default”, “paper”, a constant such as 0.1, or “2,0.5” for 2/√t."
+
 
 def marks(**attributes: str) -> dict[str, Any]:
     """Spell attributes that are not Python names.

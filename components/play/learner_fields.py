@@ -13,7 +13,7 @@ from engine.runs.spec import PlaySpec
 from engine.schedules import short_rate
 
 from ..charts.theme import PLAYER_NAMES
-from ..controls.fields import choice_field, field, marks, text_field
+from ..controls.fields import RATE_HINT, choice_field, field, marks, text_field
 
 FEEDBACK = {
     "sampled": "Sampled: the action drawn",
@@ -40,6 +40,7 @@ GROUPS = {False: "Draw from a strategy", True: "Move a point"}
 
 def advanced(spec: PlaySpec) -> Component:
     changed = spec != PlaySpec(game=spec.game, rounds=spec.rounds, seed=spec.seed)
+    mesh = "A learner spreads its strategy over this many points of its domain, or more."
     return html.Details(
         [
             html.Summary("Advanced"),
@@ -47,7 +48,7 @@ def advanced(spec: PlaySpec) -> Component:
             choice_field("Feedback", "feedback", FEEDBACK),
             choice_field("Updates", "updates", UPDATES),
             choice_field("Average", "average", AVERAGES),
-            text_field("Mesh nodes for each player", "mesh", placeholder="automatic"),
+            text_field("Mesh nodes for each player", "mesh", hint=mesh, placeholder="automatic"),
         ],
         open=changed,
     )
@@ -68,15 +69,14 @@ def _player(name: str, player: str) -> Component:
     key = f"learner_{player}"
     choice = html.Select(groups, id=key, disable_n_clicks=True, **marks(data_draft=key))
     limits = f"From {LEAST_RHO:g} to {GREATEST_RHO:g}. The regret bound holds up to 2."
-    rates = "default, paper, a constant such as 0.1, or scale,exponent"
-    starts = "A point, or in a matrix a probability for each action"
+    starts = "Where play begins: a point, or in a matrix a probability for each action."
     return html.Fieldset(
         [
             html.Legend(name, className=f"player-{player}"),
             field("Learner", key, choice),
             html.Div(text_field("Potential's ρ", f"rho_{player}", hint=limits), className="rho"),
-            html.Div(text_field("Rate", f"rate_{player}", hint=rates), className="rate"),
-            text_field("Start", f"start_{player}", hint=starts, placeholder="the learner's own"),
+            html.Div(text_field("Rate", f"rate_{player}", hint=RATE_HINT), className="rate"),
+            text_field("Start", f"start_{player}", hint=starts, placeholder="automatic"),
         ]
     )
 

@@ -104,7 +104,7 @@ def _show_list(view: View, entries: Sequence[Entry], chosen: Sequence[str]) -> s
         return stamp
     note = (
         f"{saved} of {settings().max_saved_runs} saved. "
-        f"The {settings().max_listed_runs} latest unsaved runs are listed too."
+        f"Unsaved runs stay until you have {settings().max_listed_runs} newer ones."
     )
     if is_guest(visitor()):
         note = "This browser sends no cookie, so the server cannot keep a list for it."

@@ -110,7 +110,7 @@ def _what_it_opens(shared: Shared) -> str:
         return f"This link works only while this server keeps the run. {TOO_LARGE}"
     words = "The link holds the whole run, and plays it from round 1."
     if scanned_link(shared) != shared.link:
-        words += " The code is a short form, which works while this server keeps the run."
+        words += " The QR code is a short link, which works while this server keeps the run."
     return words
 
 

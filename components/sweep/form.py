@@ -182,7 +182,9 @@ def _label(name: str, is_parameter: bool) -> str:
 
 def _row(place: int, names: dict[str, str]) -> Component:
     path = f"rows.{place}"
-    name = choice_field("Vary" if place == 0 else "And", f"{path}.name", names, id=f"vary-{place}")
+    name = choice_field(
+        "Vary" if place == 0 else "Also vary", f"{path}.name", names, id=f"vary-{place}"
+    )
     values = text_field("Values", f"{path}.values", id=f"values-{place}", path=path)
     return html.Div([name, values], className="vary")
 

@@ -108,8 +108,8 @@ def guarantee(side: Side, claim: Claim) -> Guarantee:
         bound, attained = max(bound, finer + error), finer
         notes += (
             f"{'Proved' if game.proved else 'Found'} for {len(mixture.weights):,} weighted points "
-            "that stand for the spread play. For that play itself the bound is an estimate, "
-            f"checked with {FINER} times as many.",
+            "that approximate this strategy. For the strategy itself the bound is an estimate, "
+            f"checked with {FINER} times as many points.",
         )
     return Guarantee(
         words=claim.words,

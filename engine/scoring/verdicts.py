@@ -17,7 +17,7 @@ def verdict(summary: dict[str, Any], player: str, spread: float) -> dict[str, st
     bound = digits.figure(own["bound"], 1, step, digits.DOWN if first else digits.UP)
     how = "proved" if summary["proved"] else "found by a search, and not proved"
     if own["spread"]:
-        how += " for points that stand for it"
+        how += " for a fine approximation"
     payoff = digits.figure(own["attained"], 1, step) if abs(own["attained"]) > 1e-12 * size else "0"
     said = {
         "strategy": own["words"],

@@ -16,7 +16,8 @@ MOST_NAMED = 12
 LIGHTEST = 0.005
 # Of a coordinate's scale: the step whose two digits a place is written to.
 EXACT, ROUGH = 1e-3, 0.1
-NEAR = 0.02
+# Of the diameter: play this close together is named as one place, so that a peak is not split.
+NEAR = 0.07
 
 
 def describe(domain: Domain, strategy: Strategy) -> str:
@@ -27,6 +28,9 @@ def describe(domain: Domain, strategy: Strategy) -> str:
     >>> duel = Strategy(edges[2:], np.array([0.18]), edges, np.array([0, 0.82]))
     >>> describe(Box(bounds=[[0, 1]]), duel)
     '18% at 1, and the rest spread evenly over 0.45 to 1'
+    >>> bell = np.exp(-np.square((nodes := np.linspace(0, 1, 1001)) - 0.5) / 0.001)
+    >>> describe(Box(bounds=[[0, 1]]), Strategy.of(Mixture.of(nodes[:, None], bell)))
+    '99.83% near 0.5'
     """
     if strategy.shape == "pure":
         return f"always {_pure(domain, strategy.atoms[0])}"

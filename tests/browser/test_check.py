@@ -16,7 +16,7 @@ def open_check(page, address):
 def test_an_answer_is_checked_corrected_and_kept(page):
     x, y = open_check(page, "/?game=squared-distance&rounds=1000")
     verdict = page.locator("#verdict-x")
-    x.press_sequentially("0: 1/4; 1: 1/2\n")
+    page.keyboard.type("0: 1/4; 1: 1/2\n")
     expect(page.locator("#answer-x-message")).to_contain_text("The weights add up to 0.75")
     expect(x).to_have_attribute("aria-invalid", "true")
 

@@ -134,7 +134,7 @@ def test_inside_the_learner_shows_the_round_on_the_slider(page):
     button(page, "Inside the learner").click()
     wait_for_round(page, 5)
     reward, strategy, _, best, drawn = traces(page, "inside-x")
-    assert [best["name"], drawn["name"]] == ["Best response", "Action drawn"]
+    assert [best["name"], drawn["name"]] == ["Best reply", "Action drawn"]
     peaks = [trace["y"].index(max(trace["y"])) / 200 for trace in (reward, strategy)]
     assert all(abs(peak - best["x"][0]) < 0.02 for peak in peaks)
 

@@ -60,7 +60,7 @@ def test_one_click_races_the_learners_that_suit_the_game(page):
 
 def test_the_form_runs_what_was_typed_and_a_fault_loses_nothing(page):
     open_sweep(page, solved(a="0,2"))
-    box(page, "And").first.select_option("seed")
+    box(page, "Also vary").first.select_option("seed")
     expect(box(page, "Method")).to_have_value("play")
     values = box(page, "Values").nth(1)
     retype(values, "5-3")
@@ -77,6 +77,7 @@ def test_the_form_runs_what_was_typed_and_a_fault_loses_nothing(page):
     assert (spec.run.rounds, spec.settings(5)) == (40, {"a": 2, "seed": 5})
     page.go_back()
     wait_for_status(page, "Finished: 2 of 2")
+    expect(box(page, "Also vary").first).to_have_value("")
 
 
 def test_plots_fill_in_and_stop_holds_until_run(page):

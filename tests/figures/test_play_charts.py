@@ -217,7 +217,7 @@ def test_the_best_response_lies_on_its_own_curve(name):
     last = moment(name)[2].numbers
     ends = last["value_upper"], -last["value_lower"]
     for chart, most in zip(inside_charts(*moment(name)), ends, strict=False):
-        curve, star = chart.figure["data"][0], named(chart, "Best response")
+        curve, star = chart.figure["data"][0], named(chart, "Best reply")
         assert star["y"][0] / last["round"] == pytest.approx(most, abs=0.1 * last["gap"])
         there = np.abs(np.array(curve["x"]) - star["x"][0]) < 1e-5
         assert star["y"][0] in np.array(curve["y"])[there]

@@ -43,7 +43,7 @@ def test_the_bound_is_close_and_never_above_what_the_strategy_secures(game, stat
     spec = ScoreSpec(game=find_game(game), x=stated)
     first = advance(spec, None, 0).frames[0].numbers
     assert secured - error <= first["x"]["bound"] <= secured
-    assert first["x"]["spread"] == any("stand for" in note for note in first["x"]["notes"])
+    assert first["x"]["spread"] == any("approximate" in note for note in first["x"]["notes"])
 
 
 def test_a_hidden_peak_is_the_best_reply():
@@ -90,7 +90,7 @@ def test_verdicts(game, player, stated, grade, distance):
     assert said["grade"] == grade
     assert distance in said["distance"]
     assert said["guarantee"].endswith(
-        "stand for it" if "(" in stated or "u" in stated else "proved"
+        "approximation" if "(" in stated or "u" in stated else "proved"
     )
 
 

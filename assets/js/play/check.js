@@ -51,6 +51,7 @@ render(() => {
   }
 });
 
+listen("click", "[data-dialog=check]", () => answerBox("x").focus());
 listen("input", "#check textarea", changed);
 listen("keydown", "#check textarea", (_, event) => {
   if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;

@@ -98,7 +98,7 @@ function playerOf(run, position, waiting = () => {}) {
 }
 
 /** Unrun changes outlast a reload and a visit elsewhere, under the link that they were made to. */
-const keepDraft = (draft) => state.run && remember("sessionStorage", `draft.${state.run.link}`, draft);
+export const keepDraft = (draft) => state.run && remember("sessionStorage", `draft.${state.run.link}`, draft);
 watch(
   () => state.run && state.draft,
   (draft) => keepDraft(same(draft, state.run?.draft) ? null : draft),

@@ -231,7 +231,7 @@ export class MoveInput {
     }
     if (rounds.length || waiting.length || stored) return;
     const [x, y] = [left + width / 2, bottom - height / (this.kind === "line" ? 2 : 5)];
-    this.add(this.marks, "rect", { x: x - 54, y: y - 16, width: 108, height: 32, rx: 16 });
-    this.add(this.marks, "text", { x, y: y + 5, class: "prompt" }, "Tap to play");
+    this.add(this.marks, "rect", { x: x - 84, y: y - 16, width: 168, height: 32, rx: 16 });
+    this.add(this.marks, "text", { x, y: y + 5, class: "prompt" }, "Tap where you play");
   }
 }

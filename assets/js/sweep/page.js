@@ -1,6 +1,7 @@
 // The Sweep page (components/sweep/): starts the draft, and follows the sweep on screen.
 import { ChartGrid } from "../charts/chart_grid.js";
 import { savePicture } from "../exports/pictures.js";
+import { keepDraft } from "../playback/launch.js";
 import { release, viewer } from "../playback/source.js";
 import { go, hold } from "../shell/address.js";
 import { openDialog } from "../shell/dialogs.js";
@@ -95,6 +96,7 @@ actions({
     const run = await ask("sweep-launch", draft);
     if (state.run && run.key !== job.key && busy()) release(job.key);
     hold(run.link, { push: true });
+    keepDraft(null);
     start({ ...run, draft }, { problem: null });
     scrollTo(0, 0);
   },
