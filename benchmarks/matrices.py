@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from engine.games.files import read_game_file, read_matrix_file, write_game_file
+from engine.games.file_contents import read_game_file, read_matrix_file, write_game_file
 from engine.games.matrices.reading import read_table
 from engine.runs.spec import PlaySpec, read_spec
 

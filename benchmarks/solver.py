@@ -7,7 +7,8 @@ import numpy as np
 
 from engine.games.build import build_game
 from engine.games.catalogue import find_game
-from engine.games.files import GameFile, read_game_file
+from engine.games.file_contents import read_game_file
+from engine.games.files import GameFile
 from engine.games.game import Game
 from engine.notebook import game_from_matrix
 from engine.solver.solver import solve

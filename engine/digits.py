@@ -83,3 +83,12 @@ def place(point: Floats, step: Floats | float) -> str:
     texts = [figure(along, 0, fine) for along, fine in zip(point, steps, strict=True)]
     texts = [t.rstrip("0").rstrip(".") if "." in t and "e" not in t else t for t in texts]
     return texts[0] if len(texts) == 1 else f"({', '.join(texts)})"
+
+
+def at_most(bound: float, digits: int = 3) -> str:
+    """Write an upper bound, such as a gap, so that it stays one."""
+    return figure(bound, digits, rounding=UP)
+
+
+def proof_status(proved: bool) -> str:
+    return "proved" if proved else "found by a search, and not proved"

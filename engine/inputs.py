@@ -1,16 +1,20 @@
-"""The boundary: what people type becomes a value, or a message that names the cause."""
+"""The boundary: what people type becomes a value, or a message that names the cause.
+
+Modules take `InputError`, `quoted` and `suggest` from here. Only the formula reader, which this
+module uses for numbers such as pi/2, takes them from errors.py.
+"""
 
 import math
 import re
 import unicodedata
-from collections.abc import Iterable
 from decimal import Decimal
-from difflib import get_close_matches
 from numbers import Real
 from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, TypeAdapter, ValidationError
 from pydantic import model_validator as validator
+
+from .errors import InputError, quoted, suggest
 
 LONGEST_NUMBER = 60
 _DECIMAL = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d{1,3})?", re.ASCII)
@@ -25,19 +29,6 @@ _SUPERSCRIPTS = re.compile("[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+")
 Value = TypeVar("Value")
 
 
-class InputError(ValueError):
-    """Input that cannot be used. `str(error)` is the whole message, fit to show as text.
-
-    `field` is the dotted path of the input at fault, such as `game.payoff`, and `span` the
-    characters at fault within it.
-    """
-
-    def __init__(self, message: str, field: str = "", span: tuple[int, int] | None = None):
-        super().__init__(message)
-        self.field = field
-        self.span = span
-
-
 class Input(BaseModel):
     """A frozen model of outside input, in which a misspelt key is an error."""
 
@@ -50,24 +41,6 @@ class Input(BaseModel):
             if key not in cls.model_fields:
                 raise InputError(f"Unknown key {quoted(key)}. {suggest(key, cls.model_fields)}")
         return data
-
-
-def quoted(text: object) -> str:
-    """Quote a person's text in a message, shortened so that the message stays readable."""
-    shown = "".join(letter if letter.isprintable() else " " for letter in str(text)[:61])
-    return f"'{shown[:60]}…'" if len(shown) > 60 else f"'{shown}'"
-
-
-def suggest(word: object, known: Iterable[str], listed: Iterable[str] = ()) -> str:
-    """Return a sentence with the nearest known word, or with all of them, or those `listed`.
-
-    >>> suggest("entrpy", ["entropy", "greedy"])
-    "Did you mean 'entropy'?"
-    """
-    words = list(known)
-    nearest = get_close_matches(str(word)[:100].lower(), words, n=1)
-    choices = ", ".join(listed or words)
-    return f"Did you mean '{nearest[0]}'?" if nearest else f"Choose from: {choices}."
 
 
 def validated(kind: type[Value] | Any, data: object) -> Value:
@@ -123,7 +96,7 @@ def _decimal(text: str, typed: object) -> Decimal:
         raise InputError(f"Use a decimal point: write {text.replace(',', '.')}.")
     if fraction := FRACTION.fullmatch(text):
         return Decimal(int(fraction[1]) / int(fraction[2]))
-    # Formulas are built on this module, and most numbers never need them.
+    # The formula reader is slow to import, and most numbers never need it.
     from .formula.constants import constant_value
 
     value = None if _NOT_ARITHMETIC.fullmatch(text) else constant_value(str(typed))
@@ -176,6 +149,18 @@ def count_between(name: str, least: int, most: int) -> BeforeValidator:
         if not least <= count <= most:
             raise InputError(f"{name} must be between {least:,} and {most:,}.")
         return count
+
+    return BeforeValidator(read)
+
+
+def one_of(noun: str, *words: str) -> BeforeValidator:
+    """Annotate a `str` field that is one of some words, typed in any letter case."""
+
+    def read(typed: object) -> str:
+        word = str(typed).strip().lower()
+        if word not in words:
+            raise InputError(f"Unknown {noun} {quoted(typed)}. {suggest(word, words)}")
+        return word
 
     return BeforeValidator(read)
 

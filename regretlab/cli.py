@@ -5,6 +5,8 @@ import gc
 import io
 import os
 import sys
+from collections.abc import Callable
+from inspect import Parameter, Signature, signature
 from pathlib import Path
 from typing import Annotated
 
@@ -46,88 +48,70 @@ LEARNERS = (
     "gp (gda), ogd, ogda, extragradient, ftal, ons or ewoo"
 )
 RATES = "Step size: default, paper, a constant, or SCALE,EXPONENT for SCALE/t^EXPONENT"
-Rounds = Annotated[Text, typer.Option(metavar="N", help="Rounds to play [100000].")]
-Learner = Annotated[
-    Text, typer.Option(metavar="L", help=f"Both players' learning rule: {LEARNERS} [entropy].")
-]
-LearnerY = Annotated[Text, typer.Option(metavar="L", help="Another learner for player 2.")]
-Rate = Annotated[Text, typer.Option(metavar="R", help=f"{RATES} [default].")]
-RateY = Annotated[Text, typer.Option(metavar="R", help="Another rate for player 2.")]
-Feedback = Annotated[
-    Text,
-    typer.Option(
-        metavar="F",
-        help="What a player is told: every action's reward against the opponent's drawn action "
+
+
+def _text(metavar: str, help: str) -> object:
+    return Annotated[Text, typer.Option(metavar=metavar, help=help)]
+
+
+SELF_PLAY_OPTIONS = {
+    "rounds": _text("N", "Rounds to play [100000]."),
+    "seed": Seed,
+    "learner": _text("L", f"Both players' learning rule: {LEARNERS} [entropy]."),
+    "learner_y": _text("L", "Another learner for player 2."),
+    "rate": _text("R", f"{RATES} [default]."),
+    "rate_y": _text("R", "Another rate for player 2."),
+    "feedback": _text(
+        "F",
+        "What a player is told: every action's reward against the opponent's drawn action "
         "(sampled) or whole strategy (expected), or only its own payoff (bandit) [sampled].",
     ),
-]
-Updates = Annotated[
-    Text,
-    typer.Option(
-        metavar="U",
-        help="simultaneous, or alternating, where x learns first and y then sees its new play "
+    "updates": _text(
+        "U",
+        "simultaneous, or alternating, where x learns first and y then sees its new play "
         "[simultaneous].",
     ),
-]
-Average = Annotated[
-    Text,
-    typer.Option(
-        metavar="A",
-        help="How much round t counts in the average play: 1 (uniform), t (linear) or t^2 "
+    "average": _text(
+        "A",
+        "How much round t counts in the average play: 1 (uniform), t (linear) or t^2 "
         "(quadratic) [uniform].",
     ),
-]
-Start = Annotated[
-    Text,
-    typer.Option(
-        metavar="POINT",
-        help="Where play begins: a point, or the probabilities of a matrix's actions.",
+    "start": _text(
+        "POINT", "Where play begins: a point, or the probabilities of a matrix's actions."
     ),
-]
-StartY = Annotated[Text, typer.Option(metavar="POINT", help="Another start for player 2.")]
+    "start_y": _text("POINT", "Another start for player 2."),
+    "mesh": Mesh,
+}
+
+
+def with_self_play_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Typer reads options off a signature, so list them there in place of `**options`."""
+    *own, _ = signature(command).parameters.values()
+    shared = [
+        Parameter(name, Parameter.KEYWORD_ONLY, default=None, annotation=option)
+        for name, option in SELF_PLAY_OPTIONS.items()
+    ]
+    # In the help they stand after the command's subject, and before its `*`.
+    ordered = sorted(shared + own, key=lambda parameter: parameter.kind)
+    command.__signature__ = Signature(ordered)  # type: ignore[attr-defined]
+    return command
 
 
 @commands.command()
+@with_self_play_options
 def play(
-    game: GameArgument,
-    rounds: Rounds = None,
-    seed: Seed = None,
-    learner: Learner = None,
-    learner_y: LearnerY = None,
-    rate: Rate = None,
-    rate_y: RateY = None,
-    feedback: Feedback = None,
-    updates: Updates = None,
-    average: Average = None,
-    start: Start = None,
-    start_y: StartY = None,
-    mesh: Mesh = None,
-    parameters: Parameters = None,
-    as_json: Json = False,
+    game: GameArgument, *, parameters: Parameters = None, as_json: Json = False, **options: Text
 ) -> None:
     """Let two learners play a game, and bound its value."""
     from engine.runs.sources import game_run, play_fields
 
     from .terminal.running import run
 
-    fields = play_fields(
-        rounds=rounds,
-        seed=seed,
-        learner=learner,
-        learner_y=learner_y,
-        rate=rate,
-        rate_y=rate_y,
-        feedback=feedback,
-        updates=updates,
-        average=average,
-        start=start,
-        start_y=start_y,
-        mesh=mesh,
-    )
-    run(game_run("play", game, parameters or [], **fields), as_json)
+    run(game_run("play", game, parameters or [], **play_fields(**options)), as_json)
 
 
 @commands.command()
+@with_self_play_options
 def sweep(
     game: GameArgument,
     vary: Annotated[
@@ -137,18 +121,7 @@ def sweep(
     solve: Annotated[
         bool, typer.Option("--solve", help="Solve each game instead of playing it.")
     ] = False,
-    rounds: Rounds = None,
-    seed: Seed = None,
-    learner: Learner = None,
-    learner_y: LearnerY = None,
-    rate: Rate = None,
-    rate_y: RateY = None,
-    feedback: Feedback = None,
-    updates: Updates = None,
-    average: Average = None,
-    start: Start = None,
-    start_y: StartY = None,
-    mesh: Mesh = None,
+    *,
     parameters: Parameters = None,
     workers: Annotated[
         Text, typer.Option(metavar="N", help="Processes that compute [one for each core].")
@@ -157,6 +130,7 @@ def sweep(
     csv: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Also write the results as CSV.")
     ] = None,
+    **options: Text,
 ) -> None:
     """Repeat a run over parameters, learners, rates or seeds.
 
@@ -168,24 +142,7 @@ def sweep(
     from .terminal.sweeps import run_sweep
 
     axes = assigned(vary or [], "NAME=VALUES")
-    spec = sweep_run(
-        open_run(game),
-        axes,
-        solve,
-        assigned(parameters or []),
-        rounds=rounds,
-        seed=seed,
-        learner=learner,
-        learner_y=learner_y,
-        rate=rate,
-        rate_y=rate_y,
-        feedback=feedback,
-        updates=updates,
-        average=average,
-        start=start,
-        start_y=start_y,
-        mesh=mesh,
-    )
+    spec = sweep_run(open_run(game), axes, solve, assigned(parameters or []), **options)
     run_sweep(spec, workers, as_json, csv)
 
 

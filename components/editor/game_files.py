@@ -11,7 +11,7 @@ from dash import Dash, html
 from dash.development.base_component import Component
 from flask import Response, jsonify, request
 
-from engine.games.files import placed, write_game_file
+from engine.games.file_contents import placed, write_game_file
 from engine.inputs import InputError
 from engine.jobs.settings import MEGABYTE
 from engine.runs.links import fits_in_link

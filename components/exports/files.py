@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from engine.games.files import write_game_file
+from engine.games.file_contents import write_game_file
 from engine.runs.exports import Record, curve_rows, distribution_rows, exported_result
 from engine.runs.play_frames import play_about, play_history
 from engine.runs.spec import PlaySpec

@@ -7,8 +7,8 @@ import numpy as np
 from engine.games.game import Game
 from engine.pictures import Panel
 from engine.runs.frames import Frame
+from engine.runs.settings import MOST_ROUNDS
 from engine.runs.solve import strategies
-from engine.runs.spec import MOST_ROUNDS
 from engine.solver.strategy import Strategy
 from engine.solver.words import LIGHTEST, describe, ending
 from engine.types import Floats, Mixture

@@ -6,8 +6,9 @@ from dash import Dash, Input, Output, html
 from dash.development.base_component import Component
 from dash.exceptions import PreventUpdate
 
+from engine.runs.axes import axis_names
 from engine.runs.links import write_link
-from engine.runs.spec import PlaySpec, SolveSpec, SweepSpec, axis_names
+from engine.runs.spec import PlaySpec, SolveSpec, SweepSpec
 from engine.sweeps.usual import race, usual_sweep
 
 from ..controls.fields import marks, page_link

@@ -3,10 +3,11 @@
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
+from engine.runs.axes import axis_names
 from engine.runs.exports import PlayedSpec
 from engine.runs.links import write_link
 from engine.runs.lists import Entry
-from engine.runs.spec import CompareSpec, PlaySpec, SweepSpec, axis_names
+from engine.runs.spec import CompareSpec, PlaySpec, SweepSpec
 
 from ..charts.words import at_most
 from ..playback.naming import details_of, learners_of, title_of

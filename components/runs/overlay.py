@@ -5,10 +5,9 @@ from typing import Annotated
 
 from pydantic import Field
 
-from engine.inputs import Input
+from engine.inputs import Input, one_of
 from engine.runs.exports import PlayedSpec
 from engine.runs.lists import Entry
-from engine.runs.spec import one_of
 
 from ..report.tables import Table
 from ..server.context import service, visitor

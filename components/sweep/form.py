@@ -12,10 +12,11 @@ from engine.games.catalogue import groups
 from engine.games.files import GameFile
 from engine.inputs import Input, InputError, quoted
 from engine.learners.registry import LEARNERS, find_learner, suitable_learners
-from engine.runs.axes import MOST_RUNS, Axis
+from engine.runs.axes import MOST_AXES, Axis, axis_names
 from engine.runs.links import catalogue_id, read_link, write_link
+from engine.runs.ranges import MOST_RUNS
 from engine.runs.sources import run_of_game, sweep_run
-from engine.runs.spec import MOST_AXES, PlaySpec, SolveSpec, SweepSpec, axis_names
+from engine.runs.spec import PlaySpec, SolveSpec, SweepSpec
 from engine.schedules import short_rate
 from engine.sweeps.usual import LONGEST_RACE, usual_values
 

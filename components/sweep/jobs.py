@@ -5,10 +5,10 @@ from typing import Annotated
 from dash import Dash
 from pydantic import Field
 
-from engine.inputs import Input, InputError
+from engine.inputs import Input, InputError, one_of
 from engine.runs.links import write_link
 from engine.runs.lists import saved_name
-from engine.runs.spec import PlaySpec, SweepSpec, one_of
+from engine.runs.spec import PlaySpec, SweepSpec
 from engine.runs.store import Status
 from engine.sweeps.points import MEASURES
 from engine.sweeps.sweep import Sweep, read_sweep

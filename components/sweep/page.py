@@ -4,9 +4,10 @@ from dash import Dash, html
 from dash.development.base_component import Component
 
 from engine.inputs import InputError
+from engine.runs.axes import axis_names
 from engine.runs.links import link_fields, read_link, write_link
 from engine.runs.sources import run_of_game
-from engine.runs.spec import PlaySpec, SolveSpec, SweepSpec, axis_names
+from engine.runs.spec import PlaySpec, SolveSpec, SweepSpec
 from engine.sweeps.usual import race, usual_sweep
 
 from ..controls.fields import button, marks, page_link

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
-from ..inputs import quoted
+from ..errors import quoted
 from .phrases import with_cases_chained, with_terms_bracketed
 from .tokens import CLOSING, ENDS_A_VALUE, OPENING, Token, foreign
 from .tree import DEEPEST_NESTING, fault, too_deep

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any
 
-from ..inputs import InputError, quoted
+from ..errors import InputError, quoted
 from .printing import to_text
 from .tokens import Token
 from .tree import Kind, MiscountError, Node, Span, fault

@@ -2,7 +2,7 @@
 
 import math
 
-from ..inputs import InputError, quoted
+from ..errors import InputError, quoted
 from .lowering import lower
 from .parser import parse
 from .tree import walk

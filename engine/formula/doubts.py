@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..inputs import InputError, quoted
+from ..errors import InputError, quoted
 from .characters import Source
 from .printing import to_text
 from .tree import Node, fault, walk

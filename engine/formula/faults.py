@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ..inputs import InputError, quoted
+from ..errors import InputError, quoted
 from ..types import Floats
 from .program import Program, Step
 from .tree import Span, fault

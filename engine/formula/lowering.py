@@ -8,7 +8,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..inputs import InputError, quoted, suggest
+from ..errors import InputError, quoted, suggest
 from .doubts import ONE_PAYOFF
 from .hints import run_together
 from .operations import Metric, Operation, geodesic

@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ..inputs import InputError, quoted
+from ..errors import InputError, quoted
 from .brackets import paired
 from .builder import Builder
 from .characters import Source, simplify

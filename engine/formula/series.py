@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from ..inputs import quoted
+from ..errors import quoted
 from .tree import Node, fault, fold, walk
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from ..inputs import InputError, quoted, suggest
+from ..errors import InputError, quoted, suggest
 from .characters import Source
 from .tree import Span, fault
 from .vocabulary import (

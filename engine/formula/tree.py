@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Literal, TypeVar
 
-from ..inputs import InputError
+from ..errors import InputError
 
 LONGEST_FORMULA = 2000
 DEEPEST_NESTING = 50

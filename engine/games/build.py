@@ -13,14 +13,11 @@ from ..formula.tree import fault
 from ..inputs import InputError
 from ..types import Floats
 from .files import GameFile
-from .functions import game_from_function
 from .game import Game
 from .matrices.game import listed_game, matrix_game
 from .python_games import PythonGame
 from .space import Space
 from .survey import survey
-
-__all__ = ["build_game", "built_from", "game_from_function", "known_density"]
 
 # In additions, for the table of the default meshes: a few seconds of work.
 COSTLIEST_TABLE = 4e9

@@ -1,7 +1,6 @@
 """Game files: the written form of a game, for the catalogue, uploads, links and the store."""
 
 import hashlib
-import json
 import re
 from collections.abc import Mapping
 from typing import Annotated, Any
@@ -22,10 +21,8 @@ from ..formula.parser import parameter_names
 from ..formula.tree import LONGEST_FORMULA
 from ..formula.vocabulary import GREEK, is_parameter
 from ..inputs import Input, InputError, Number, quoted, read_text, suggest, validated
-from .json_files import LARGEST_FILE, check_kind_and_size, not_utf8, read_json, too_large
 from .matrices.matrix import BY_DIGEST, AnyMatrix, read_matrix
 from .matrices.reading import read_table
-from .migrations import upgraded_game
 
 # Version 2 added matrices and finite domains. A game without either is still written as version 1.
 FILE_VERSION = 2
@@ -113,6 +110,11 @@ class GameFile(Input):
         return repr(self.matrix) if self.matrix else self.payoff
 
     @property
+    def summary_with_parameters(self) -> str:
+        values = (f"{name} = {value:g}" for name, value in self.parameters.items())
+        return ", ".join([self.summary, *values])
+
+    @property
     def digest(self) -> str:
         """Return a short name that only an equal game has."""
         return hashlib.sha256(self.model_dump_json(context=BY_DIGEST).encode()).hexdigest()[:32]
@@ -191,7 +193,7 @@ class GameFile(Input):
             kept = {key: value for key, value in kept.items() if key not in _OF_MATRIX}
         # What was known may not even fit the new game, so it is put back only if that is the same.
         stale = {"known": None, "watch_for": "", "gallery": None}
-        copy: GameFile = validated(GameFile, kept | stale | changes)
+        copy: GameFile = validated(type(self), kept | stale | changes)
         rules = ("matrix",) if self.matrix else RULES
         if any(getattr(copy, rule) != getattr(self, rule) for rule in rules):
             return copy
@@ -200,10 +202,9 @@ class GameFile(Input):
     def with_parameters(self, values: Mapping[str, object]) -> "GameFile":
         """Return a copy in which some parameters have other values, given as numbers or text."""
         named = {plain_name(name): value for name, value in values.items()}
-        for name in (name for name in named if name not in self.parameters):
-            used = [] if self.matrix else parameter_names(self.payoff)
-            if name not in used:
-                advice = suggest(name, used) if used else "It has none."
+        for name in named:
+            if name not in self.parameters and name not in (known := self.parameter_names):
+                advice = suggest(name, known) if known else "It has none."
                 message = f"This game has no parameter {quoted(name)}. {advice}"
                 raise InputError(message, "parameters")
         return self.edited(parameters={**self.parameters, **named})
@@ -234,56 +235,3 @@ def _with_numbered_actions(data: dict[str, Any]) -> dict[str, Any]:
     except InputError as error:
         raise InputError(str(error), field) from None
     return data
-
-
-def read_game_file(content: bytes) -> GameFile:
-    """Read the bytes of a game file, or say what is wrong and where."""
-    return game_in_file(read_json(content), len(content))
-
-
-def game_in_file(data: object, size: int) -> GameFile:
-    """Build a game from the JSON of a file that had `size` bytes."""
-    if not isinstance(data, dict):
-        raise InputError(
-            "A game file is one JSON object: a payoff with domain_x and domain_y, or a matrix."
-        )
-    if size > LARGEST_FILE and "matrix" not in data:
-        raise too_large(size)
-    try:
-        return validated(GameFile, upgraded_game(data))
-    except InputError as error:
-        raise placed(error) from None
-
-
-def placed(error: InputError) -> InputError:
-    """Put the key and the place into a message, since a file has no field to stand beside."""
-    if error.field in ("", "version") or quoted(error.field) in str(error):
-        return error
-    place = f", at character {error.span[0] + 1}" if error.span else ""
-    return InputError(f"In {error.field}{place}: {error}", error.field)
-
-
-def read_matrix_file(content: bytes, name: str = "") -> GameFile:
-    """Read the bytes of a CSV file. Its title row, or else its name, is the game's title."""
-    check_kind_and_size(content)
-    try:
-        table = read_table(content.decode("utf-8-sig"))
-    except UnicodeDecodeError:
-        raise not_utf8() from None
-    title = (table.title or name)[:LONGEST_TITLE]
-    return validated(GameFile, table.fields() | ({"title": title} if title else {}))
-
-
-def write_game_file(file: GameFile) -> str:
-    """Return the file's text, a line for each key or row, leaving out what is empty."""
-    data = file.model_dump(mode="json", exclude_none=True, context=BY_DIGEST)
-    texts = {
-        key: json.dumps(value, ensure_ascii=False)
-        for key, value in data.items()
-        if value or key in ("title", "payoff")
-    }
-    if file.matrix:
-        texts["matrix"] = (
-            "[\n    " + ",\n    ".join(map(json.dumps, file.matrix.listed())) + "\n  ]"
-        )
-    return "{\n" + ",\n".join(f'  "{key}": {text}' for key, text in texts.items()) + "\n}\n"

@@ -44,8 +44,7 @@ class Game:
     def __repr__(self) -> str:
         if self.file is None:
             return f"<Game with payoffs from {self.low:g} to {self.high:g}>"
-        values = "".join(f", {name} = {value:g}" for name, value in self.file.parameters.items())
-        return f"<Game {shorten(self.file.summary.strip('<>') + values, 160, placeholder='…')}>"
+        return f"<Game {shorten(self.file.summary_with_parameters, 160, placeholder='…')}>"
 
     def __reduce_ex__(self, protocol: SupportsIndex) -> str | tuple[Any, ...]:
         """Pickle the file alone, since a compiled formula cannot be."""

@@ -10,6 +10,7 @@ LARGEST_FILE = 2**20
 # Room for 2000 × 2000 entries with all their digits, one on each line.
 LARGEST_MATRIX_FILE = 128 * 2**20
 DEEPEST_JSON = 20
+NOT_UTF8 = "The file is not UTF-8 text. Save it again as UTF-8."
 # Commas are counted before any value is built, since a value takes far more memory than its text.
 _MOST_VALUES = MOST_ACTIONS**2 + 2**20
 _MOST_LISTS = 2**20
@@ -64,7 +65,7 @@ def read_json(content: bytes) -> Any:
             f"{error.msg.removesuffix(' at')}.{advice}"
         ) from None
     except UnicodeDecodeError:
-        raise not_utf8() from None
+        raise InputError(NOT_UTF8) from None
     except RecursionError:
         raise InputError(f"The file is nested more than {DEEPEST_JSON} levels deep.") from None
     except InputError:
@@ -78,8 +79,11 @@ def too_large(size: int) -> InputError:
     return InputError(f"It has {size:,} bytes, and a game file without a matrix may have 1 MB.")
 
 
-def not_utf8() -> InputError:
-    return InputError("The file is not UTF-8 text. Save it again as UTF-8.")
+def decoded(content: bytes) -> str:
+    try:
+        return content.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise InputError(NOT_UTF8) from None
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -8,7 +8,7 @@ import cloudpickle
 from pydantic import Field
 
 from ..domains.base import Domain
-from ..inputs import InputError, quoted, suggest, validated
+from ..inputs import validated
 from .files import GameFile
 from .functions import Function, game_from_function
 from .game import Game
@@ -37,14 +37,12 @@ class PythonGame(GameFile):
         return _made(self.recipe, tuple(self.parameters.items()))
 
     @property
+    def summary(self) -> str:
+        return self.title
+
+    @property
     def parameter_names(self) -> list[str]:
         return list(self.parameters)
-
-    def with_parameters(self, values: Mapping[str, object]) -> "PythonGame":
-        for name in (name for name in values if name not in self.parameters):
-            advice = suggest(name, self.parameters) if self.parameters else "It has none."
-            raise InputError(f"This game has no parameter {quoted(name)}. {advice}", "parameters")
-        return validated(PythonGame, dict(self) | {"parameters": {**self.parameters, **values}})
 
 
 @lru_cache(maxsize=32)

@@ -9,11 +9,12 @@ True
 from ..domains.registry import read_domain
 from ..games.game import Game
 from ..inputs import InputError
-from .comparing import compare
+from .comparing import Comparison, compare
 from .games import game_from_formula, game_from_function, game_from_matrix, interval, load
-from .playing import play, snapshots, sweep
-from .results import Comparison, Run, Score, Snapshot, Solution, Sweep
-from .solving import score, solve
+from .play_results import Run, Snapshot
+from .playing import play, snapshots
+from .solving import Score, Solution, score, solve
+from .sweeping import Sweep, sweep
 
 __all__ = [
     "Comparison",

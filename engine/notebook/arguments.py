@@ -10,7 +10,8 @@ import numpy as np
 
 from ..domains.base import Domain
 from ..domains.registry import read_domain
-from ..games.files import GameFile, game_in_file, plain_name
+from ..games.file_contents import game_in_file
+from ..games.files import GameFile, plain_name
 from ..games.game import Game
 from ..games.python_games import of_game
 from ..inputs import InputError, quoted, suggest, validated

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Annotated, Any
 
+from .. import digits
 from ..comparison.own import MOST_ACTIONS, array_stage, function_stage
 from ..comparison.scenarios import SCENARIOS, Problem
 from ..domains.points import Points
@@ -12,14 +13,51 @@ from ..learners.base import Learner
 from ..learners.registry import find_learner
 from ..progress import progress_bar
 from ..runs import compare as runs
+from ..runs.exports import curve_rows
+from ..runs.frames import Frame
 from ..runs.slices import result, to_the_end
 from ..runs.sources import given
 from ..runs.spec import SCENARIO_NAMES, CompareSpec
 from .arguments import DomainLike, RateLike, argument, by_name, domain_of, entry
-from .results import Comparison
+from .views import Columns, Facts, Shown, columns
 
 # Against someone's own rewards, unless others are chosen.
 USUAL_LEARNERS = ("entropy", "norm:1.5", "rm", "greedy")
+
+
+class Comparison(Shown, dict[str, Any]):
+    """What `regretlab compare --json` prints, as a dictionary, with its `table` and `curves`."""
+
+    frames: list[Frame]
+
+    @property
+    def table(self) -> Columns:
+        """Return a row for each learner, at the last round."""
+        return _learner_rows(self.frames[-1:])
+
+    @property
+    def curves(self) -> Columns:
+        """Return a row for each frame and learner."""
+        return _learner_rows(self.frames)
+
+    def _line(self) -> str:
+        regrets = ((name, digits.figure(own["regret"])) for name, own in self["learners"].items())
+        listed = ", ".join(" ".join(pair) for pair in regrets)
+        return f"at round {self['rounds']:,}, regret per round: {listed}"
+
+    def _facts(self) -> Facts:
+        title = self.frames[0].numbers["about"]["title"]
+        return {"Rewards": title, **{k.title(): f"{self[k]:,}" for k in ("rounds", "repetitions")}}
+
+    def _listed(self) -> Columns:
+        return {name: self.table[name] for name in ("learner", "regret", "bound", "slope")}
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        printer.text(repr(self))
+
+
+def _learner_rows(frames: list[Frame]) -> Columns:
+    return columns(curve_rows([frame.numbers for frame in frames]))
 
 
 @entry

@@ -1,18 +1,113 @@
 """The reference solver, and scores of strategies that someone brings."""
 
-from dataclasses import fields
+from copy import deepcopy
+from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any
+from weakref import WeakKeyDictionary
 
+from .. import digits
 from ..games.build import build_game, built_from
 from ..games.game import Game
 from ..inputs import InputError
 from ..progress import progress_bar
+from ..scoring import score as scoring
 from ..scoring.reading import file_or_text, read_strategy
 from ..scoring.score import guarantee, scored
 from ..solver import solution, solver
+from ..solver.words import describe
 from .arguments import GameLike, argument, entry, game_file
-from .results import Score, Solution
+from .views import (
+    PLAYERS,
+    Columns,
+    Facts,
+    Shown,
+    columns,
+    game_facts,
+    strategy_table,
+    value_in_words,
+)
+
+# Every score of a game needs its value, which can take far longer to find than the score.
+_solutions: WeakKeyDictionary[Game, solution.Solution] = WeakKeyDictionary()
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Solution(Shown, solution.Solution):
+    """The solver's bracket, `lower` to `upper`, and the mixtures `x` and `y` that give it."""
+
+    game: Game = field(kw_only=True)
+
+    @property
+    def value_lower(self) -> float:
+        return self.lower
+
+    @property
+    def value_upper(self) -> float:
+        return self.upper
+
+    @property
+    def strategies(self) -> Columns:
+        """Return a row for each point of each player's mixture."""
+        return strategy_table(self.game, (self.x, self.y))
+
+    def _value(self) -> str:
+        return value_in_words(self.lower, self.upper, self.game.spread, self.proved)
+
+    def _line(self) -> str:
+        ending = "converged" if self.converged else "not converged"
+        return f"with value {self._value()}, gap {digits.at_most(self.gap)}, {ending}"
+
+    def _facts(self) -> Facts:
+        ending = "" if self.converged else ", with the bracket still open"
+        facts = game_facts(self.game) | {
+            "Value": self._value(),
+            "Gap": digits.at_most(self.gap) + ending,
+        }
+        players = zip(PLAYERS, self.game.sides, self.players, strict=True)
+        return facts | {name: describe(side.domain, one.strategy) for name, side, one in players}
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Score(Shown, scoring.Score):
+    """What each stated strategy guarantees, as `x` and `y`, and the game's `value` as a bracket."""
+
+    game: Game
+
+    @property
+    def strategies(self) -> Columns:
+        """Return a row for each point that the bounds are proved for."""
+        x, y = (own.mixture if own else None for own in (self.x, self.y))
+        return strategy_table(self.game, (x, y))
+
+    @property
+    def table(self) -> Columns:
+        """Return a row for each stated strategy."""
+        stated = (("x", self.x, self.shortfall_x), ("y", self.y, self.shortfall_y))
+        return columns(
+            [
+                {"player": player, "strategy": own.words, "bound": own.bound}
+                | {"best_reply": own.best_reply_words, "attained": own.attained}
+                | {"shortfall_least": shortfall[0], "shortfall_most": shortfall[1]}
+                for player, own, shortfall in stated
+                if own and shortfall
+            ]
+        )
+
+    def _line(self) -> str:
+        stated = ((self.x, "x secures", digits.DOWN), (self.y, "y concedes", digits.UP))
+        parts = [
+            f"{verb} {digits.figure(own.bound, 6, 0, way)}" for own, verb, way in stated if own
+        ]
+        return f"where {' and '.join(parts)}; value {self._facts()['Value']}"
+
+    def _facts(self) -> Facts:
+        return game_facts(self.game) | {
+            "Value": value_in_words(*self.value, self.game.spread, self.proved)
+        }
+
+    def _listed(self) -> Columns:
+        return self.table
 
 
 @entry
@@ -61,12 +156,12 @@ def score(
 
 
 def _solved(game: Game, progress: bool | None) -> solution.Solution:
-    state = solver.begin(game)
-    with progress_bar("Solving", progress) as show:
-        while not state.finished:
-            state = solver.improve(game, state)
-            show(state.progress)
-    return state
+    # A Python function may read something that has changed since.
+    if game not in _solutions or not game.proved:
+        with progress_bar("Solving", progress) as show:
+            _solutions[game] = solver.solve(game, show)
+    # The caller may change the arrays.
+    return deepcopy(_solutions[game])
 
 
 def _parts(value: Any) -> dict[str, Any]:

@@ -5,10 +5,14 @@ from html import escape
 from typing import Any
 
 from .. import digits
+from ..domains.points import Points
+from ..games.game import Game
+from ..types import Mixture
 
 Columns = dict[str, list[Any]]
 Facts = dict[str, str]
 MOST_ROWS_SHOWN = 20
+PLAYERS = "Player 1 (x)", "Player 2 (y)"
 
 
 class Shown:
@@ -46,13 +50,28 @@ def columns(rows: Sequence[Mapping[str, Any]]) -> Columns:
     return {name: [row.get(name) for row in rows] for name in names}
 
 
+def game_facts(game: Game) -> Facts:
+    assert game.file is not None
+    return {"Game": game.file.title, "Payoff": game.file.summary_with_parameters}
+
+
+def strategy_table(game: Game, mixtures: tuple[Mixture | None, Mixture | None]) -> Columns:
+    rows: list[dict[str, Any]] = []
+    for side, mixture in zip(game.sides, mixtures, strict=True):
+        if mixture is None:
+            continue
+        for point, weight in zip(mixture.points, mixture.weights.tolist(), strict=True):
+            row = {"player": "xy"[side.player], "weight": weight}
+            row |= {f"s{index}": value for index, value in enumerate(point.tolist(), 1)}
+            if isinstance(side.domain, Points) and side.domain.labels:
+                row["action"] = side.domain.names[int(side.domain.index(point))]
+            rows.append(row)
+    return columns(rows)
+
+
 def value_in_words(lower: float, upper: float, spread: float, proved: bool) -> str:
     low, high = digits.bracket(lower, upper, spread)
     return f"{low if low == high else f'{low} to {high}'} ({'proved' if proved else 'not proved'})"
-
-
-def at_most(gap: float) -> str:
-    return digits.figure(gap, rounding=digits.UP)
 
 
 def _cell(tag: str, value: object, side: str = "right") -> str:

@@ -1,19 +1,38 @@
-"""The values that a sweep gives one name, as people type them and as a link spells them."""
+"""The axes of a sweep: which names a run lets vary, and the values that each is given."""
 
-import re
-from collections.abc import Iterable
+import math
+from collections.abc import Mapping
 from contextlib import suppress
-from fractions import Fraction
 from functools import cached_property
-from itertools import islice
+from typing import TYPE_CHECKING, Any
 
-from ..inputs import Input, InputError, quoted, read_count, read_number
+from ..games.files import plain_name
+from ..inputs import Input, InputError, Number, quoted, suggest, validated
+from ..learners.registry import suitable_learners
+from .ranges import MOST_RUNS, check_count, evenly_spaced, split_values
+from .settings import Average, Feedback, LearnerName, MeshSize, Rate, Rounds, Seed, Updates
 
-MOST_RUNS = 2500
+if TYPE_CHECKING:
+    from .spec import PlaySpec, SolveSpec
+
 Value = int | float | str
-_SPAN = re.compile(r"(\d+) *(?:-|–|\.\.\.?|…|to) *(\d+)")
-# A comma between brackets belongs to one value, as in max(1, 2) or the rate (2, 0.5).
-_COMMA = re.compile(r",(?![^()]*\))")
+
+# What a sweep may vary beside parameters. A name without _x or _y sets both players.
+SWEPT: dict[str, Any] = {
+    "learner": LearnerName,
+    "rate": Rate,
+    "seed": Seed,
+    "rounds": Rounds,
+    "mesh": MeshSize,
+    "feedback": Feedback,
+    "updates": Updates,
+    "average": Average,
+    **{f"learner_{player}": LearnerName for player in "xy"},
+    **{f"rate_{player}": Rate for player in "xy"},
+}
+# A parameter with the name of a setting or of another column is written set.NAME.
+_COLUMNS = ("value_lower", "value_upper", "gap", "payoff", "proved", "converged", "error", "round")
+MOST_AXES = 6
 
 
 class Axis(Input):
@@ -58,88 +77,78 @@ class Axis(Input):
             if isinstance(first, int) and shown == tuple(range(first, first + len(shown))):
                 return f"{words[0]}-{words[-1]}"
             for scale in () if len(shown) == 3 else ("", ":log")[: 1 + (first * last > 0)]:
-                if list(shown) == _spaced(first, last, len(shown), bool(scale)):
+                if list(shown) == evenly_spaced(first, last, len(shown), bool(scale)):
                     return f"{words[0]}:{words[-1]}:{len(shown)}{scale}"
         return ",".join(f"({word})" if "," in word else word for word in words)
 
 
-def split_values(typed: object, whole: bool = False, words: bool = False) -> list[object]:
-    """Return each value of a list or a range, still unchecked.
-
-    `whole` is for counts, such as seeds. `words` is for names, which may hold a colon or a space.
-
-    >>> split_values("0:0.3:4"), split_values("3-5, 9", whole=True), split_values("1:100:3:log")
-    ([0.0, 0.1, 0.2, 0.3], [3, 4, 5, '9'], [1.0, 10.0, 100.0])
-    """
-    if not isinstance(typed, str):
-        return list(islice(typed, MOST_RUNS + 1)) if isinstance(typed, Iterable) else [typed]
-    values: list[object] = []
-    for part in _parts(typed, words):
-        if ":" in part and not words:
-            values += _range(part, whole)
-        elif span := _SPAN.fullmatch(part):
-            values += _span(int(span[1]), int(span[2]), whole)
-        else:
-            values.append(part)
-        check_count(len(values))
-    return values
-
-
-def check_count(count: int) -> None:
-    if count > MOST_RUNS:
-        raise InputError(f"A sweep may have at most {MOST_RUNS:,} runs. Give fewer values.")
-
-
-def _parts(typed: str, words: bool) -> list[str]:
-    text = typed.strip().removeprefix("[").removesuffix("]").removeprefix("{").removesuffix("}")
-    parts = re.split(r"[;\n\t]", text) if re.search(r"[;\n\t]", text) else _COMMA.split(text)
-    parts = [part.strip().strip("'\"") for part in parts if part.strip()]
-    if ";" not in text and any(re.fullmatch(r"0\d+", part) for part in parts[1:]):
+def read_axes(run: "PlaySpec | SolveSpec", typed: object) -> tuple[Axis, ...]:
+    """Read a list of axes, or a dictionary from names to values or to the text of a range."""
+    if not isinstance(typed, Mapping):
+        written: tuple[Axis, ...] = validated(tuple[Axis, ...], typed)
+        typed = {axis.name: axis.values for axis in written}
+    if not 0 < len(typed) <= MOST_AXES:
+        raise InputError(f"Name from 1 to {MOST_AXES} things to vary, such as seed=0-9.")
+    axes: dict[str, Axis] = {}
+    for name, values in typed.items():
+        try:
+            axis = _read_axis(run, plain_name(name), values)
+        except InputError as error:
+            raise InputError(f"Cannot vary {quoted(name)}. {error}", str(name)) from None
+        if axes.setdefault(axis.name, axis) is not axis:
+            raise InputError(f"{quoted(axis.name)} is varied twice.", str(name))
+    counts = [len(axis.values) for axis in axes.values()]
+    if math.prod(counts) > MOST_RUNS:
         raise InputError(
-            "Commas separate the values here, so write a thousand as 1000 and a half as 0.5."
+            f"This sweep has {' × '.join(map(str, counts))} = {math.prod(counts):,} runs, and "
+            f"the limit is {MOST_RUNS:,}. Give fewer values."
         )
-    spaced = len(parts) == 1 and re.fullmatch(r"([-−]?\d[\d.e-]* +)+[-−]?\d[\d.e-]*", parts[0])
-    if spaced and not words and not re.search(r" 0\d", parts[0]):
-        return parts[0].split()
-    return [re.sub(r"^\(([^()]*)\)$", r"\1", part) for part in parts]
+    return tuple(axes.values())
 
 
-def _span(first: int, last: int, whole: bool) -> range:
-    if not whole:
-        raise InputError(f"Say how many values lie from {first} to {last}: {first}:{last}:11.")
-    if last < first:
-        raise InputError(f"Write the smaller end first: {last}-{first}.")
-    check_count(last - first + 1)
-    return range(first, last + 1)
+def axis_names(run: "PlaySpec | SolveSpec") -> list[str]:
+    """Return every name that a sweep of this run may vary, the game's parameters first."""
+    parameters = run.game.parameter_names
+    settings = SWEPT if run.kind == "play" else {}
+    return [
+        *(f"set.{name}" if name in SWEPT or name in _COLUMNS else name for name in parameters),
+        *(f"run.{name}" if name in parameters else name for name in settings),
+    ]
 
 
-def _range(text: str, whole: bool) -> list[float] | list[int]:
-    parts = [part.strip() for part in text.lower().split(":")]
-    logarithmic = parts[-1] == "log"
-    if len(parts) != 3 + logarithmic:
-        advice = "0-9" if whole else "0:1:11 or 0.01:10:7:log"
-        raise InputError(f"{quoted(text)} is not a range FIRST:LAST:COUNT. Write it as {advice}.")
-    first, last, count = map(read_number, parts[:3])
-    if count < 2 or not count.is_integer():
-        raise InputError(
-            f"A range is FIRST:LAST:COUNT, and the count in {quoted(text)} must be a whole number "
-            "of at least 2. From 0 to 1 in steps of 0.1 is 0:1:11."
-        )
-    check_count(read_count(count))
-    if logarithmic and not first * last > 0:
-        raise InputError("The ends of a logarithmic range must have one sign, and cannot be 0.")
-    values = _spaced(first, last, int(count), logarithmic)
-    return list(map(round, values)) if whole else values
+def _spellings(name: str) -> tuple[str, ...]:
+    kind, _, bare = name.rpartition(".")
+    return bare, f"{kind or ('run' if bare in SWEPT else 'set')}.{bare}"
 
 
-def _spaced(first: float, last: float, count: int, logarithmic: bool) -> list[float]:
-    """Work in decimals, so that the fourth of 0:1:11 is the 0.3 that someone would type."""
-    start, end = Fraction(repr(float(first))), Fraction(repr(float(last)))
-    shares = [Fraction(step, count - 1) for step in range(1, count - 1)]
-    if logarithmic:
-        sign = 1 if first > 0 else -1
-        powers = (abs(first) ** float(1 - share) * abs(last) ** float(share) for share in shares)
-        between = [sign * float(f"{power:.12g}") for power in powers]
-    else:
-        between = [float(start + (end - start) * share) for share in shares]
-    return [float(first), *between, float(last)]
+def _axis_name(run: "PlaySpec | SolveSpec", typed: str) -> str:
+    names = axis_names(run)
+    bare = typed.replace("-", "_")
+    for spelling in (bare, bare.lower(), bare.lower().removesuffix("s")):
+        found = [name for name in names if spelling in _spellings(name)]
+        if len(found) > 1:
+            raise InputError(
+                f"This game has a parameter of that name. Write {found[0]} for the parameter, "
+                f"or {found[1]} for the run's setting."
+            )
+        if found:
+            return found[0]
+    if bare.lower() in SWEPT:
+        raise InputError("Only self-play has that setting: the solver depends on the game alone.")
+    raise InputError(f"This game has no such parameter. {suggest(typed, names) if names else ''}")
+
+
+def _read_axis(run: "PlaySpec | SolveSpec", typed: str, values: object) -> Axis:
+    name = _axis_name(run, typed)
+    kind = SWEPT.get(name.removeprefix("run."), Number)
+    if kind is LearnerName and isinstance(values, str) and values.strip().lower() == "all":
+        players = name[-1] if name[-2] == "_" else "xy"
+        domains = [getattr(run.game, f"domain_{player}") for player in players]
+        values = suitable_learners(domains, getattr(run, "feedback", "") == "bandit")
+    whole = any(kind is count for count in (Seed, Rounds, MeshSize))
+    listed = split_values(values, whole, words=kind is LearnerName)
+    check_count(len(listed))
+    read: list[Value] = validated(list[kind], listed)  # type: ignore[valid-type]
+    if not read:
+        raise InputError("Give at least one value.")
+    return Axis(name=name, values=tuple(dict.fromkeys(read)))

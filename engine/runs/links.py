@@ -10,7 +10,8 @@ from typing import Any
 from urllib.parse import parse_qsl, urlencode
 
 from ..games.catalogue import catalogue, find_game
-from ..games.files import GameFile, read_game_file
+from ..games.file_contents import read_game_file
+from ..games.files import GameFile
 from ..inputs import InputError, quoted, read_number, suggest
 from .spec import CompareSpec, RunSpec, SweepSpec, read_spec
 

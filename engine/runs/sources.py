@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from ..games.catalogue import find_game, game_ids
-from ..games.files import game_in_file, read_matrix_file
+from ..games.file_contents import game_in_file, read_matrix_file
 from ..games.json_files import LARGEST_MATRIX_FILE, read_json
 from ..inputs import InputError, quoted, validated
 from .links import read_link

@@ -2,48 +2,22 @@
 
 import hashlib
 import math
-from collections.abc import Mapping
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, ValidationInfo, field_validator, model_validator
 
 from ..comparison.scenarios import SCENARIOS
-from ..games.files import GameFile, plain_name
+from ..games.files import GameFile
 from ..games.matrices.matrix import BY_DIGEST
 from ..games.migrations import upgraded_game
-from ..inputs import Input, InputError, Number, count_between, quoted, suggest, validated
-from ..learners.registry import find_learner, suitable_learners
-from ..learners.starts import spell_start, start_of
-from ..schedules import read_rate
-from .axes import MOST_RUNS, Axis, Value, check_count, split_values
+from ..inputs import Input, InputError, count_between, one_of, quoted, suggest, validated
+from ..learners.registry import find_learner
+from ..learners.starts import start_of
+from .axes import SWEPT, Axis, Value, read_axes
+from .settings import Average, Feedback, LearnerName, MeshSize, Rate, Rounds, Seed, Start, Updates
 
 SPEC_VERSION = 1
-MOST_ROUNDS = 10**10
-MOST_NODES = 100_000
 SCENARIO_NAMES = ("quadratics", "alternating", "random-signs")
-
-Rounds = Annotated[int, count_between("Rounds", 1, MOST_ROUNDS)]
-# Seeds pass through JavaScript, whose integers end at 2^53.
-Seed = Annotated[int, count_between("The seed", 0, 2**53 - 1)]
-MeshSize = Annotated[int, count_between("The mesh", 2, MOST_NODES)]
-LearnerName = Annotated[str, BeforeValidator(lambda typed: find_learner(str(typed)).name)]
-Rate = Annotated[str, BeforeValidator(read_rate)]
-Start = Annotated[str | None, BeforeValidator(spell_start)]
-
-
-def one_of(noun: str, *words: str) -> BeforeValidator:
-    def read(typed: object) -> str:
-        word = str(typed).strip().lower()
-        if word not in words:
-            raise InputError(f"Unknown {noun} {quoted(typed)}. {suggest(word, words)}")
-        return word
-
-    return BeforeValidator(read)
-
-
-Feedback = Annotated[str, one_of("feedback", "sampled", "expected", "bandit")]
-Updates = Annotated[str, one_of("order of updates", "simultaneous", "alternating")]
-Average = Annotated[str, one_of("average", "uniform", "linear", "quadratic")]
 
 
 class Spec(Input):
@@ -141,24 +115,6 @@ class CompareSpec(Spec):
         return tuple(dict.fromkeys(learners or (scenario.learners if scenario else ())))
 
 
-# What a sweep may vary beside parameters. A name without _x or _y sets both players.
-SWEPT: dict[str, Any] = {
-    "learner": LearnerName,
-    "rate": Rate,
-    "seed": Seed,
-    "rounds": Rounds,
-    "mesh": MeshSize,
-    "feedback": Feedback,
-    "updates": Updates,
-    "average": Average,
-    **{f"learner_{player}": LearnerName for player in "xy"},
-    **{f"rate_{player}": Rate for player in "xy"},
-}
-# A parameter with the name of a setting or of another column is written set.NAME.
-_COLUMNS = ("value_lower", "value_upper", "gap", "payoff", "proved", "converged", "error", "round")
-MOST_AXES = 6
-
-
 class SweepSpec(Spec):
     """One `run` is repeated for every combination of some values, the last varying fastest.
 
@@ -174,26 +130,7 @@ class SweepSpec(Spec):
     def _read_axes(cls, typed: Any, known: ValidationInfo) -> tuple[Axis, ...]:
         if "run" not in known.data:
             return ()
-        if not isinstance(typed, Mapping):
-            written: tuple[Axis, ...] = validated(tuple[Axis, ...], typed)
-            typed = {axis.name: axis.values for axis in written}
-        if not 0 < len(typed) <= MOST_AXES:
-            raise InputError(f"Name from 1 to {MOST_AXES} things to vary, such as seed=0-9.")
-        axes: dict[str, Axis] = {}
-        for name, values in typed.items():
-            try:
-                axis = _read_axis(known.data["run"], plain_name(name), values)
-            except InputError as error:
-                raise InputError(f"Cannot vary {quoted(name)}. {error}", str(name)) from None
-            if axes.setdefault(axis.name, axis) is not axis:
-                raise InputError(f"{quoted(axis.name)} is varied twice.", str(name))
-        counts = [len(axis.values) for axis in axes.values()]
-        if math.prod(counts) > MOST_RUNS:
-            raise InputError(
-                f"This sweep has {' × '.join(map(str, counts))} = {math.prod(counts):,} runs, and "
-                f"the limit is {MOST_RUNS:,}. Give fewer values."
-            )
-        return tuple(axes.values())
+        return read_axes(known.data["run"], typed)
 
     @property
     def game(self) -> GameFile:
@@ -241,54 +178,6 @@ def _swept_run(data: object) -> PlaySpec | SolveSpec:
     if not isinstance(data, PlaySpec | SolveSpec):
         raise InputError("A sweep is of self-play or of the solver.")
     return data
-
-
-def axis_names(run: PlaySpec | SolveSpec) -> list[str]:
-    """Return every name that a sweep of this run may vary, the game's parameters first."""
-    parameters = run.game.parameter_names
-    settings = SWEPT if isinstance(run, PlaySpec) else {}
-    return [
-        *(f"set.{name}" if name in SWEPT or name in _COLUMNS else name for name in parameters),
-        *(f"run.{name}" if name in parameters else name for name in settings),
-    ]
-
-
-def _spellings(name: str) -> tuple[str, ...]:
-    kind, _, bare = name.rpartition(".")
-    return bare, f"{kind or ('run' if bare in SWEPT else 'set')}.{bare}"
-
-
-def _axis_name(run: PlaySpec | SolveSpec, typed: str) -> str:
-    names = axis_names(run)
-    bare = typed.replace("-", "_")
-    for spelling in (bare, bare.lower(), bare.lower().removesuffix("s")):
-        found = [name for name in names if spelling in _spellings(name)]
-        if len(found) > 1:
-            raise InputError(
-                f"This game has a parameter of that name. Write {found[0]} for the parameter, "
-                f"or {found[1]} for the run's setting."
-            )
-        if found:
-            return found[0]
-    if bare.lower() in SWEPT:
-        raise InputError("Only self-play has that setting: the solver depends on the game alone.")
-    raise InputError(f"This game has no such parameter. {suggest(typed, names) if names else ''}")
-
-
-def _read_axis(run: PlaySpec | SolveSpec, typed: str, values: object) -> Axis:
-    name = _axis_name(run, typed)
-    kind = SWEPT.get(name.removeprefix("run."), Number)
-    if kind is LearnerName and isinstance(values, str) and values.strip().lower() == "all":
-        players = name[-1] if name[-2] == "_" else "xy"
-        domains = [getattr(run.game, f"domain_{player}") for player in players]
-        values = suitable_learners(domains, getattr(run, "feedback", "") == "bandit")
-    whole = any(kind is count for count in (Seed, Rounds, MeshSize))
-    listed = split_values(values, whole, words=kind is LearnerName)
-    check_count(len(listed))
-    read: list[Value] = validated(list[kind], listed)  # type: ignore[valid-type]
-    if not read:
-        raise InputError("Give at least one value.")
-    return Axis(name=name, values=tuple(dict.fromkeys(read)))
 
 
 RunSpec = PlaySpec | SolveSpec | ScoreSpec | CompareSpec | SweepSpec

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..domains.base import Domain
-from ..games.json_files import not_utf8, read_json
+from ..games.json_files import NOT_UTF8, decoded, read_json
 from ..inputs import InputError, quoted
 from ..types import Mixture
 from .claim import Claim
@@ -46,12 +46,8 @@ def file_or_text(source: str | Path) -> str:
         raise InputError(f"Cannot read {quoted(source)}: {error.strerror}.") from None
     if len(content) > LARGEST_FILE:
         raise InputError(f"A strategy's file may have at most {LARGEST_FILE >> 20} MB.")
-    try:
-        text = content.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        raise not_utf8() from None
-    if "\0" in text:
-        raise not_utf8()
+    if "\0" in (text := decoded(content)):
+        raise InputError(NOT_UTF8)
     return text
 
 

@@ -15,7 +15,7 @@ def verdict(summary: dict[str, Any], player: str, spread: float) -> dict[str, st
     size = digits.scale(own["bound"], spread)
     step = max(abs(own["attained"] - own["bound"]), 10 * CONVERGED * size)
     bound = digits.figure(own["bound"], 1, step, digits.DOWN if first else digits.UP)
-    how = "proved" if summary["proved"] else "found by a search, and not proved"
+    how = digits.proof_status(summary["proved"])
     if own["spread"]:
         how += " for a fine approximation"
     payoff = digits.figure(own["attained"], 1, step) if abs(own["attained"]) > 1e-12 * size else "0"
@@ -31,7 +31,7 @@ def verdict(summary: dict[str, Any], player: str, spread: float) -> dict[str, st
 
 def _distance(own: dict[str, Any], side: str, size: float) -> tuple[str, str]:
     least, most = own["shortfall"]
-    high = digits.figure(most, 2, rounding=digits.UP)
+    high = digits.at_most(most, 2)
     if most <= CONVERGED * size:
         return "optimal", f"within {high} of the value" if most else "exactly the value"
     if least <= CONVERGED * size / 10:
@@ -40,6 +40,6 @@ def _distance(own: dict[str, Any], side: str, size: float) -> tuple[str, str]:
             "as good as can be shown" if near else "undecided",
             f"at most {high} {side} the value",
         )
-    low, high = digits.figure(least, rounding=digits.DOWN), digits.figure(most, rounding=digits.UP)
+    low, high = digits.figure(least, rounding=digits.DOWN), digits.at_most(most)
     amount = digits.figure(most) if most - least < 1e-3 * most else f"{low} to {high}"
     return "not optimal", f"{amount} {side} the value"

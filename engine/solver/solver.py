@@ -47,11 +47,12 @@ PROOF_WORK = 5e8, 3e9  # for one strategy: the least and the most
 FAIR = 3e-4
 
 
-def solve(game: Game) -> Solution:
+def solve(game: Game, on_progress: Callable[[float], None] = lambda share: None) -> Solution:
     """Return the narrowest bracket on the game's value that the budget buys, and strategies."""
     solution = begin(game)
     while not solution.finished:
         solution = improve(game, solution)
+        on_progress(solution.progress)
     return solution
 
 

@@ -3,7 +3,8 @@
 import math
 
 from ..inputs import validated
-from ..runs.spec import SWEPT, PlaySpec, SolveSpec, SweepSpec
+from ..runs.axes import SWEPT
+from ..runs.spec import PlaySpec, SolveSpec, SweepSpec
 
 # Every learner plays, and some take a hundred times as long as others.
 LONGEST_RACE = 10_000

@@ -52,7 +52,7 @@ def print_summary(spec: RunSpec, result: Result) -> None:
     table = Table.grid(padding=(0, 2))
     table.add_column(style="bold", no_wrap=True)
     table.add_column(overflow="fold")
-    for row in [*_game_rows(spec.game), *rows]:
+    for row in [("Game", spec.game.title), ("Payoff", spec.game.summary_with_parameters), *rows]:
         table.add_row(*map(printable, row))
     console().print(table)
 
@@ -69,7 +69,7 @@ def _score_rows(spec: ScoreSpec, result: Result) -> list[tuple[str, str]]:
             ("  Verdict", f"{said['grade']}: {said['distance']}"),
             *(("  Note", note) for note in result[player]["notes"]),
         ]
-    return [*rows, ("Gap", _at_most(result["gap"]))] if "gap" in result else rows
+    return [*rows, ("Gap", digits.at_most(result["gap"]))] if "gap" in result else rows
 
 
 def _run_rows(spec: PlaySpec | SolveSpec, result: Result) -> list[tuple[str, str]]:
@@ -82,7 +82,7 @@ def _run_rows(spec: PlaySpec | SolveSpec, result: Result) -> list[tuple[str, str
         steps = counted(result["steps"], "step")
         rows.append(("Solver", f"{ended}; {steps} in {result['seconds']:.2f} s"))
     rows += _value_rows(spec.game, result["value_lower"], result["value_upper"], result)
-    rows.append(("Gap", _at_most(result["gap"])))
+    rows.append(("Gap", digits.at_most(result["gap"])))
     for player, label in PLAYERS.items():
         if isinstance(spec, PlaySpec):
             learner = find_learner(getattr(spec, f"learner_{player}")).title
@@ -100,13 +100,8 @@ def _play_rows(spec: PlaySpec, result: Result) -> list[tuple[str, str]]:
     for name, rate in {(spec.learner_x, spec.rate_x), (spec.learner_y, spec.rate_y)}:
         if rate != "default" and not (learner := find_learner(name)).uses_rate:
             notes.append(f"{learner.title} has no rate, so it ignores the one given.")
-    last = f"gap {digits.figure(result['last']['gap'], rounding=digits.UP)}"
+    last = f"gap {digits.at_most(result['last']['gap'])}"
     return [("Last iterate", last), *(("Note", note) for note in sorted(notes))]
-
-
-def _game_rows(game: GameFile) -> list[tuple[str, str]]:
-    values = "".join(f", {name} = {value:g}" for name, value in game.parameters.items())
-    return [("Game", game.title), ("Payoff", game.summary + values)]
 
 
 def _value_rows(
@@ -114,18 +109,10 @@ def _value_rows(
 ) -> list[tuple[str, str]]:
     low, high = digits.bracket(lower, upper, build_game(game).spread)
     value = low if low == high else f"between {low} and {high}"
-    rows = [("Value", f"{value}, {_standing(result)}")]
+    rows = [("Value", f"{value}, {digits.proof_status(result['proved'])}")]
     if game.known and game.known.value is not None:
         rows.insert(1, ("Known value", digits.figure(game.known.value, 10)))
     return rows
-
-
-def _standing(result: Result) -> str:
-    return "proved" if result.get("proved") else "found by a search, and not proved"
-
-
-def _at_most(bound: float) -> str:
-    return digits.figure(bound, rounding=digits.UP)
 
 
 def _describe(player: Result, domain: Domain) -> str:

@@ -47,7 +47,7 @@ def _print(sweep: Sweep, as_json: bool) -> None:
     elif sweep.done:
         spec, proved = sweep.spec, all(point.numbers["proved"] for point in sweep.done)
         runs = counted(spec.size, "run") if sweep.finished else f"{len(sweep.points):,} finished"
-        how = "proved" if proved else "found by a search, and not proved"
+        how = digits.proof_status(proved)
         console().print(
             printable(f"{spec.game.title}: {spec.summary}, {runs}. Brackets are {how}.")
         )
@@ -83,10 +83,7 @@ def _runs(sweep: Sweep) -> Table:
 
     def numbers(point: Point) -> list[str]:
         lower, upper, gap = map(point.number, ("value_lower", "value_upper", "gap"))
-        cells = [
-            *digits.bracket(lower, upper, point.spread),
-            digits.figure(gap, rounding=digits.UP),
-        ]
+        cells = [*digits.bracket(lower, upper, point.spread), digits.at_most(gap)]
         if solved:
             return [*cells, *(str(point.numbers[f"shape_{player}"]) for player in "xy")]
         return [*cells, _slope(over_seeds(sweep.spec, [point])[0].slope)]

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from engine.games.catalogue import catalogue, find_game
-from engine.games.files import read_game_file
+from engine.games.file_contents import read_game_file
 from engine.runs.links import read_link
 from tests.support.pages import (
     box,

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from components.learn.figures import averages_picture
-from components.learn.page import LESSONS
+from components.learn.lessons import LESSONS
 from engine.runs.links import read_link
 from engine.runs.play_frames import play_history, players
 from engine.runs.slices import advance

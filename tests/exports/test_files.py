@@ -11,7 +11,8 @@ import numpy as np
 import pytest
 
 from engine.games.catalogue import find_game
-from engine.games.files import GameFile, read_game_file, write_game_file
+from engine.games.file_contents import read_game_file, write_game_file
+from engine.games.files import GameFile
 from engine.runs.exports import command_line
 from engine.runs.slices import complete
 from engine.runs.sources import open_run, read_run_file

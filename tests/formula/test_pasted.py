@@ -13,7 +13,7 @@ from engine.formula.payoff import Payoff
 from engine.formula.printing import to_latex, to_text
 from engine.games.build import build_game
 from engine.games.catalogue import find_game
-from engine.games.files import read_game_file
+from engine.games.file_contents import read_game_file
 from engine.inputs import InputError, read_count, read_number
 
 DISTANCE = "where(x>y, x-y, y-x)"

@@ -6,7 +6,7 @@ from scipy.optimize import linprog
 
 from engine.games.build import build_game, known_density
 from engine.games.catalogue import catalogue, find_game, groups
-from engine.games.files import read_game_file, write_game_file
+from engine.games.file_contents import read_game_file, write_game_file
 from engine.inputs import InputError, read_number
 
 

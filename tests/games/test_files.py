@@ -6,7 +6,7 @@ import pytest
 
 from engine.games.build import build_game
 from engine.games.catalogue import find_game
-from engine.games.files import read_game_file, write_game_file
+from engine.games.file_contents import read_game_file, write_game_file
 from engine.inputs import InputError
 
 LINE = {"kind": "box", "bounds": [[0, 1]]}

@@ -6,8 +6,9 @@ import math
 import numpy as np
 import pytest
 
-from engine.games.build import build_game, game_from_function
+from engine.games.build import build_game
 from engine.games.catalogue import find_game
+from engine.games.functions import game_from_function
 from engine.inputs import InputError
 
 LINE = {"kind": "box", "bounds": [[0, 1]]}

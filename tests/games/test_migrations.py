@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from engine.games.build import build_game
-from engine.games.files import read_game_file
+from engine.games.file_contents import read_game_file
 from engine.inputs import InputError
 from engine.runs.links import read_link, write_link
 from engine.runs.sources import read_run_file

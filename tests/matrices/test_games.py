@@ -8,7 +8,8 @@ import pytest
 
 from engine.domains.registry import read_domain
 from engine.games.build import build_game
-from engine.games.files import GameFile, read_game_file, write_game_file
+from engine.games.file_contents import read_game_file, write_game_file
+from engine.games.files import GameFile
 from engine.inputs import InputError, validated
 from engine.notebook import game_from_formula, game_from_matrix, interval, load, play, solve
 from engine.runs.exports import command_line

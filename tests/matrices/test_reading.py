@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 
-from engine.games.files import read_matrix_file
+from engine.games.file_contents import read_matrix_file
 from engine.games.matrices.reading import read_table
 from engine.inputs import InputError
 

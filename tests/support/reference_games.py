@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from math import e, gamma, pi, sqrt
 
 from engine.games.build import build_game
-from engine.games.files import read_game_file
+from engine.games.file_contents import read_game_file
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,8 @@ from functools import cached_property
 
 import numpy as np
 
-from engine.runs.axes import Axis, Value
-from engine.runs.spec import SWEPT, SweepSpec
+from engine.runs.axes import SWEPT, Axis, Value
+from engine.runs.spec import SweepSpec
 from engine.sweeps.points import Point
 from engine.types import Floats
 

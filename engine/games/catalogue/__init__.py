@@ -5,7 +5,8 @@ from functools import cache
 from pathlib import Path
 
 from ...inputs import InputError, quoted, suggest
-from ..files import GameFile, read_game_file
+from ..file_contents import read_game_file
+from ..files import GameFile
 
 OTHER_GAMES = "More games"
 
