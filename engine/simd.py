@@ -12,8 +12,10 @@ from .types import Floats
 
 # A node this far behind the leader has less mass than any random number can resolve.
 NEGLIGIBLE = -80.0
-_TAYLOR = tuple(1 / math.factorial(order) for order in range(12, -1, -1))
 _LOG_TWO = math.log(2)
+# (2^r − 1)/r for |r| ≤ ½. A fit at Chebyshev's points needs fewer terms than Taylor's series.
+_PLACES = np.cos(np.pi * (np.arange(10) + 0.5) / 10) / 2
+_POWER_OF_TWO = tuple(np.polyfit(_PLACES, np.expm1(_LOG_TWO * _PLACES) / _PLACES, 9).tolist())
 # Adding this rounds to a whole number, and leaves that number in the low bits.
 _ROUNDER = 1.5 * 2**52
 _ODD_RECIPROCALS = tuple(2 / order for order in range(19, 0, -2))
@@ -42,13 +44,13 @@ larger: Any = intrinsic(_larger)
 @_scalar
 def exponential(z: float) -> float:
     """Return exp(z) to 14 digits for z < 700, and 0 where that is negligible."""
-    rounded = max(z, NEGLIGIBLE) * (1 / _LOG_TWO) + _ROUNDER
-    rest = max(z, NEGLIGIBLE) - (rounded - _ROUNDER) * _LOG_TWO
-    series = 0.0
-    for coefficient in _TAYLOR:
+    power = z * (1 / _LOG_TWO)
+    rounded = power + _ROUNDER
+    rest, series = power - (rounded - _ROUNDER), _POWER_OF_TWO[0]
+    for coefficient in _POWER_OF_TWO[1:]:
         series = series * rest + coefficient
-    power_of_two = np.int64((np.float64(rounded).view(np.int64) + 1023) << 52).view(np.float64)
-    return float(series * power_of_two) if z > NEGLIGIBLE else 0.0
+    bits = np.float64(series * rest + 1).view(np.int64) + (np.float64(rounded).view(np.int64) << 52)
+    return float(np.int64(bits).view(np.float64)) if z > NEGLIGIBLE else 0.0
 
 
 @_scalar
@@ -73,11 +75,9 @@ def greatest(values: Floats) -> float:
     return float(best)
 
 
-@njit(cache=True, fastmath=True)
-def scale_to_one(masses: Floats) -> None:
-    total = 0.0
-    for node in range(len(masses)):
-        total += masses[node]
+@njit(cache=True, fastmath=True, error_model="numpy")
+def scale_to_one(masses: Floats, total: float) -> None:
+    """Divide masses by their `total`, which the pass that wrote them has added up."""
     factor = 1 / total
     for node in range(len(masses)):
         masses[node] *= factor

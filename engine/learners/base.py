@@ -17,6 +17,7 @@ from numba import types
 from numba.core.errors import NumbaError, UnsupportedBytecodeError
 from numba.core.types import CompileResultWAP
 
+from ..arrays import on_cache_line
 from ..domains.base import Domain
 from ..inputs import InputError
 from ..kernels import njit
@@ -38,6 +39,10 @@ class Seat(NamedTuple):
     masses: Floats  # (n,) the last strategy, to be replaced by the next, which sums to 1
     position: Floats  # (d,) the last action and the next instead, if the learner `picks_point`
     state: Floats  # (`Learner.node_state`, n), from zero. A new node copies its nearest one's
+
+    def aligned(self) -> "Seat":
+        """Return a copy whose arrays each begin on a cache line."""
+        return Seat(*map(on_cache_line, self))
 
 
 _VECTOR, _TABLE = types.float64[::1], types.float64[:, ::1]
@@ -153,13 +158,13 @@ class Learner:
         size, coordinates = mesh.points.shape
         convex = setting.domain.constraints
         return Seat(
-            nodes=np.array(mesh.points, order="C"),
-            weights=mesh.weights.copy(),
+            nodes=mesh.points,
+            weights=mesh.weights,
             total=np.zeros(size),
             reward=np.zeros(size),
             gradient=np.zeros(coordinates),
             memory=np.array(self.memory(setting), dtype=float).ravel(),
-            masses=mesh.weights.copy(),
+            masses=mesh.weights,
             position=np.array(convex.center if convex else mesh.points[0], dtype=float),
             state=np.zeros((self.node_state, size)),
-        )
+        ).aligned()

@@ -53,9 +53,11 @@ def entropy_step(seat: Seat, t: int, rate: float) -> None:
 
 def optimistic_step(seat: Seat, t: int, rate: float) -> None:
     """Count the last reward twice, as a forecast of the next."""
-    for node in range(len(seat.total)):
-        seat.masses[node] = seat.total[node] + seat.reward[node]
-    gibbs_masses(seat.masses, rate, seat.weights, seat.masses)
+    # A pass that wrote over its own input would not vectorise.
+    scores = np.empty(len(seat.total))
+    for node in range(len(scores)):
+        scores[node] = seat.total[node] + seat.reward[node]
+    gibbs_masses(scores, rate, seat.weights, seat.masses)
 
 
 def optimistic_rate(setting: Setting) -> Schedule:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..kernels import njit
-from ..potentials.entropy import gibbs_masses
+from ..potentials.entropy import exponentiate
 from ..schedules import Schedule
 from ..types import Floats
 from .base import Dependence, Learner, Seat, Setting
@@ -13,19 +13,24 @@ EXP_CONCAVE = "Table 1, exp-concave rewards"
 
 
 @njit(cache=True, nogil=True, fastmath=True)
-def _mean_offset(masses: Floats, coordinates: Floats, origin: float) -> float:
-    offset = 0.0
-    for node in range(len(masses)):
-        offset += masses[node] * (coordinates[node] - origin)
-    return offset
+def _moment(masses: Floats, nodes: Floats, axis: int) -> float:
+    """Return Σ mass·(s − the first node) along an axis."""
+    origin, moment = nodes[0, axis], 0.0
+    if nodes.shape[1] == 1:
+        # The coordinates then lie side by side, and the loop vectorises.
+        for node in range(len(masses)):
+            moment += masses[node] * (nodes.flat[node] - origin)
+    else:
+        for node in range(len(masses)):
+            moment += masses[node] * (nodes[node, axis] - origin)
+    return moment
 
 
 def mean_step(seat: Seat, t: int, rate: float) -> None:
     """s_(t+1) is the mean of the density proportional to exp(α·U_t)."""
-    gibbs_masses(seat.total, rate, seat.weights, seat.masses)
+    summed = exponentiate(seat.total, rate, seat.weights, seat.masses)
     for axis in range(len(seat.position)):
-        origin = seat.nodes[0, axis]
-        seat.position[axis] = origin + _mean_offset(seat.masses, seat.nodes[:, axis], origin)
+        seat.position[axis] = seat.nodes[0, axis] + _moment(seat.masses, seat.nodes, axis) / summed
 
 
 def _exp_concave_rate(setting: Setting) -> Schedule:

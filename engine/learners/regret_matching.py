@@ -12,45 +12,50 @@ import numpy as np
 
 from ..kernels import njit
 from ..schedules import Schedule
-from ..simd import inner, larger
+from ..simd import inner, larger, scale_to_one
 from ..types import Floats
 from .base import Learner, Seat, Setting
 from .bounds import Bound, best_ball_bound
 
+_kernel = njit(cache=True, nogil=True, fastmath=True)
 
-@njit(cache=True, nogil=True, fastmath=True)
-def _match(weights: Floats, masses: Floats) -> None:
-    """Turn the regrets in `masses` into a strategy, which is uniform if none is positive."""
-    total = 0.0
-    for node in range(len(masses)):
-        masses[node] = weights[node] * larger(masses[node], 0.0)
-        total += masses[node]
+
+@_kernel
+def _finish(weights: Floats, masses: Floats, total: float) -> None:
+    """Turn weighted regrets and their `total` into a strategy: uniform if none is positive."""
     if total > 1e-300:
-        for node in range(len(masses)):
-            masses[node] *= 1 / total
+        scale_to_one(masses, total)
     else:
         for node in range(len(masses)):
             masses[node] = weights[node]
 
 
+@_kernel
+def _match(totals: Floats, earned: float, weights: Floats, masses: Floats) -> None:
+    total = 0.0
+    for node in range(len(masses)):
+        mass = masses[node] = weights[node] * larger(totals[node] - earned, 0.0)
+        total += mass
+    _finish(weights, masses, total)
+
+
 def matching_step(seat: Seat, t: int, rate: float) -> None:
     """x_(t+1) ∝ (R_t)₊, where R_t = U_t − Σ ⟨u_k, x_k⟩. Its memory is that sum."""
     if t:
-        earned = seat.memory[0] = seat.memory[0] + inner(seat.masses, seat.reward)
-        for node in range(len(seat.masses)):
-            seat.masses[node] = seat.total[node] - earned
-        _match(seat.weights, seat.masses)
+        seat.memory[0] += inner(seat.masses, seat.reward)
+        _match(seat.total, seat.memory[0], seat.weights, seat.masses)
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@_kernel
 def _match_clipped(seat: Seat, forecast: float) -> None:
     """Q_t = (Q_(t−1) + r_t)₊ with r_t = u_t − ⟨u_t, x_t⟩, and x_(t+1) ∝ (Q_t + forecast·r_t)₊."""
-    earned, clipped = inner(seat.masses, seat.reward), seat.state[0]
-    for node in range(len(clipped)):
+    earned, total = inner(seat.masses, seat.reward), 0.0
+    for node in range(len(seat.masses)):
         regret = seat.reward[node] - earned
-        clipped[node] = larger(clipped[node] + regret, 0.0)
-        seat.masses[node] = clipped[node] + forecast * regret
-    _match(seat.weights, seat.masses)
+        clipped = seat.state[0, node] = larger(seat.state[0, node] + regret, 0.0)
+        mass = seat.masses[node] = seat.weights[node] * larger(clipped + forecast * regret, 0.0)
+        total += mass
+    _finish(seat.weights, seat.masses, total)
 
 
 def plus_step(seat: Seat, t: int, rate: float) -> None:

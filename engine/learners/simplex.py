@@ -25,9 +25,11 @@ def _ascend(start: Floats, rate: float, reward: Floats, end: Floats) -> None:
         if count >= held:
             break
         level, held = (total - 1) / count, count
+    total = 0.0
     for action in range(len(end)):
         end[action] = larger(end[action] - level, 0.0)
-    scale_to_one(end)
+        total += end[action]
+    scale_to_one(end, total)
 
 
 def gradient_step(seat: Seat, t: int, rate: float) -> None:

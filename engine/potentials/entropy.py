@@ -4,14 +4,21 @@ from ..kernels import njit
 from ..simd import exponential, greatest, scale_to_one
 from ..types import Floats
 
+_kernel = njit(cache=True, fastmath=True, error_model="numpy")
 
-@njit(cache=True)
-def gibbs_masses(total: Floats, rate: float, weights: Floats, masses: Floats) -> None:
-    """Write the cell masses p_i ∝ μ_i·exp(η·U_i), all shaped (n,). `total` may be `masses`."""
+
+@_kernel
+def exponentiate(total: Floats, rate: float, weights: Floats, masses: Floats) -> float:
+    """Write μ_i·exp(η·(U_i − max U)), all shaped (n,), and return their sum."""
     # U_t grows with t, so unshifted scores would overflow.
-    lead = greatest(total)
+    lead, summed = greatest(total), 0.0
     for node in range(len(total)):
-        masses[node] = rate * (total[node] - lead)
-    for node in range(len(total)):
-        masses[node] = weights[node] * exponential(masses[node])
-    scale_to_one(masses)
+        mass = masses[node] = weights[node] * exponential(rate * (total[node] - lead))
+        summed += mass
+    return summed
+
+
+@_kernel
+def gibbs_masses(total: Floats, rate: float, weights: Floats, masses: Floats) -> None:
+    """Write the cell masses p_i ∝ μ_i·exp(η·U_i), all shaped (n,)."""
+    scale_to_one(masses, exponentiate(total, rate, weights, masses))

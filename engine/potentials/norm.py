@@ -1,5 +1,7 @@
 """The ρ-norm potentials φ(z) = z^(1/(ρ−1)), which tend to the exponential one as ρ falls to 1."""
 
+import math
+
 from ..inputs import InputError
 from ..simd import exponential, logarithm
 from .base import Potential
@@ -19,7 +21,7 @@ def power(z: float, exponent: float) -> float:
 
 
 def root(x: float, exponent: float) -> float:
-    return x ** (1 / exponent)
+    return x if exponent == 1 else math.sqrt(x) if exponent == 2 else x ** (1 / exponent)
 
 
 def norm_potential(rho: float) -> Potential:

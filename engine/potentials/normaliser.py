@@ -95,6 +95,6 @@ def normalise(
         if abs(summed - 1) < TOLERANCE or guess == top:
             break
         last_top, last_excess, top = top, excess, guess
-    scale_to_one(masses)
+    scale_to_one(masses, summed)
     memory[NU], memory[RATE], memory[NODES] = top / rate - lead, rate, len(total)
     memory[SLOPE] = slope if slope > 0 else 1.0

@@ -12,7 +12,7 @@ from . import blocks
 from .options import Options
 from .orbits import has_orbit, orbit_places
 from .player import Player
-from .pointwise import NO_TAPE, Tape, by_numpy, interpreter, new_tape
+from .pointwise import by_numpy, interpreter
 from .rounds import (
     DRAWN,
     FEEDBACKS,
@@ -31,6 +31,7 @@ from .tables import (
     most_rounds_at_once,
     tables_for,
 )
+from .tape import NO_TAPE, Tape, new_tape
 
 # Nodes times rounds in a leg, for the ways to play from fastest to slowest: some tens of
 # milliseconds, which is how soon a run can yield to another.

@@ -106,8 +106,8 @@ class Player:
             total=seat.total[sources],
             reward=np.zeros(len(nodes)),
             masses=np.pad(seat.masses, more),
-            state=np.ascontiguousarray(seat.state[:, sources]),
-        )
+            state=seat.state[:, sources],
+        ).aligned()
 
     def snapshot(self, t: int, best: Floats, opponent: Mixture) -> PlayerSnapshot:
         game, seat = self.side.game, self.seat
@@ -139,5 +139,5 @@ class Player:
         self.seat = self.seat._replace(
             nodes=np.vstack([self._first_nodes().points, state["added"]]),
             reward=np.zeros(len(self.counts)),
-            **{name: state[name].copy() for name in _KEPT},
-        )
+            **{name: state[name] for name in _KEPT},
+        ).aligned()

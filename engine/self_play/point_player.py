@@ -1,5 +1,6 @@
 """A player whose learner picks a point, which it plays exactly."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any
@@ -15,10 +16,16 @@ from .snapshot import PlayerSnapshot
 
 
 @lru_cache(maxsize=8)
-def _index(mesh: Mesh) -> Any:
+def _node_finder(mesh: Mesh) -> Callable[[Floats], Integers]:
+    """Return the function from points (m, d) to their nearest nodes."""
+    if mesh.points.shape[1] == 1:
+        order = mesh.points[:, 0].argsort()
+        borders = (mesh.points[order[1:], 0] + mesh.points[order[:-1], 0]) / 2
+        return lambda points: order[borders.searchsorted(points[:, 0])]
     from scipy.spatial import KDTree  # Slow to import, and most runs do without it.
 
-    return KDTree(mesh.points)
+    tree = KDTree(mesh.points)
+    return lambda points: np.asarray(tree.query(points)[1])
 
 
 class PointPlayer(Player):
@@ -52,7 +59,7 @@ class PointPlayer(Player):
         return Mixture(self.side.domain.project(means), counts[held] / counts[held].sum())
 
     def _nearest(self, points: Floats) -> Integers:
-        return np.asarray(_index(self.mesh).query(points)[1])
+        return _node_finder(self.mesh)(points)
 
     def bound(self) -> Bound | None:
         """A learner that reads rewards on the mesh competes with nodes, which lose up to G·h."""

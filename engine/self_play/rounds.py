@@ -11,13 +11,15 @@ import numpy as np
 from numba import typeof, types
 from numba.extending import register_jitable
 
+from ..arrays import CACHE_LINE, borrowed, prefetch
 from ..kernels import njit
 from ..learners.base import SEAT, STEP, Seat, Step
 from ..learners.checks import BadStrategyError, is_distribution
 from ..simd import inner
 from ..types import Floats, Integers, Singles
-from .pointwise import EVALUATE, TAPE, Evaluate, Tape
+from .pointwise import EVALUATE, Evaluate
 from .tables import REWARDS, Rewards
+from .tape import TAPE, Tape
 
 SAMPLED, EXPECTED, BANDIT = range(3)
 FEEDBACKS = {"sampled": SAMPLED, "expected": EXPECTED, "bandit": BANDIT}
@@ -74,17 +76,19 @@ def _add(totals: Floats, factor: float, values: Floats) -> None:
 
 
 @_kernel
-def _expand(loadings: Singles, row: Singles, reward: Floats) -> None:
-    """Write the rewards that a row of `Rewards` stands for."""
+def _receive(loadings: Singles, row: Singles, reward: Floats, total: Floats) -> None:
+    """Write the rewards that a row of `Rewards` stands for, and add them to the total."""
     if len(loadings):
         reward[:] = 0
         for factor in range(len(loadings)):
             gain, loading = row[factor], loadings[factor]
             for node in range(len(reward)):
                 reward[node] += gain * loading[node]
+        _add(total, 1.0, reward)
     else:
         for node in range(len(reward)):
-            reward[node] = row[node]
+            gain = reward[node] = row[node]
+            total[node] += gain
 
 
 @_kernel
@@ -108,23 +112,32 @@ def _mix_table(table: Floats, masses: Floats, reward: Floats) -> None:
 @_kernel
 def _draw(masses: Floats, height: float) -> int:
     """Invert the cumulative masses: whole groups first, since their sums vectorise."""
-    first = 0
-    while first + GROUP < len(masses):
+    for first in range(0, len(masses), GROUP):
+        # A loop of fixed length would be unrolled, and left scalar.
         group, some = 0.0, masses[first : first + GROUP]
-        for node in range(GROUP):
-            group += some[node]
-        if group > height:
-            break
-        first, height = first + GROUP, height - group
-    for node in range(first, len(masses)):
-        height -= masses[node]
-        if height < 0:
-            return node
+        for place in range(len(some)):
+            group += some[place]
+        if group <= height:
+            height -= group
+            continue
+        for place in range(len(some)):
+            height -= some[place]
+            if height < 0:
+                return first + place
+        height = 0.0
     # Rounding left a sliver above the last node, which may have no mass.
     node = len(masses) - 1
     while masses[node] <= 0:
         node -= 1
     return node
+
+
+@_kernel
+def _expect_row(rows: Singles, slots: Integers, node: int, entries: int) -> None:
+    """A table outgrows the nearer caches, and a row takes as long to arrive as a step does."""
+    if len(slots) and slots[node] >= 0:
+        for entry in range(0, min(entries, rows.shape[1]), CACHE_LINE // rows.itemsize):
+            prefetch(rows, slots[node] * rows.shape[1] + entry)
 
 
 @_either
@@ -184,15 +197,16 @@ def _observe(
         if other.picks_point:
             none = seat.gradient[:0]
             finite = evaluate(player.tape, seat.nodes, others, weights, seat.reward, none)
+            _add(seat.total, 1.0, seat.reward)
         elif len(player.table):
             table = player.table if mixed else player.table[node : node + 1]
             _mix_table(table, weights, seat.reward)
+            _add(seat.total, 1.0, seat.reward)
         elif mixed:
             _mix_rows(rewards.rows, rewards.slots, weights, player.summed)
-            _expand(rewards.loadings, player.summed, seat.reward)
+            _receive(rewards.loadings, player.summed, seat.reward, seat.total)
         else:
-            _expand(rewards.loadings, rewards.rows[rewards.slots[node]], seat.reward)
-        _add(seat.total, 1.0, seat.reward)
+            _receive(rewards.loadings, rewards.rows[rewards.slots[node]], seat.reward, seat.total)
     if player.picks_point or player.needs_gradient:
         gradient = seat.gradient if player.needs_gradient else seat.gradient[:0]
         finite &= evaluate(player.tape, player.action, others, weights, earned, gradient)
@@ -206,12 +220,20 @@ def _observe(
 
 
 @_either
-def _move(player: PlayerArrays, step: Step, t: int, rate: float, rng: np.random.Generator) -> None:
+def _move(
+    player: PlayerArrays,
+    other: PlayerArrays,
+    step: Step,
+    t: int,
+    rate: float,
+    rng: np.random.Generator,
+) -> None:
     seat = player.seat
     step(seat, t, rate)
     if not (player.picks_point or is_distribution(seat.masses)):
         raise BadStrategyError
     node = player.marks[DRAWN] = 0 if player.picks_point else _draw(seat.masses, rng.random())
+    _expect_row(other.rewards.rows, other.rewards.slots, node, len(other.counts))
     for axis in range(len(seat.position)):
         player.action[0, axis] = (
             seat.position[axis] if player.picks_point else seat.nodes[node, axis]
@@ -228,9 +250,10 @@ def play_rounds(
     The leg began at `first`. Each player's next action is always drawn. With alternating updates
     x learns first, and y then learns from x's new action. `earned[0]` sums x's rewards.
     """
+    x, y = borrowed(x), borrowed(y)
     if x.marks[DRAWN] < 0:
-        _move(x, step_x, 0, x.rates[0], rng)
-        _move(y, step_y, 0, y.rates[0], rng)
+        _move(x, y, step_x, 0, x.rates[0], rng)
+        _move(y, x, step_y, 0, y.rates[0], rng)
     while t < last:
         index = t - first
         if not y.marks[WAITING]:
@@ -238,17 +261,17 @@ def play_rounds(
                 break
             _count(x, rules, t + 1, index)
             _count(y, rules, t + 1, index)
+            # In this order each player's arrays come into the nearest cache once a round.
+            if not rules.alternating:
+                _observe(y, x, evaluate_y, rules, index)
             earned[0] += _observe(x, y, evaluate_x, rules, index)
+            _move(x, y, step_x, t + 1, x.rates[index + 1], rng)
         if rules.alternating:
-            if not y.marks[WAITING]:
-                _move(x, step_x, t + 1, x.rates[index + 1], rng)
             y.marks[WAITING] = _lacks_row(y, x)
             if y.marks[WAITING]:
                 break
-        _observe(y, x, evaluate_y, rules, index)
-        if not rules.alternating:
-            _move(x, step_x, t + 1, x.rates[index + 1], rng)
-        _move(y, step_y, t + 1, y.rates[index + 1], rng)
+            _observe(y, x, evaluate_y, rules, index)
+        _move(y, x, step_y, t + 1, y.rates[index + 1], rng)
         t += 1
     return t
 

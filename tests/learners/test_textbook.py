@@ -102,6 +102,19 @@ def test_the_perturbed_leader_wins_as_often_as_its_strategy_says(actions):
         assert np.abs(softmax(6 * rewards) - end.x.masses).max() > 0.03
 
 
+@pytest.mark.parametrize("actions", [2, 24, 49, 51, 60, 400])
+@pytest.mark.parametrize("rate", [1e-9, 1, 8, 60, 1000])
+def test_the_perturbed_leaders_chances_are_the_exact_integrals(actions, rate):
+    rewards = np.random.default_rng(actions).random(actions)
+    end = play(game_from_matrix(rewards[:, None]), 1, learner="ftpl", rate=rate)
+    # The integrand is a polynomial, for which Gauss's rule with this many points is exact.
+    places, weights = np.polynomial.legendre.leggauss(actions // 2 + 1)
+    relative = np.exp(rate * (rewards - rewards.max()))
+    factors = 1 - np.outer(relative, (places + 1) / 2)
+    chances = relative * (factors.prod(axis=0) / factors @ weights) / 2
+    assert end.x.masses == pytest.approx(chances, rel=1e-7, abs=1e-30)
+
+
 @every_order
 @pytest.mark.parametrize("name", textbook.ON_GRADIENTS)
 def test_gradient_learners_follow_their_exact_points(name, updates):

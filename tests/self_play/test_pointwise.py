@@ -5,7 +5,8 @@ import pytest
 
 from engine.formula.operations import OPERATIONS
 from engine.notebook import game_from_formula, interval, play, read_domain
-from engine.self_play.pointwise import by_numpy, interpreter, new_tape
+from engine.self_play.pointwise import by_numpy, interpreter
+from engine.self_play.tape import new_tape
 
 SQUARE = read_domain({"kind": "box", "bounds": [[0.1, 0.9]] * 2})
 FORMULAS = [
