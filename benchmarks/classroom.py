@@ -126,7 +126,7 @@ async def _class(port: int, game: str, pairs: bool, axes: int) -> list[Row]:
             waits += await asyncio.gather(*map(Phone.move, phones, [number] * STUDENTS, taps, due))
             async with asking:
                 closed = time.perf_counter()
-                await lecturer.ask("lectern", code=code, command="close", value=number)
+                await lecturer.ask("class-command", code=code, command="close", value=number)
             while not all(number in phone.heard for phone in phones):
                 await asyncio.sleep(0.1)
             delays.append(max(phone.heard[number] for phone in phones) - closed)

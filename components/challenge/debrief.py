@@ -15,7 +15,7 @@ from ..charts.inside import BEST
 from ..charts.maps import stretched
 from ..charts.theme import SERIES_COLOURS, Chart, Figure, Trace, axis
 from ..playing.record import Record, amount
-from ..playing.value import Par
+from ..playing.value import GameValue
 
 # Of the domain's diameter. Actions this close together count as one habit.
 NEAR = 0.1
@@ -33,12 +33,12 @@ def habit(actions: Floats, reach: float) -> tuple[Floats, int]:
     return actions[centre], int(near[centre].sum())
 
 
-def debrief_words(record: Record, par: Par) -> tuple[str, str, str]:
+def debrief_words(record: Record, game_value: GameValue) -> tuple[str, str, str]:
     """Return the verdict, what the learner made of the person's play, and advice."""
-    ahead = record.lead(par)
+    ahead = record.lead(game_value)
     verdicts = {1: "You beat the learner", 0: "A draw", -1: "The learner wins"}
     verdict = "The match is over" if ahead is None else verdicts[int(np.sign(ahead))]
-    return verdict, _exploit(record), _advice(record, par, ahead)
+    return verdict, _exploit(record), _advice(record, game_value, ahead)
 
 
 def _tally(record: Record) -> Tally:
@@ -87,7 +87,7 @@ def _exploit(record: Record) -> str:
     )
 
 
-def _advice(record: Record, par: Par, ahead: float | None) -> str:
+def _advice(record: Record, game_value: GameValue, ahead: float | None) -> str:
     side, game, tally = record.side, record.side.game, _tally(record)
     attained = float(record.plays["attained"][-1])
     told = "No fixed action would have done better against those replies"
@@ -97,11 +97,11 @@ def _advice(record: Record, par: Par, ahead: float | None) -> str:
             f"{amount(tally.average + side.sign * attained, game)} to your "
             f"{amount(tally.average, game)}"
         )
-    if not ahead or par.ends is None:
+    if not ahead or game_value.ends is None:
         return f"{told}."
     if ahead > 0:
         return f"{told}; a learner with no regret would in time take back any lead over the value."
-    secured = amount(par.ends[side.player], game)
+    secured = amount(game_value.ends[side.player], game)
     return f"{told}; the right random mix secures {secured} against any learner."
 
 

@@ -17,17 +17,17 @@ from ..controls.questions import Data, answer, opening
 from ..playing import form
 from ..playing.arena import arena, pad_data, record_card, tiles
 from ..playing.links import read_terms, terms_link
-from ..playing.value import par_of
+from ..playing.value import game_value_of
 from ..server.address import room_address
 from ..server.context import service
 from ..sharing.share import qr_code
 from ..shell.page import Page
 from .debrief import debrief_charts, debrief_words
 from .score import score_charts
-from .turns import MOST_MOVES, Claim, Token, Turn, open_match, record_of, take_turn
+from .turns import MOST_MOVES, MatchAddress, Token, Turn, open_match, record_of, take_turn
 
 
-class Request(Claim):
+class Request(MatchAddress):
     """An `opening` names a request for a new match. Without one, an earlier match goes on."""
 
     choice: form.Choice
@@ -77,7 +77,7 @@ def layout(address: str) -> Component:
     terms, problem = form.terms_at(address, USUAL_ROUNDS)
     database, resumed = service().database, False
     bare = not problem and not link_fields(address)
-    if bare and (header := solo.unfinished_match(database, Claim().owner)):
+    if bare and (header := solo.unfinished_match(database, MatchAddress().owner)):
         terms, resumed = load_match(database, header).terms, True
     data: Data = {"link": terms_link(terms), "batch": MOST_MOVES, "resumed": resumed}
     parts = [
@@ -113,14 +113,19 @@ def register(app: Dash) -> None:
         prevent_initial_call=True,
     )
     def show_results(shown: Data) -> list[Any]:
-        claim: Claim = validated(Claim, shown.get("claim"))
+        claim: MatchAddress = validated(MatchAddress, shown.get("claim"))
         header, _ = solo.own_match(service().database, claim.owner, claim.code)
         match = load_match(service().database, header)
-        record, par = record_of(match), par_of(match.terms.game, claim.code)
-        so_far = [record.rows(), record.seals(), board_data(score_charts(record, par))]
+        record, game_value = record_of(match), game_value_of(match.terms.game, claim.code)
+        so_far = [record.rows(), record.seals(), board_data(score_charts(record, game_value))]
         if not match.finished:
             return [*so_far, [], True, "", "", ""]
-        return [*so_far, board_data(debrief_charts(record)), False, *debrief_words(record, par)]
+        return [
+            *so_far,
+            board_data(debrief_charts(record)),
+            False,
+            *debrief_words(record, game_value),
+        ]
 
     @app.callback(
         Output("invitation", "children"),

@@ -5,14 +5,14 @@ import numpy as np
 from ..charts.theme import GUIDE, PLAYER_COLOURS, Chart, faded
 from ..playing.curves import by_round, round_layout, value_trace
 from ..playing.record import Record, amount, proof_word
-from ..playing.value import Par
+from ..playing.value import GameValue
 
 
-def score_charts(record: Record, par: Par) -> list[Chart]:
-    return [_average_chart(record, par), _regret_chart(record)]
+def score_charts(record: Record, game_value: GameValue) -> list[Chart]:
+    return [_average_chart(record, game_value), _regret_chart(record)]
 
 
-def _average_chart(record: Record, par: Par) -> Chart:
+def _average_chart(record: Record, game_value: GameValue) -> Chart:
     payoffs, game, rounds = record.payoffs, record.side.game, record.match.terms.rounds
     colour = PLAYER_COLOURS[record.side.player]
     averages = payoffs.cumsum() / np.arange(1, len(payoffs) + 1)
@@ -21,11 +21,11 @@ def _average_chart(record: Record, par: Par) -> Chart:
     reading = f"Payoffs run from {amount(game.low, game)} to {amount(game.high, game)}."
     if len(payoffs):
         reading = f"Your average payoff is {amount(averages[-1], game)}."
-    if par.ends:
-        traces.append(value_trace(par.ends, rounds))
-        reading += f" Perfect play on both sides would average {par.written(game)}."
+    if game_value.ends:
+        traces.append(value_trace(game_value.ends, rounds))
+        reading += f" Perfect play on both sides would average {game_value.written(game)}."
     # The whole range holds the axis still, but would flatten play that keeps to a corner of it.
-    seen = [*payoffs, *(par.ends or ())]
+    seen = [*payoffs, *(game_value.ends or ())]
     narrow = len(payoffs) and 0 < np.ptp(seen) < game.spread / 10
     layout = round_layout(rounds, "Payoff", seen if narrow else [game.low, game.high])
     return Chart("score", "Your score", {"data": traces, "layout": layout}, reading)

@@ -14,7 +14,7 @@ from ..controls.questions import Data
 from ..playing.links import read_terms
 from ..playing.moves import Given, Serial, read_move
 from ..playing.record import Record, amount, proof_word
-from ..playing.value import par_of
+from ..playing.value import game_value_of
 from ..server.context import service, settings, visitor
 
 # More wait in the browser for the next request, so that no request holds a thread for long.
@@ -23,7 +23,7 @@ MOST_MOVES = 10
 Token = Annotated[str, Field(max_length=64)]
 
 
-class Claim(Input):
+class MatchAddress(Input):
     """A browser that keeps no cookie is told from its neighbours by the secret `tab`."""
 
     code: Token = ""
@@ -34,14 +34,14 @@ class Claim(Input):
         return f"{visitor()}/{self.tab}" if is_guest(visitor()) else visitor()
 
 
-class Turn(Claim):
+class Turn(MatchAddress):
     """Without a code, it goes to the latest match on the terms of `link`."""
 
     link: str = ""
     moves: Annotated[list[tuple[Serial, Given]], Field(max_length=MOST_MOVES)] = []  # noqa: RUF012
 
 
-def open_match(claim: Claim, terms: Terms, opening: str = "") -> str:
+def open_match(claim: MatchAddress, terms: Terms, opening: str = "") -> str:
     check_disk(service().database, settings())
     alone = terms.model_copy(update={"pairs": False, "seconds": 0})
     return solo.open_match(service().database, claim.owner, alone, opening)
@@ -65,7 +65,7 @@ def take_turn(turn: Turn) -> Data:
         if str(error) != solo.FORGOTTEN:
             raise
         return {"forgotten": f"{error} This is a new one."}
-    record, par = record_of(match), par_of(match.terms.game, code)
+    record, game_value = record_of(match), game_value_of(match.terms.game, code)
     game, player, coming = record.side.game, record.side.player, len(match.rounds) + 1
     tally = match.rounds[-1].tallies[player] if match.rounds else None
     texts = {
@@ -84,9 +84,9 @@ def take_turn(turn: Turn) -> Data:
     return {
         "code": code,
         "serial": serial,
-        "texts": record.texts(par) | texts,
+        "texts": record.texts(game_value) | texts,
         "marks": record.marks(),
         "progress": len(match.rounds) / match.terms.rounds,
-        "solving": par.pending,
+        "solving": game_value.pending,
         "refusal": refusal,
     }

@@ -6,24 +6,24 @@ from typing import Annotated
 from dash import Dash
 from pydantic import Field
 
-from engine.classroom.lecturer import Lectern
+from engine.classroom.lecturer import OwnClass
 from engine.inputs import Input, InputError, quoted
 
 from ..controls.questions import answer
 from ..server.context import service, visitor
 from .phone import Code
 
-COMMANDS: dict[str, Callable[[Lectern, int], None]] = {
-    "close": Lectern.close_round,
-    "rounds": Lectern.set_rounds,
-    "simulate": Lectern.simulate,
-    "remove": Lectern.remove,
-    "readmit": lambda lectern, number: lectern.remove(number, removed=False),
-    "timer": lambda lectern, on: lectern.run_timer(bool(on)),
-    "reveal": lambda lectern, on: lectern.switch("revealed", bool(on)),
-    "hide": lambda lectern, on: lectern.switch("names_hidden", bool(on)),
-    "lock": lambda lectern, on: lectern.switch("locked", bool(on)),
-    "delete": lambda lectern, _: lectern.delete(),
+COMMANDS: dict[str, Callable[[OwnClass, int], None]] = {
+    "close": OwnClass.close_round,
+    "rounds": OwnClass.set_rounds,
+    "simulate": OwnClass.simulate,
+    "remove": OwnClass.remove,
+    "readmit": lambda own_class, number: own_class.remove(number, removed=False),
+    "timer": lambda own_class, on: own_class.run_timer(bool(on)),
+    "reveal": lambda own_class, on: own_class.switch("revealed", bool(on)),
+    "hide": lambda own_class, on: own_class.switch("names_hidden", bool(on)),
+    "lock": lambda own_class, on: own_class.switch("locked", bool(on)),
+    "delete": lambda own_class, _: own_class.delete(),
 }
 
 
@@ -34,8 +34,8 @@ class Command(Input):
 
 
 def register(app: Dash) -> None:
-    @answer(app, "lectern", Command)
+    @answer(app, "class-command", Command)
     def obey(asked: Command) -> None:
         if asked.command not in COMMANDS:
             raise InputError(f"There is no command {quoted(asked.command)}.")
-        COMMANDS[asked.command](Lectern(service().database, asked.code, visitor()), asked.value)
+        COMMANDS[asked.command](OwnClass(service().database, asked.code, visitor()), asked.value)

@@ -2,15 +2,14 @@
 
 import time
 from collections.abc import Callable
-from io import BytesIO
 
 import numpy as np
 from dash import Dash
-from flask import Response, send_file
+from flask import Response
 
 from engine.challenge.match import Match
 from engine.challenge.plays import LEARNER
-from engine.classroom.lecturer import Lectern
+from engine.classroom.lecturer import OwnClass
 from engine.classroom.store import Header, load_match
 from engine.classroom.students import roster
 from engine.domains.points import Points
@@ -20,8 +19,9 @@ from engine.learners.registry import find_learner
 from ..charts import words
 from ..charts.payoff import payoff_chart
 from ..exports.files import file_stem
+from ..exports.routes import attachment
 from ..playback.own_runs import private_routes
-from ..playing.value import equilibrium_of, par_of
+from ..playing.value import equilibrium_of, game_value_of
 from ..report.page import Section, write_page
 from ..report.tables import Cell, Table, write_csv
 from ..server.context import service, visitor
@@ -97,8 +97,8 @@ def write_report(header: Header, match: Match) -> bytes:
     terms, number = match.terms, header.played
     if not number:
         raise InputError("There is nothing to report yet. Close a round first.")
-    par = par_of(terms.game, header.code)
-    table = standings(service().database, header, match, par, number)
+    game_value = game_value_of(terms.game, header.code)
+    table = standings(service().database, header, match, game_value, number)
     students = roster(service().database, header.code)
     names = [shown_name(student, header) for student in students]
     known = equilibrium_of(terms.game, header.code)[0] if header.revealed else []
@@ -120,7 +120,7 @@ def write_report(header: Header, match: Match) -> bytes:
         f"A class of {len(latest):,} played {words.rounds(number)} {way} on {_day(header)}. "
         f"The learner: {find_learner(terms.learner).title}."
     )
-    curves = [figures.secured_chart(match, number, par), figures.regret_chart(match, number)]
+    curves = [figures.secured_chart(match, number, game_value), figures.regret_chart(match, number)]
     heads = ["Place", "Name", "Player", "Rounds", "Points", "Regret per round"]
     sections = [
         Section(
@@ -154,12 +154,10 @@ def register(app: Dash) -> None:
 
     @routes.get("/<code>/<ending>")
     def send_class(code: str, ending: str) -> Response:
-        header = Lectern(service().database, code, visitor()).header()
+        header = OwnClass(service().database, code, visitor()).header()
         if ending not in FILES:
             raise InputError(f"A class cannot be exported as {quoted(ending)}.")
         content = FILES[ending][1](header, load_match(service().database, header))
-        return send_file(
-            BytesIO(content), as_attachment=True, download_name=file_name(header, ending)
-        )
+        return attachment(content, file_name(header, ending))
 
     app.server.register_blueprint(routes)

@@ -26,7 +26,7 @@ from ..charts.theme import (
 )
 from ..playing.curves import by_round, round_layout, value_trace
 from ..playing.record import amount, proof_word
-from ..playing.value import Par
+from ..playing.value import GameValue
 
 BINS = 20
 # An equilibrium with more atoms than this is drawn on a map as a sample of dots.
@@ -191,8 +191,8 @@ def secured_words(match: Match, number: int, player: int) -> tuple[str, str]:
     return f"{who} {'concedes' if player else 'secures'}", words.typeset(figure)
 
 
-def secured_chart(match: Match, number: int, par: Par) -> Chart:
-    traces, heights, said = [], list(par.ends or ()), []
+def secured_chart(match: Match, number: int, game_value: GameValue) -> Chart:
+    traces, heights, said = [], list(game_value.ends or ()), []
     for player in match.terms.players:
         tallies = [past.tallies[player] for past in match.rounds[:number]]
         label, figure = secured_words(match, number, player)
@@ -200,11 +200,11 @@ def secured_chart(match: Match, number: int, par: Par) -> Chart:
         traces.append(by_round(label, curve, PLAYER_COLOURS[player], THICK))
         heights += [tally.secures for tally in tallies if tally]
         said += [f"{label} {'at most' if player else 'at least'} {figure}"] * bool(tallies[-1])
-    if par.ends:
-        traces.append(value_trace(par.ends, match.terms.rounds, 2.5))
+    if game_value.ends:
+        traces.append(value_trace(game_value.ends, match.terms.rounds, 2.5))
     game = match.terms.built
     reading = f"{'. '.join(said)}, whatever is played against it ({proof_word(game)})."
-    reading += f" The value is {par.written(game)}." * bool(par.ends)
+    reading += f" The value is {game_value.written(game)}." * bool(game_value.ends)
     figure_ = {"data": traces, "layout": round_layout(match.terms.rounds, "Payoff", heights)}
     return Chart("secured", "What the play so far secures", figure_, reading)
 

@@ -22,7 +22,7 @@ from ..playing import form
 from ..playing.arena import arena, pad_data, record_card, tiles
 from ..playing.moves import Given, Serial, panel_of, read_move, spoken
 from ..playing.record import Record
-from ..playing.value import par_of
+from ..playing.value import game_value_of
 from ..server.context import service, visitor
 from .standings import shown_name, standings
 
@@ -82,11 +82,11 @@ def _news(header: Header, student: Student) -> Data:
     """Return all that the screen shows."""
     database, number = service().database, header.played + 1
     match = load_match(database, header)
-    record, par = (
+    record, game_value = (
         Record.of(match, student.number, student.player),
-        par_of(match.terms.game, header.code),
+        game_value_of(match.terms.game, header.code),
     )
-    table = standings(database, header, match, par, header.played)
+    table = standings(database, header, match, game_value, header.played)
     own = table.ranked.get(student.number)
     other, last = "Opponent" if header.pairs else "Learner", ""
     if len(record.plays):
@@ -110,10 +110,10 @@ def _news(header: Header, student: Student) -> Data:
     }
     return {
         # While the value is being solved for, the next answer brings news too.
-        "seen": "" if par.pending else _stamp(header, student),
+        "seen": "" if game_value.pending else _stamp(header, student),
         "round": number,
         "serial": student.serial,
-        "texts": record.texts(par) | texts,
+        "texts": record.texts(game_value) | texts,
         "marks": record.marks(),
         "progress": header.played / header.rounds,
         "stored": stored,

@@ -9,7 +9,7 @@ from pydantic import Field
 
 from engine.challenge.match import Match
 from engine.classroom.codes import read_code, spaced
-from engine.classroom.lecturer import Lectern, owns
+from engine.classroom.lecturer import OwnClass, owns
 from engine.classroom.store import Header, load_match
 from engine.classroom.students import Student, attendance, roster
 from engine.inputs import Input as Model
@@ -23,7 +23,7 @@ from ..controls.questions import Data, answer, opening
 from ..playing import form
 from ..playing.arena import blank
 from ..playing.record import amount, proof_word
-from ..playing.value import Par, equilibrium_of, par_of
+from ..playing.value import GameValue, equilibrium_of, game_value_of
 from ..server.address import room_address
 from ..server.context import service, visitor
 from ..sharing.room_field import room_note
@@ -62,7 +62,7 @@ def _invitation(code: str) -> list[Component]:
 
 
 def layout(code: str) -> Component:
-    header = Lectern(service().database, code, visitor()).header()
+    header = OwnClass(service().database, code, visitor()).header()
     terms = load_match(service().database, header).terms
     learner = find_learner(terms.learner).title
     aim = "y to make u low" if terms.side == 2 else "x to make u high"
@@ -125,20 +125,22 @@ def _figures(figures_: Sequence[tuple[str, str, int | None, str]]) -> list[Compo
     ]
 
 
-def _results(header: Header, match: Match, number: int, par: Par) -> Iterator[tuple[str, Any]]:
+def _results(
+    header: Header, match: Match, number: int, game_value: GameValue
+) -> Iterator[tuple[str, Any]]:
     game, proof = match.terms.built, proof_word(match.terms.built)
     secured: list[tuple[str, str, int | None, str]] = [
         (*figures.secured_words(match, number, player), player, proof)
         for player in match.terms.players
     ]
-    secured.insert(1, ("Game's value", par.written(game), None, ""))
+    secured.insert(1, ("Game's value", game_value.written(game), None, ""))
     yield "secured-figures", _figures(secured)
     regrets = [
         (name, "–" if curve[-1] is None else amount(curve[-1], game), player, proof)
         for name, player, curve in figures.regret_curves(match, number)
     ]
     yield "regret-figures", _figures(regrets)
-    table = standings(service().database, header, match, par, number)
+    table = standings(service().database, header, match, game_value, number)
     yield (
         "leaders",
         [
@@ -170,7 +172,7 @@ def _draw(header: Header, question: Question) -> bool:
     students = roster(service().database, header.code)
     match = load_match(service().database, header)
     # Asking in the lobby has the value ready for the first result.
-    par = par_of(match.terms.game, header.code)
+    game_value = game_value_of(match.terms.game, header.code)
     known, solving = (
         equilibrium_of(match.terms.game, header.code) if header.revealed else ([], False)
     )
@@ -182,10 +184,10 @@ def _draw(header: Header, question: Question) -> bool:
     set_props("greeted", {"children": [] if number else _greeted(students, header)})
     boards: dict[str, list[Chart]] = {}
     if number:
-        for name, children in _results(header, match, number, par):
+        for name, children in _results(header, match, number, game_value):
             set_props(name, {"children": children})
         boards["played"] = figures.play_charts(match, number, known)
-        boards["secured"] = [figures.secured_chart(match, number, par)]
+        boards["secured"] = [figures.secured_chart(match, number, game_value)]
         boards["regret"] = [figures.regret_chart(match, number)]
     else:
         boards["lobby"] = [payoff_chart(match.terms.game)]
@@ -194,14 +196,14 @@ def _draw(header: Header, question: Question) -> bool:
         set_props(
             {"board": name}, {"data": board_data([figures.enlarged(one, size) for one in charts])}
         )
-    return par.pending or solving
+    return game_value.pending or solving
 
 
 def answer_lecturer(question: Question) -> Data:
     database = service().database
     if not owns(database, question.code, visitor()):
         return {"gone": True}
-    header = Lectern(database, question.code, visitor()).header()
+    header = OwnClass(database, question.code, visitor()).header()
     present, moved = attendance(database, header)
     # A late arrival changes the charts in nothing, and the lists of names are then out of sight.
     names = present if question.roster or not header.played else ""

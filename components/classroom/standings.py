@@ -11,7 +11,7 @@ from engine.classroom.students import Student, roster
 from engine.digits import NEGLIGIBLE, scale
 from engine.runs.database import Database
 
-from ..playing.value import Par
+from ..playing.value import GameValue
 
 RULE = "Payoff won beyond the game's value, over all rounds."
 
@@ -40,12 +40,14 @@ def shown_name(student: Student, header: Header) -> str:
 
 # Every phone asks for the same table within a second. `header` changes whenever the table does.
 @lru_cache(maxsize=16)
-def standings(database: Database, header: Header, match: Match, par: Par, upto: int) -> Standings:
+def standings(
+    database: Database, header: Header, match: Match, game_value: GameValue, upto: int
+) -> Standings:
     """Measuring from the value is fair to both sides, and to those who missed rounds."""
     students, game = roster(database, header.code), match.terms.built
     if not upto:
         return Standings(students, {})
-    lower, upper = par.ends or match.rounds[upto - 1].bracket
+    lower, upper = game_value.ends or match.rounds[upto - 1].bracket
     value, plays = lower / 2 + upper / 2, match.plays[match.plays["round"] <= upto]
     gains = np.where(plays["player"] == 0, 1.0, -1.0) * (plays["payoff"] - value)
     totals = np.bincount(plays["person"], gains).tolist()

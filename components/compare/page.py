@@ -5,7 +5,7 @@ from dash.development.base_component import Component
 
 from engine.comparison.scenarios import SCENARIOS
 from engine.inputs import validated
-from engine.runs.compare import check, learner_names
+from engine.runs.compare import check
 from engine.runs.compare_frames import Strategies, compare_history
 from engine.runs.paper import paper_figures
 from engine.runs.spec import CompareSpec, RunSpec, read_spec
@@ -51,7 +51,7 @@ def _strategies(at: Moment) -> list[Chart]:
 def _write_draft(spec: CompareSpec) -> Data:
     counts = {name: f"{getattr(spec, name):,}" for name in ("rounds", "repetitions")}
     fields = spec.model_dump(mode="json", exclude={"kind", "version"})
-    return fields | counts | write_learners(learner_names(spec))
+    return fields | counts | write_learners(spec.learners)
 
 
 def _read_draft(draft: Data) -> RunSpec:

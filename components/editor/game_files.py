@@ -24,7 +24,7 @@ from ..server.context import service, settings, visitor
 from .draft import check_game, read_game_draft, write_game_draft
 
 # The largest matrix takes some 400 MB while it is read or written.
-_ONE_AT_A_TIME = threading.Lock()
+ONE_FILE_AT_A_TIME = threading.Lock()
 
 
 def file_buttons() -> Component:
@@ -61,7 +61,7 @@ def register(app: Dash) -> None:
             check_game(game)
         except InputError as error:
             return jsonify(problem=problem_of(error))
-        with _ONE_AT_A_TIME:
+        with ONE_FILE_AT_A_TIME:
             response = Response(write_game_file(game), mimetype="application/octet-stream")
         response.headers["X-File-Name"] = quote(file_name(game.title))
         return response
@@ -70,7 +70,7 @@ def register(app: Dash) -> None:
     def upload_game() -> Response:
         file = request.files["file"]
         try:
-            with _ONE_AT_A_TIME:
+            with ONE_FILE_AT_A_TIME:
                 spec = read_run_file(file.read(), file.filename or "")
             if isinstance(spec, CompareSpec):
                 raise InputError("It holds a comparison of learners. Import it on the Runs page.")

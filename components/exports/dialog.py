@@ -8,7 +8,6 @@ from dash import Dash, html, set_props
 from dash.development.base_component import Component
 
 from engine.inputs import Input, InputError
-from engine.runs.compare import learner_names
 from engine.runs.exports import PlayedSpec, command_line, read_record
 from engine.runs.spec import CompareSpec
 
@@ -107,7 +106,7 @@ def register(app: Dash, scenes: Mapping[str, Scene]) -> None:
 def _without(spec: PlayedSpec, hidden: frozenset[int]) -> PlayedSpec:
     if not isinstance(spec, CompareSpec):
         return spec
-    shown = (name for place, name in enumerate(learner_names(spec)) if place not in hidden)
+    shown = (name for place, name in enumerate(spec.learners) if place not in hidden)
     return spec.model_copy(update={"learners": tuple(shown)})
 
 

@@ -9,7 +9,7 @@ from dash.development.base_component import Component
 from engine.games.build import build_game
 from engine.games.files import GameFile
 from engine.inputs import InputError
-from engine.runs.score import claims, standing
+from engine.runs.score import standing, stated_strategies
 from engine.runs.spec import ScoreSpec
 from engine.scoring.reading import LARGEST_FILE
 from engine.scoring.verdicts import verdict
@@ -150,7 +150,7 @@ def register(app: Dash) -> None:
                 raise InputError("Type a strategy for one player, or for both.", "x")
             spec = ScoreSpec(game=game, x=stated["x"], y=stated["y"])
             # Reading it now puts a fault beside its field, and spares the queue.
-            claims(spec)
+            stated_strategies(spec)
             return spec
 
         return follow(question, start, _paint_score)

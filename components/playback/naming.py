@@ -2,7 +2,6 @@
 
 from engine.comparison.scenarios import SCENARIOS
 from engine.learners.registry import find_learner
-from engine.runs.compare import learner_names
 from engine.runs.exports import PlayedSpec
 from engine.runs.paper import paper_figures
 from engine.runs.spec import CompareSpec
@@ -23,7 +22,7 @@ def _of_both(x: str, y: str) -> str:
 
 def learners_of(spec: PlayedSpec) -> str:
     if isinstance(spec, CompareSpec):
-        return ", ".join(map(label, learner_names(spec)))
+        return ", ".join(map(label, spec.learners))
     return _of_both(label(spec.learner_x), label(spec.learner_y))
 
 

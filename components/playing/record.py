@@ -14,7 +14,7 @@ from engine.types import Floats
 
 from ..charts import words
 from .moves import panel_of, spoken
-from .value import Par
+from .value import GameValue
 
 # Of the value's scale. A score this near the value is level with it.
 LEVEL = 0.005
@@ -51,16 +51,16 @@ class Record:
     def payoffs(self) -> Floats:
         return np.array(self.plays["payoff"])
 
-    def lead(self, par: Par) -> float | None:
+    def lead(self, game_value: GameValue) -> float | None:
         """Return by how much the person beats the value, unless its bracket leaves that open."""
-        if par.ends is None or not len(self.plays):
+        if game_value.ends is None or not len(self.plays):
             return None
         average = float(self.payoffs.mean())
-        value = min(max(average, par.ends[0]), par.ends[1])
+        value = min(max(average, game_value.ends[0]), game_value.ends[1])
         near = LEVEL * scale(value, self.side.game.spread)
         if abs(average - value) > near:
             return self.side.sign * (average - value)
-        return 0.0 if par.ends[1] - par.ends[0] <= 2 * near else None
+        return 0.0 if game_value.ends[1] - game_value.ends[0] <= 2 * near else None
 
     def marks(self) -> list[list[list[float]]]:
         """Return where each round's move and reply are on their plots."""
@@ -80,9 +80,9 @@ class Record:
         close = play["regret"] - play["attained"] <= 1e-3 * scale(play["regret"], game.spread)
         return amount(play["regret"], game) if close else f"≤ {words.at_most(play['regret'])}"
 
-    def texts(self, par: Par) -> dict[str, str]:
+    def texts(self, game_value: GameValue) -> dict[str, str]:
         """Return the figures of components/playing/arena.py, by the ids of their elements."""
-        game, ahead = self.side.game, self.lead(par)
+        game, ahead = self.side.game, self.lead(game_value)
         standing = "keep it low" if self.side.player else "keep it high"
         if ahead is not None:
             lead = f"{amount(abs(ahead), game)} {'ahead' if ahead > 0 else 'behind'}"
@@ -94,8 +94,8 @@ class Record:
         return {
             "average": average,
             "average-note": standing,
-            "value": par.written(game),
-            "value-note": par.source,
+            "value": game_value.written(game),
+            "value-note": game_value.source,
             "own-regret": regret,
             "own-regret-note": proof_word(game),
             "last-own": own,

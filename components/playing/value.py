@@ -16,7 +16,7 @@ from ..server.context import service, visitor
 
 
 @dataclass(frozen=True, slots=True)
-class Par:
+class GameValue:
     """The game's value lies between `ends`, which are equal if it is known."""
 
     ends: tuple[float, float] | None
@@ -45,25 +45,25 @@ def _solving(game: GameFile, viewer: str) -> tuple[str, Status | None]:
     return key, status
 
 
-def par_of(game: GameFile, viewer: str) -> Par:
+def game_value_of(game: GameFile, viewer: str) -> GameValue:
     """Return what is known now."""
     known = game.known
     if known and known.value is not None:
-        return Par((known.value, known.value), "known")
+        return GameValue((known.value, known.value), "known")
     if known and known.lower is not None and known.upper is not None:
-        return Par((known.lower, known.upper), "no single value")
+        return GameValue((known.lower, known.upper), "no single value")
     key, status = _solving(game, viewer)
     if status and status.state == "failed":
-        return Par(None, "the solver failed")
+        return GameValue(None, "the solver failed")
     steps = service().numbers(key, status.frames) if status else []
     if not status or not steps:
-        return Par(None, "being solved", pending=True)
+        return GameValue(None, "being solved", pending=True)
     lower, upper = steps[-1]["value_lower"], steps[-1]["value_upper"]
     source = "proved" if steps[-1].get("proved") else "from the solver"
     if steps[-1]["converged"]:
-        return Par(((lower + upper) / 2,) * 2, source)
+        return GameValue(((lower + upper) / 2,) * 2, source)
     pending = status.state != "finished"
-    return Par((lower, upper), "being solved" if pending else source, pending)
+    return GameValue((lower, upper), "being solved" if pending else source, pending)
 
 
 def equilibrium_of(game: GameFile, viewer: str) -> tuple[list[Mixture], bool]:

@@ -1,6 +1,5 @@
 """Deleting, restoring and importing. Each acts on the list of whoever asks, and no other."""
 
-import threading
 from collections.abc import Mapping
 from typing import Annotated
 
@@ -18,14 +17,12 @@ from engine.runs.spec import PlaySpec, SweepSpec
 from ..controls.dialogs import dialog, show_dialog
 from ..controls.fields import button, marks
 from ..controls.questions import answer
+from ..editor.game_files import ONE_FILE_AT_A_TIME
 from ..playback.frames import Name
 from ..playback.own_runs import own_entry, private_routes
 from ..playback.scenes import Scene
 from ..server.context import service, visitor
 from .listing import describe
-
-# The largest matrix takes some 400 MB while it is read.
-_ONE_AT_A_TIME = threading.Lock()
 
 
 class Deletion(Input):
@@ -93,7 +90,7 @@ def add_import_route(server: Flask, scenes: Mapping[str, Scene]) -> None:
     def import_run() -> Response:
         file = request.files["file"]
         try:
-            with _ONE_AT_A_TIME:
+            with ONE_FILE_AT_A_TIME:
                 spec, name = read_named_run(file.read(), file.filename or "")
             if not isinstance(spec, PlayedSpec | SweepSpec):
                 spec = PlaySpec(game=spec.game)

@@ -26,12 +26,12 @@ GONE = "This server no longer has the sweep. Press Run to compute it again."
 Measure = Annotated[str, one_of("measure", *MEASURES)]
 
 
-class Wish(Claim):
+class Following(Claim):
     measure: Measure = "gap"
     shown: str = ""  # the version of the charts that the page has
 
 
-class Press(Input):
+class PointAddress(Input):
     key: str
     index: Annotated[int, Field(ge=0)]
 
@@ -107,25 +107,25 @@ def register(app: Dash) -> None:
         except InputError as error:
             raise InputError(str(error), "rows") from None
 
-    @answer(app, "sweep", Wish)
-    def follow(wish: Wish) -> Data:
+    @answer(app, "sweep", Following)
+    def follow(asked: Following) -> Data:
         """Answer with the sweep's state, and with its charts if they have changed."""
-        service().watch(wish.key, wish.viewer, visitor())
-        spec, status = service().spec(wish.key), service().status(wish.key)
+        service().watch(asked.key, asked.viewer, visitor())
+        spec, status = service().spec(asked.key), service().status(asked.key)
         if status is None or not isinstance(spec, SweepSpec):
             return {"state": "Failed", "words": GONE, "done": 0}
         version, standing = (
-            f"{wish.key}/{status.frames}/{wish.measure}",
+            f"{asked.key}/{status.frames}/{asked.measure}",
             _standing(status, spec.size),
         )
-        if version == wish.shown:
+        if version == asked.shown:
             return standing
-        painted = cached(f"sweep/{version}", lambda: _paint(wish.key, wish.measure))
+        painted = cached(f"sweep/{version}", lambda: _paint(asked.key, asked.measure))
         return standing | painted | {"shown": version}
 
-    @answer(app, "sweep-point", Press)
-    def locate(press: Press) -> str:
-        spec = service().spec(press.key)
-        if not isinstance(spec, SweepSpec) or press.index >= spec.size:
+    @answer(app, "sweep-point", PointAddress)
+    def locate(asked: PointAddress) -> str:
+        spec = service().spec(asked.key)
+        if not isinstance(spec, SweepSpec) or asked.index >= spec.size:
             raise InputError(GONE)
-        return run_address(spec, press.index)
+        return run_address(spec, asked.index)

@@ -14,7 +14,7 @@ from ..controls.fields import button, marks, page_link
 from ..controls.questions import Data, opening, problem_of
 from ..server.context import service
 from ..shell.page import Page
-from . import form, jobs, keeping, table
+from . import exports, form, jobs, table
 from .examples import examples
 
 MEASURES = {
@@ -50,7 +50,7 @@ def layout(address: str) -> Component:
         problem = problem_of(error) | {"field": ""}
     data: Data = {"draft": form.write_draft(spec), "suggested": form.suggestions(spec)}
     cards = [form.game_card(spec), form.vary_card(spec), _examples()]
-    parts = [html.Div(cards, className="setup"), _results(), *keeping.dialogs()]
+    parts = [html.Div(cards, className="setup"), _results(), *exports.dialogs()]
     return html.Div(
         [*parts, opening(sweep=run, problem=problem, **data)], className="workbench sweep"
     )
@@ -75,7 +75,7 @@ def _results() -> Component:
         html.Div(
             tabs, id="sweep-measures", className="tabs", role="group", **marks(aria_label="Measure")
         ),
-        html.Div([change, *keeping.buttons()], className="tools"),
+        html.Div([change, *exports.buttons()], className="tools"),
     ]
     bar = [
         button("Run", "runSweep", icon="run", className="primary"),
@@ -96,7 +96,7 @@ def _results() -> Component:
 
 
 def register(app: Dash) -> None:
-    for part in (jobs, table, keeping):
+    for part in (jobs, table, exports):
         part.register(app)
 
 

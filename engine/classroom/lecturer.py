@@ -45,7 +45,7 @@ def owns(database: Database, code: str, owner: str) -> bool:
     return database.row(query, code, owner) is not None
 
 
-class Lectern:
+class OwnClass:
     """One class, for its owner. To anyone else it is as if there were no such class."""
 
     def __init__(self, database: Database, code: str, owner: str) -> None:

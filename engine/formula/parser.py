@@ -1,15 +1,11 @@
 """From the text of a formula to its tree. Nothing in the text is ever executed."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import replace
-from functools import cache, lru_cache
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from functools import lru_cache
 
 from ..errors import InputError, quoted
 from .brackets import paired
-from .builder import Builder
 from .characters import Source, simplify
 from .doubts import ONE_PAYOFF, after_the_payoff, doubtful_arguments, doubtful_names
 from .layout import without_layout
@@ -18,32 +14,7 @@ from .tokens import CLOSING, ENDS_A_VALUE, OPENING, Token, foreign, left_side, t
 from .tree import DEEPEST_NESTING, LONGEST_FORMULA, MiscountError, Node, fault, fold, too_deep, walk
 from .vocabulary import is_parameter
 
-if TYPE_CHECKING:
-    from lark import Lark
-
 DECIMAL_COMMA = re.compile(r"(?<![\w.])(\d+)(?:,|\{,\})(\d+)(?![\d.])")
-
-
-@cache
-def _parser() -> "Lark":
-    # Reading a game file needs no parser, so lark is loaded only for the first formula.
-    import lark
-
-    class Prepared(lark.lexer.Lexer):
-        def __init__(self, _settings: object) -> None: ...
-
-        def lex(self, tokens: Any) -> Iterator[lark.Token]:  # type: ignore[override]
-            return (lark.Token(token.kind, token) for token in tokens)
-
-    class Unwrapping:
-        """Hands the builder our own tokens in place of lark's."""
-
-        def __getattr__(self, rule: str) -> Any:
-            build = getattr(Builder(), rule)
-            return lambda parts: build([p.value if isinstance(p, lark.Token) else p for p in parts])
-
-    grammar = Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8")
-    return lark.Lark(grammar, parser="lalr", lexer=Prepared, transformer=Unwrapping())
 
 
 @lru_cache(maxsize=256)
@@ -108,10 +79,13 @@ def blame_comma(error: MiscountError, text: str) -> InputError:
 
 
 def _read(tokens: list[Token], text: str) -> Node:
+    # A matrix needs no parser, so lark is loaded only for the first formula.
     from lark import UnexpectedToken
 
+    from .lalr import PARSER
+
     try:
-        return _parser().parse(tokens)  # type: ignore[return-value]
+        return PARSER.parse(tokens)  # type: ignore[return-value]
     except UnexpectedToken as failure:
         if failure.token.type == "$END":
             last = tokens[-1]

@@ -111,7 +111,7 @@ class GameFile(Input):
 
     @property
     def summary_with_parameters(self) -> str:
-        values = (f"{name} = {value:g}" for name, value in self.parameters.items())
+        values = (f"{name} = {value:.12g}" for name, value in self.parameters.items())
         return ", ".join([self.summary, *values])
 
     @property

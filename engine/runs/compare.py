@@ -52,15 +52,10 @@ class Plan:
         return round_cost(self.problem, self.learners, spec.repetitions, t)
 
 
-def learner_names(spec: CompareSpec) -> tuple[str, ...]:
-    """Return the learners that take part, each once."""
-    return tuple(dict.fromkeys(spec.learners or SCENARIOS[spec.scenario].learners))
-
-
 @lru_cache(maxsize=16)
 def _plan(spec: CompareSpec) -> Plan:
     problem = SCENARIOS[spec.scenario].problem(spec.dimension, spec.mesh)
-    return plan_of(spec, problem, list(map(find_learner, learner_names(spec))))
+    return plan_of(spec, problem, list(map(find_learner, spec.learners)))
 
 
 def plan_of(spec: CompareSpec, problem: Problem, chosen: list[Learner]) -> Plan:

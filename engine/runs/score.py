@@ -9,10 +9,10 @@ import numpy as np
 
 from ..games.build import build_game
 from ..proof.objective import Objective
-from ..scoring.claim import Claim
 from ..scoring.reading import read_strategy
 from ..scoring.score import guarantee, shortfall
-from ..solver.tables import price
+from ..scoring.stated import StatedStrategy
+from ..solver.tables import entry_work
 from . import solve
 from .frames import Arrays, Frame, Slice
 from .spec import ScoreSpec, SolveSpec
@@ -21,7 +21,7 @@ from .spec import ScoreSpec, SolveSpec
 PICTURE_WORK = 1e9
 
 
-def claims(spec: ScoreSpec) -> dict[str, Claim]:
+def stated_strategies(spec: ScoreSpec) -> dict[str, StatedStrategy]:
     """Read the strategies that a spec states, by their players' letters."""
     stated = {"x": (spec.game.domain_x, spec.x), "y": (spec.game.domain_y, spec.y)}
     return {
@@ -41,9 +41,9 @@ def advance(spec: ScoreSpec, checkpoint: Arrays | None, seconds: float) -> Slice
     started = time.perf_counter()
     numbers: dict[str, Any] = {"round": 0, "proved": game.proved}
     arrays = {}
-    for player, claim in claims(spec).items():
+    for player, strategy in stated_strategies(spec).items():
         side = game.sides["xy".index(player)]
-        found = guarantee(side, claim)
+        found = guarantee(side, strategy)
         numbers[player] = {
             "words": found.words,
             "bound": found.bound,
@@ -57,7 +57,7 @@ def advance(spec: ScoreSpec, checkpoint: Arrays | None, seconds: float) -> Slice
         arrays[f"{player}_points"] = found.mixture.points
         arrays[f"{player}_weights"] = found.mixture.weights
         nodes = side.opponent.domain.mesh().points
-        if len(nodes) * len(found.mixture.weights) * price(game) <= PICTURE_WORK:
+        if len(nodes) * len(found.mixture.weights) * entry_work(game) <= PICTURE_WORK:
             rewards = Objective(side.opponent, found.mixture)(nodes)
             arrays[f"{player}_payoffs"] = side.opponent.sign * rewards
     scored = {"scored": np.array(True)}

@@ -1,4 +1,4 @@
-"""Any statement of a strategy becomes a `Claim`: typed text, a file, or a Python value."""
+"""Any statement of a strategy becomes a `StatedStrategy`: typed text, a file, or a Python value."""
 
 import re
 from collections.abc import Mapping
@@ -11,9 +11,9 @@ from ..domains.base import Domain
 from ..games.json_files import NOT_UTF8, decoded, read_json
 from ..inputs import InputError, quoted
 from ..types import Mixture
-from .claim import Claim
+from .densities import density
 from .saved import read_data, read_table
-from .spreads import density
+from .stated import StatedStrategy
 from .typed import is_list, read_typed
 
 LARGEST_FILE = 4 * 2**20
@@ -21,7 +21,7 @@ LARGEST_FILE = 4 * 2**20
 
 def read_strategy(
     domain: Domain, stated: Any, player: str, parameters: Mapping[str, float] | None = None
-) -> Claim:
+) -> StatedStrategy:
     """Read the strategy of `player`, "x" or "y". A fault has that letter as its field."""
     try:
         return _read(domain, stated, player, parameters or {})
@@ -51,7 +51,9 @@ def file_or_text(source: str | Path) -> str:
     return text
 
 
-def _read(domain: Domain, stated: Any, player: str, parameters: Mapping[str, float]) -> Claim:
+def _read(
+    domain: Domain, stated: Any, player: str, parameters: Mapping[str, float]
+) -> StatedStrategy:
     if isinstance(stated, str):
         return _read_text(domain, stated, player, parameters)
     if isinstance(stated, Mixture):
@@ -62,12 +64,14 @@ def _read(domain: Domain, stated: Any, player: str, parameters: Mapping[str, flo
         return read_data(domain, stated, player)
     if callable(stated):
         spread = density(domain, stated)
-        return Claim.of(domain, np.empty((0, 1)), np.empty(0), [(spread, 1.0)])
+        return StatedStrategy.of(domain, np.empty((0, 1)), np.empty(0), [(spread, 1.0)])
     cells = np.asarray(stated, dtype=object).ravel()
     return read_typed(domain, ", ".join(map(str, cells)), parameters)
 
 
-def _read_text(domain: Domain, text: str, player: str, parameters: Mapping[str, float]) -> Claim:
+def _read_text(
+    domain: Domain, text: str, player: str, parameters: Mapping[str, float]
+) -> StatedStrategy:
     if len(text) > LARGEST_FILE:
         raise InputError(f"A strategy may have at most {LARGEST_FILE >> 20} MB.")
     text = text.removeprefix("\ufeff")

@@ -9,7 +9,7 @@ import numpy as np
 from ..domains.base import Domain
 from ..domains.points import Points
 from ..inputs import InputError, quoted, read_number
-from .claim import MOST_POINTS, Claim
+from .stated import MOST_POINTS, StatedStrategy
 from .typed import read_point, read_weight
 
 _WEIGHT = re.compile(r"(weights?|prob\w*|mass(es)?|freq\w*|[pqw])( ?\(.*\)| ?%)?", re.IGNORECASE)
@@ -22,7 +22,7 @@ _DECIMAL_COMMA = re.compile(r"[-+−]?\d+,\d+([eE][-+]?\d+)? ?%?")
 Row = tuple[int, list[str]]
 
 
-def read_data(domain: Domain, data: Any, player: str) -> Claim:
+def read_data(domain: Domain, data: Any, player: str) -> StatedStrategy:
     """Read an object with "points" and "weights", or a result that has one for this player."""
     if isinstance(data.get(player), dict):
         data = data[player]
@@ -38,7 +38,9 @@ def read_data(domain: Domain, data: Any, player: str) -> Claim:
         raise InputError(f"A strategy may have at most {MOST_POINTS:,} points.")
     rows = [_point(domain, point) for point in points]
     table = np.array(rows).reshape(-1, domain.coordinates)
-    return Claim.of(domain, table, np.array([read_weight(str(weight)) for weight in weights]))
+    return StatedStrategy.of(
+        domain, table, np.array([read_weight(str(weight)) for weight in weights])
+    )
 
 
 def _point(domain: Domain, point: Any) -> list[float]:
@@ -53,7 +55,7 @@ def _point(domain: Domain, point: Any) -> list[float]:
     return [read_number(cell) for cell in cells]
 
 
-def read_table(domain: Domain, text: str, player: str) -> Claim:
+def read_table(domain: Domain, text: str, player: str) -> StatedStrategy:
     """Read a row for each point: its coordinates or its label, and then its weight.
 
     A header may put the columns in any order. A finite set's weights may stand alone, in order.
@@ -77,7 +79,7 @@ def read_table(domain: Domain, text: str, player: str) -> Claim:
             weights.append(read_weight(_cell(row, weight)))
         except InputError as error:
             raise InputError(f"Line {row[0]}: {error}") from None
-    return Claim.of(domain, np.array(points), np.array(weights))
+    return StatedStrategy.of(domain, np.array(points), np.array(weights))
 
 
 def _cell(row: Row, column: int) -> str:
@@ -131,7 +133,7 @@ def _header_and_rows(rows: list[Row]) -> tuple[list[str], list[Row]]:
     return header if headers or sum(map(bool, header)) == filled > 1 else [], body
 
 
-def _weights_alone(domain: Points, header: list[str], rows: list[Row]) -> Claim | None:
+def _weights_alone(domain: Points, header: list[str], rows: list[Row]) -> StatedStrategy | None:
     cells = [[cell for cell in row if cell] for _, row in rows]
     flat = [cell for row in cells for cell in row]
     across = len(rows) == 1 and all(map(_NUMBER.fullmatch, flat))
@@ -141,7 +143,7 @@ def _weights_alone(domain: Points, header: list[str], rows: list[Row]) -> Claim 
         return None
     named = across and header
     points = np.array([read_point(domain, name) for name in header]) if named else domain.actions
-    return Claim.of(domain, points, np.array([read_weight(cell) for cell in flat]))
+    return StatedStrategy.of(domain, points, np.array([read_weight(cell) for cell in flat]))
 
 
 def _columns(domain: Domain, header: list[str], rows: list[Row]) -> tuple[list[int], int]:

@@ -9,10 +9,10 @@ from ..games.game import Game, Side
 from ..proof.response import best_response
 from ..solver.solution import aim
 from ..solver.strategy import is_finite
-from ..solver.tables import conceded, price
+from ..solver.tables import conceded, entry_work
 from ..solver.words import place
 from ..types import Floats, Mixture
-from .claim import Claim
+from .stated import StatedStrategy
 
 # Points that stand for spread play, and how many times as many estimate what that changes.
 POINTS, POINTS_AT_JUMPS, FINER = 2000, 5000, 8
@@ -89,20 +89,20 @@ def shortfall(
     return max(least, 0.0), max(most, 0.0)
 
 
-def guarantee(side: Side, claim: Claim) -> Guarantee:
+def guarantee(side: Side, strategy: StatedStrategy) -> Guarantee:
     """Prove what a player's strategy concedes to every action of the other."""
     game = side.game
-    count = min(POINTS_AT_JUMPS if game.can_jump else POINTS, int(POINTS_WORK / price(game)))
-    mixture, nodes = claim.mixture(count, game.can_jump), side.opponent.domain.mesh(65).points
+    count = min(POINTS_AT_JUMPS if game.can_jump else POINTS, int(POINTS_WORK / entry_work(game)))
+    mixture, nodes = strategy.mixture(count, game.can_jump), side.opponent.domain.mesh(65).points
     rough = conceded(side, mixture, nodes)
     tolerance = aim(game, rough, rough) / 8
-    if claim.spreads and game.can_jump:
+    if strategy.densities and game.can_jump:
         tolerance = max(tolerance, SPREAD_TOLERANCE_AT_JUMPS * scale(rough, game.spread))
     reply = best_response(side.opponent, mixture, tolerance=tolerance, work=PROOF_WORK)
-    bound, attained, error, notes = reply.bound, float(reply.values[0]), 0.0, claim.notes
-    if claim.spreads:
+    bound, attained, error, notes = reply.bound, float(reply.values[0]), 0.0, strategy.notes
+    if strategy.densities:
         finer = conceded(
-            side, claim.mixture(FINER * count, game.can_jump), reply.points[:REPLIES_COMPARED]
+            side, strategy.mixture(FINER * count, game.can_jump), reply.points[:REPLIES_COMPARED]
         )
         error = abs(finer - attained) / 2
         bound, attained = max(bound, finer + error), finer
@@ -112,12 +112,12 @@ def guarantee(side: Side, claim: Claim) -> Guarantee:
             f"checked with {FINER} times as many points.",
         )
     return Guarantee(
-        words=claim.words,
+        words=strategy.words,
         bound=0.0 - side.sign * bound,
         best_reply=reply.points[0],
-        best_reply_words=_reply_words(side, mixture, reply.points[0], bool(claim.spreads)),
+        best_reply_words=_reply_words(side, mixture, reply.points[0], bool(strategy.densities)),
         attained=0.0 - side.sign * attained,
-        spread=bool(claim.spreads),
+        spread=bool(strategy.densities),
         error=error,
         notes=notes,
         mixture=mixture,

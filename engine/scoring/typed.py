@@ -9,10 +9,10 @@ from ..domains import vertices
 from ..domains.base import Domain
 from ..domains.points import Points
 from ..inputs import InputError, quoted, read_number, suggest
-from .claim import Claim, Spread
-from .spreads import formula_density, uniform
+from .densities import formula_density, uniform
+from .stated import Density, StatedStrategy
 
-LONGEST, MOST_SPREADS = 50_000, 8
+LONGEST, MOST_DENSITIES = 50_000, 8
 _OPENING, _CLOSING = "([{", ")]}"
 _IGNORE = re.IGNORECASE
 _NAME = re.compile(
@@ -32,7 +32,7 @@ _WEIGHT_LAST = re.compile(
 _STARTS_WITH_WEIGHT = re.compile(rf"[\d.,/]+ ?%? (?:at |@|on (?!\[)|{_EVEN})", _IGNORE)
 _FILE = re.compile(r".*\.(?:csv|tsv|txt|json|xlsx?)", _IGNORE)
 
-Part = list[float] | Spread
+Part = list[float] | Density
 
 
 def is_list(line: str) -> bool:
@@ -41,7 +41,7 @@ def is_list(line: str) -> bool:
     return bool(_WEIGHT_LAST.fullmatch(line) or _STARTS_WITH_WEIGHT.match(line))
 
 
-def read_typed(domain: Domain, text: str, parameters: Mapping[str, float]) -> Claim:
+def read_typed(domain: Domain, text: str, parameters: Mapping[str, float]) -> StatedStrategy:
     """Read one line or several.
 
     >>> from engine.domains.box import Box
@@ -59,11 +59,11 @@ def read_typed(domain: Domain, text: str, parameters: Mapping[str, float]) -> Cl
     if _label(domain, text) is None and is_list(bare := _unwrapped(text)):
         return _list(domain, bare, parameters)
     if isinstance(domain, Points) and (weights := _vector(domain, text)):
-        return Claim.of(domain, domain.actions, np.array(weights))
-    return _claim(domain, [_part(domain, text, parameters)], [1.0])
+        return StatedStrategy.of(domain, domain.actions, np.array(weights))
+    return _strategy(domain, [_part(domain, text, parameters)], [1.0])
 
 
-def _list(domain: Domain, text: str, parameters: Mapping[str, float]) -> Claim:
+def _list(domain: Domain, text: str, parameters: Mapping[str, float]) -> StatedStrategy:
     entries = _split(text, r" ?; ?")
     if len(entries) == 1:
         entries = _entries(text)
@@ -78,17 +78,17 @@ def _list(domain: Domain, text: str, parameters: Mapping[str, float]) -> Claim:
             raise InputError(f"{quoted(entry)} has no weight. Write each entry as POINT: WEIGHT.")
         parts.append(_part(domain, action, parameters))
         if (
-            isinstance(parts[-1], Spread)
-            and sum(isinstance(p, Spread) for p in parts) > MOST_SPREADS
+            isinstance(parts[-1], Density)
+            and sum(isinstance(p, Density) for p in parts) > MOST_DENSITIES
         ):
-            raise InputError(f"A list may have {MOST_SPREADS} densities. Join them with where().")
+            raise InputError(f"A list may have {MOST_DENSITIES} densities. Join them with where().")
         weights.append(
             None if re.fullmatch("(the )?rest", weight, _IGNORE) else read_weight(weight)
         )
     if weights.count(None) > 1:
         raise InputError("Only one entry can have the rest of the weight.")
     rest = 1 - sum(filter(None, weights))
-    return _claim(domain, parts, [rest if weight is None else weight for weight in weights])
+    return _strategy(domain, parts, [rest if weight is None else weight for weight in weights])
 
 
 def _entries(text: str) -> list[str]:
@@ -103,17 +103,17 @@ def _entries(text: str) -> list[str]:
     return [*entries, begun]
 
 
-def _claim(domain: Domain, parts: list[Part], weights: list[float]) -> Claim:
+def _strategy(domain: Domain, parts: list[Part], weights: list[float]) -> StatedStrategy:
     pairs = list(zip(parts, weights, strict=True))
-    spreads = [(part, weight) for part, weight in pairs if isinstance(part, Spread)]
+    densities = [(part, weight) for part, weight in pairs if isinstance(part, Density)]
     atoms = [[*part, weight] for part, weight in pairs if isinstance(part, list)]
     table = np.array(atoms).reshape(-1, domain.coordinates + 1)
     if isinstance(domain, Points):
         # Uniform play on a finite set is atoms, and is scored exactly.
-        even = sum(weight for _, weight in spreads) / len(domain.actions)
+        even = sum(weight for _, weight in densities) / len(domain.actions)
         table = np.vstack([table, np.insert(domain.actions, domain.coordinates, even, axis=1)])
-        spreads = []
-    return Claim.of(domain, table[:, :-1], table[:, -1], spreads)
+        densities = []
+    return StatedStrategy.of(domain, table[:, :-1], table[:, -1], densities)
 
 
 def read_weight(typed: str) -> float:

@@ -69,7 +69,7 @@ def pure(side: Side, mixture: Mixture, replies: Floats) -> Iterator[Mixture]:
         yield Mixture(points[index, None], np.ones(1))
 
 
-def humps(domain: Domain, actions: Floats, weights: Floats) -> Mixture:
+def joined_peaks(domain: Domain, actions: Floats, weights: Floats) -> Mixture:
     """Join each hump of weight along a line into one atom.
 
     On the central path an action's weight grows as its shortfall shrinks, so the weights dip

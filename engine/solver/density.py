@@ -14,9 +14,9 @@ from ..games.game import Game, Side
 from ..types import Flags, Floats, Integers
 from .double_oracle import joined
 from .interior import solve_matrix
-from .solution import WORK, Offer, Solution, aim
-from .strategy import Strategy, along, grains, is_line
-from .tables import cell_rewards, price, rewards
+from .solution import WORK, Candidate, Solution, aim
+from .strategy import Strategy, along, cell_points, is_line
+from .tables import cell_rewards, entry_work, rewards
 
 FIRST_CELLS, FIRST_REPLIES = 64, 192
 # A cell is split until it holds no more than this share of the play.
@@ -42,8 +42,8 @@ class _Histogram:
     work: float
 
 
-def density(game: Game, solution: Solution) -> Offer:
-    """Offer a histogram for each player on a line who has no simple strategy that is as safe."""
+def density(game: Game, solution: Solution) -> Candidate:
+    """Propose a histogram for each player on a line who has no simple strategy that is as safe."""
     goal = aim(game, solution.lower, solution.upper)
     found = [
         _histogram(side, solution, goal) if is_line(side.domain) else None for side in game.sides
@@ -53,7 +53,7 @@ def density(game: Game, solution: Solution) -> Offer:
         side.sign * each.secured if each else end
         for side, each, end in zip(game.sides, found, (solution.lower, solution.upper), strict=True)
     ]
-    return Offer((x, y), ends[0] / 2 + ends[1] / 2, sum(each.work for each in found if each))
+    return Candidate((x, y), ends[0] / 2 + ends[1] / 2, sum(each.work for each in found if each))
 
 
 def _histogram(side: Side, solution: Solution, goal: float) -> _Histogram:
@@ -75,7 +75,7 @@ def _histogram(side: Side, solution: Solution, goal: float) -> _Histogram:
         cells = (
             cell_rewards(side, edges, replies)
             if game.can_jump
-            else rewards(side, grains(edges, GRAIN), replies, GRAIN)
+            else rewards(side, cell_points(edges, GRAIN), replies, GRAIN)
         )
         table = np.vstack([cells, rewards(side, atoms, replies)])
         # Where many densities are as safe, this prior picks the smoothest in angle.
@@ -83,7 +83,7 @@ def _histogram(side: Side, solution: Solution, goal: float) -> _Histogram:
         prior.append(np.full(len(replies), 1 / len(replies)))
         gap = GAP_AT_JUMPS * min(game.spread, solution.gap / 0.1) if game.can_jump else goal / 1e4
         finite = solve_matrix(table, gap, np.concatenate(prior), centred=True)
-        work += finite.work + (3 + 5 * game.can_jump) * table.size * price(game)
+        work += finite.work + (3 + 5 * game.can_jump) * table.size * entry_work(game)
         masses, weights = np.split(finite.weights[0], [len(cuts) - 1])
 
         pieces = np.ceil(masses / (heaviest / 2)).astype(int)

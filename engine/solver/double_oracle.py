@@ -10,13 +10,13 @@ from ..games.game import Game, Side
 from ..proof.response import BestResponse, best_response
 from ..proof.search import local_peaks
 from ..types import Floats, Mixture
-from .atoms import LIGHTEST, MOST_MERGED, humps, merged, pure, simpler, thinner
+from .atoms import LIGHTEST, MOST_MERGED, joined_peaks, merged, pure, simpler, thinner
 from .interior import MatrixSolution, solve_matrix
 from .matrix import without_traces
 from .newton import polish
-from .solution import SLACK, Offer, Solution, aim, is_rounding
+from .solution import SLACK, Candidate, Solution, aim, is_rounding
 from .strategy import FEW_ATOMS, Strategy, is_finite, is_line, share_along
-from .tables import conceded, price, rewards
+from .tables import conceded, entry_work, rewards
 
 SEEDS = 65
 MOST_ITERATIONS, MOST_ITERATIONS_AT_JUMPS = 30, 8
@@ -35,7 +35,7 @@ def seeds(side: Side) -> Floats:
     return actions[:: 1 + len(actions) // (4 * SEEDS)]
 
 
-def double_oracle(game: Game, solution: Solution) -> Offer:
+def double_oracle(game: Game, solution: Solution) -> Candidate:
     """Iterate until no local search finds a better reply, or for one step's work."""
     actions = [player.actions for player in solution.players]
     idle = [np.zeros(len(each), np.int64) for each in actions]
@@ -43,7 +43,7 @@ def double_oracle(game: Game, solution: Solution) -> Offer:
     for _ in range(MOST_ITERATIONS_AT_JUMPS if game.can_jump else MOST_ITERATIONS):
         table = rewards(game.sides[0], actions[0], actions[1])
         finite = solve_matrix(table, LEAD * goal / 200)
-        work += finite.work + table.size * price(game)
+        work += finite.work + table.size * entry_work(game)
         goal, value = aim(game, finite.lower, finite.upper), finite.lower / 2 + finite.upper / 2
         mixtures = [
             without_traces(*each, LEAD * goal / 4)
@@ -54,13 +54,13 @@ def double_oracle(game: Game, solution: Solution) -> Offer:
             # A single action can leave the opponent's reward flat too, as x = 0 does in x·y.
             mixing = [not point for point in points] if game.can_jump else [not any(points)] * 2
             if "density" in solution.methods and any(
-                mixing[side.player] and _is_crowded(side, actions, table, finite, goal)
+                mixing[side.player] and _is_spread_out(side, actions, table, finite, goal)
                 for side in game.sides
             ):
                 x, y = (Strategy.of(points[player] or mixtures[player]) for player in (0, 1))
-                return Offer((x, y), value, work, (actions[0], actions[1]), crowded=True)
-            if offer := _polished(game, points, actions, finite, goal, work):
-                return offer
+                return Candidate((x, y), value, work, (actions[0], actions[1]), spread_out=True)
+            if candidate := _polished(game, points, actions, finite, goal, work):
+                return candidate
         replies = [
             _replies(side, mixtures[1 - side.player], actions[side.player], goal, value)
             for side in game.sides
@@ -77,7 +77,7 @@ def double_oracle(game: Game, solution: Solution) -> Offer:
         added = 0
         for side in game.sides:
             own = side.player
-            new = _recruits(side, actions[own], mixtures[own], replies[own], value, goal)
+            new = _new_actions(side, actions[own], mixtures[own], replies[own], value, goal)
             idle[own] = np.where(finite.weights[own] > LIGHTEST, 0, idle[own] + 1)
             kept = (idle[own] <= MOST_IDLE_ITERATIONS) | (len(idle[own]) < 2 * SEEDS)
             actions[own] = np.vstack([actions[own][kept], new])
@@ -93,7 +93,7 @@ def double_oracle(game: Game, solution: Solution) -> Offer:
         mixture, spent = simplest(side, mixtures[side.player], known, limit, goal)
         strategies.append(Strategy.of(mixture))
         work += spent
-    return Offer((strategies[0], strategies[1]), value, work, (actions[0], actions[1]))
+    return Candidate((strategies[0], strategies[1]), value, work, (actions[0], actions[1]))
 
 
 def simplest(
@@ -150,7 +150,7 @@ def _pure(
     return point if conceded(side, point, replies) <= goal - side.sign * value else None
 
 
-def _is_crowded(
+def _is_spread_out(
     side: Side, actions: list[Floats], table: Floats, finite: MatrixSolution, goal: float
 ) -> bool:
     """Say whether a player's reward is flat along a stretch of its line, with no separate peaks."""
@@ -174,12 +174,12 @@ def _polished(
     finite: MatrixSolution,
     goal: float,
     work: float,
-) -> Offer | None:
-    """Offer what Newton's method makes of the finite answer, if no node of a mesh can beat it."""
+) -> Candidate | None:
+    """Propose what Newton's method makes of the finite answer, if no node of a mesh can beat it."""
     if game.can_jump or not all(is_line(side.domain) for side in game.sides):
         return None
     x, y = (
-        point or humps(side.domain, own, weights)
+        point or joined_peaks(side.domain, own, weights)
         for side, point, own, weights in zip(
             game.sides, points, actions, finite.weights, strict=True
         )
@@ -192,10 +192,10 @@ def _polished(
     upper = conceded(game.sides[1], exact[1], np.vstack([xs, game.domain_x.mesh().points]))
     if upper - lower > LEAD * goal:
         return None
-    return Offer((Strategy.of(exact[0]), Strategy.of(exact[1])), lower, work, (xs, ys))
+    return Candidate((Strategy.of(exact[0]), Strategy.of(exact[1])), lower, work, (xs, ys))
 
 
-def _recruits(
+def _new_actions(
     side: Side, actions: Floats, mixture: Mixture, replies: BestResponse, value: float, goal: float
 ) -> Floats:
     """Return the replies that beat the value, and points that may be an equilibrium's atoms."""

@@ -7,15 +7,15 @@ from ..games.game import Game
 from ..types import Floats, Mixture
 from .atoms import thinner
 from .interior import solve_matrix
-from .solution import Offer, Solution
+from .solution import Candidate, Solution
 from .strategy import Strategy
-from .tables import conceded, price
+from .tables import conceded, entry_work
 
 LARGE_TABLE = 250_000
 
 
-def matrix(game: Game, solution: Solution) -> Offer:
-    """Offer an answer that is exact but for rounding, and pure for a player who can be."""
+def matrix(game: Game, solution: Solution) -> Candidate:
+    """Propose an answer that is exact but for rounding, and pure for a player who can be."""
     actions = [side.domain.mesh().points for side in game.sides]
     table = game.payoff(*actions)
     # The last digits take a third of the time, which matters only for a large table.
@@ -32,8 +32,8 @@ def matrix(game: Game, solution: Solution) -> Offer:
         thin = thinner(side, mixture, replies)
         safe = (each for each in thin if conceded(side, each, replies) <= slack - secured)
         strategies.append(Strategy.of(next(safe, mixture)))
-    work = finite.work + table.size * price(game)
-    return Offer((strategies[0], strategies[1]), finite.lower, work)
+    work = finite.work + table.size * entry_work(game)
+    return Candidate((strategies[0], strategies[1]), finite.lower, work)
 
 
 def without_traces(actions: Floats, rewards: Floats, weights: Floats, slack: float) -> Mixture:

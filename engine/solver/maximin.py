@@ -13,9 +13,9 @@ from ..types import Floats, Mixture
 from .atoms import LIGHTEST
 from .double_oracle import joined, seeds, simplest
 from .interior import solve_matrix
-from .solution import SLACK, Offer, Solution, aim
+from .solution import SLACK, Candidate, Solution, aim
 from .strategy import Strategy, along, is_line
-from .tables import price, rewards
+from .tables import entry_work, rewards
 
 NODES = 257
 GOLDEN = (sqrt(5) - 1) / 2
@@ -26,21 +26,21 @@ REPLY_WORK = 3e7
 HOPELESS = 0.03
 
 
-def pure_maximin(game: Game, solution: Solution) -> Offer:
-    """Offer the safest single action of each player on a line, by golden-section search."""
+def pure_maximin(game: Game, solution: Solution) -> Candidate:
+    """Propose the safest single action of each player on a line, by golden-section search."""
     goal, work = aim(game, solution.lower, solution.upper), 0.0
     strategies: list[Strategy | None] = [None, None]
     for side in (side for side in game.sides if is_line(side.domain)):
         shares = np.linspace(0, 1, NODES)
         table = rewards(side, along(side.domain, shares), side.opponent.domain.mesh().points)
         best, secured = int(table.min(axis=1).argmax()), table.min(axis=1).max()
-        work += table.size * price(game)
+        work += table.size * entry_work(game)
         if secured > -solution.players[side.player].conceded - HOPELESS * game.spread:
             left, right = shares[[max(best - 2, 0), min(best + 2, NODES - 1)]]
             point, spent = _section(side, left, right, goal)
             strategies[side.player] = Strategy.of(Mixture(point, np.ones(1)))
             work += spent
-    return Offer((strategies[0], strategies[1]), solution.lower / 2 + solution.upper / 2, work)
+    return Candidate((strategies[0], strategies[1]), solution.lower / 2 + solution.upper / 2, work)
 
 
 def _section(side: Side, left: float, right: float, goal: float) -> tuple[Floats, float]:
@@ -68,20 +68,20 @@ def _section(side: Side, left: float, right: float, goal: float) -> tuple[Floats
     return along(side.domain, np.array([best])), work
 
 
-def cautious(game: Game, solution: Solution) -> Offer:
-    """Offer each player's safest mixture of a coarse mesh, against replies from anywhere."""
+def cautious(game: Game, solution: Solution) -> Candidate:
+    """Propose each player's safest mixture of a coarse mesh, against replies from anywhere."""
     goal, work = aim(game, solution.lower, solution.upper), 0.0
     strategies: list[Strategy | None] = []
     for side in game.sides:
         actions, replies = seeds(side), side.opponent.domain.mesh().points
         for _ in range(
-            int(np.clip(CUTS_WORK / (len(actions) * len(replies) * price(game)), 2, MOST_CUTS))
+            int(np.clip(CUTS_WORK / (len(actions) * len(replies) * entry_work(game)), 2, MOST_CUTS))
         ):
             table = rewards(side, actions, replies)
             finite = solve_matrix(table, goal / 100)
             weights = finite.weights[0]
             mixture = Mixture.of(actions, weights * (weights > LIGHTEST))
-            work += finite.work + table.size * price(game)
+            work += finite.work + table.size * entry_work(game)
             if -finite.upper > solution.players[side.player].conceded + SLACK * solution.gap + goal:
                 strategies.append(None)
                 break
@@ -96,4 +96,4 @@ def cautious(game: Game, solution: Solution) -> Offer:
             replies = joined(replies, reply.points)
         else:
             strategies.append(Strategy.of(mixture))
-    return Offer((strategies[0], strategies[1]), solution.lower / 2 + solution.upper / 2, work)
+    return Candidate((strategies[0], strategies[1]), solution.lower / 2 + solution.upper / 2, work)

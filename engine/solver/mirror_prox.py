@@ -5,18 +5,18 @@ import numpy as np
 from ..domains.staggering import node_reach
 from ..games.game import Game, Side
 from ..types import Floats, Mixture, Singles
-from .solution import WORK, Offer, Solution
+from .solution import WORK, Candidate, Solution
 from .strategy import Strategy, is_finite
-from .tables import price, rewards
+from .tables import entry_work, rewards
 
 NODES, STEPS, TABLE_WORK = 2500, 600, 5e8
 # Of the payoff's range. At jumps the holes between nodes cost more than a closer answer would gain.
 GAP, GAP_AT_JUMPS = 1.5e-4, 6e-3
 
 
-def spread(game: Game, solution: Solution) -> Offer:
-    """Offer mixtures on fine meshes."""
-    size = min(NODES, int((TABLE_WORK / price(game)) ** 0.5))
+def spread(game: Game, solution: Solution) -> Candidate:
+    """Propose mixtures on fine meshes."""
+    size = min(NODES, int((TABLE_WORK / entry_work(game)) ** 0.5))
     xs, ys = (_nodes(side, size) for side in game.sides)
     parts = (rewards(game.sides[0], rows, ys) for rows in np.array_split(xs, min(16, len(xs))))
     table = np.vstack([((part - game.middle) / game.spread).astype(np.float32) for part in parts])
@@ -24,7 +24,7 @@ def spread(game: Game, solution: Solution) -> Offer:
     p, q = mirror_prox(table, steps, GAP_AT_JUMPS if game.can_jump else GAP)
     value = game.middle + game.spread * float(p @ (table @ q.astype(np.float32)))
     x, y = (Strategy.of(Mixture.of(at, w * (w > 1e-8))) for at, w in ((xs, p), (ys, q)))
-    return Offer((x, y), value, table.size * (price(game) + 0.4 * steps))
+    return Candidate((x, y), value, table.size * (entry_work(game) + 0.4 * steps))
 
 
 def _nodes(side: Side, size: int) -> Floats:

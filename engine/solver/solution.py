@@ -34,14 +34,14 @@ class Player:
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Offer:
+class Candidate:
     """What a method proposes: a strategy for each player or None, and the value that it expects."""
 
     strategies: tuple[Strategy | None, Strategy | None]
     value: float
     work: float
     actions: tuple[Floats, Floats] | None = None  # in place of the players' present ones
-    crowded: bool = False  # play is spread along a line, which suggests a density
+    spread_out: bool = False  # play is spread along a line, which suggests a density
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -1,4 +1,4 @@
-"""The reference solver: methods offer strategies, and the proof decides which to keep.
+"""The reference solver: methods propose strategies, and the proof decides which to keep.
 
 Of equally safe strategies it keeps a pure one, then a few atoms, then a density. Budgets count
 steps and work, so a result never depends on the clock.
@@ -23,7 +23,7 @@ from .solution import (
     MOST_STEPS,
     SLACK,
     WORK,
-    Offer,
+    Candidate,
     Player,
     Solution,
     aim,
@@ -32,7 +32,7 @@ from .solution import (
 )
 from .strategy import Strategy, is_finite, is_line
 
-METHODS: dict[str, Callable[[Game, Solution], Offer]] = {
+METHODS: dict[str, Callable[[Game, Solution], Candidate]] = {
     "matrix": matrix,
     "double oracle": double_oracle,
     "pure maximin": pure_maximin,
@@ -72,23 +72,23 @@ def begin(game: Game) -> Solution:
 
 
 def improve(game: Game, solution: Solution) -> Solution:
-    """Take one step: run the next method, and prove what it offers."""
-    offer = METHODS[solution.methods[0]](game, solution)
-    players, work = list(solution.players), solution.work + offer.work
-    for player, actions in enumerate(offer.actions or ()):
+    """Take one step: run the next method, and prove what it proposes."""
+    candidate = METHODS[solution.methods[0]](game, solution)
+    players, work = list(solution.players), solution.work + candidate.work
+    for player, actions in enumerate(candidate.actions or ()):
         players[player] = replace(players[player], actions=actions)
     for side in game.sides:
-        if (strategy := offer.strategies[side.player]) is None:
+        if (strategy := candidate.strategies[side.player]) is None:
             continue
         own, other = side.player, 1 - side.player
-        reply = _prove(side, strategy, players[other], offer.value, WORK - work)
+        reply = _prove(side, strategy, players[other], candidate.value, WORK - work)
         work += reply.work
-        offered = Player(players[own].actions, strategy, float(reply.values[0]), reply.bound)
-        players[own] = _better(side, players[own], offered, offer.value)
+        proposed = Player(players[own].actions, strategy, float(reply.values[0]), reply.bound)
+        players[own] = _better(side, players[own], proposed, candidate.value)
         actions = joined(players[other].actions, reply.points[:MOST_ADDED])
         players[other] = replace(players[other], actions=actions)
     after = replace(solution, players=(players[0], players[1]), step=solution.step + 1, work=work)
-    methods = _next_methods(game, solution, after, offer)
+    methods = _next_methods(game, solution, after, candidate)
     # A search cannot rule out a better reply beside a jump.
     trusted = after.proved or not game.can_jump
     converged = not methods and trusted and is_closed(game, after.lower, after.upper)
@@ -115,11 +115,11 @@ def _prove(
     )
 
 
-def _better(side: Side, held: Player, offered: Player, value: float) -> Player:
+def _better(side: Side, held: Player, proposed: Player, value: float) -> Player:
     """Keep the safer strategy, or the simpler if it is nearly as safe."""
     if held.conceded == np.inf:
-        return offered
-    simpler, other = sorted((held, offered), key=_complexity)
+        return proposed
+    simpler, other = sorted((held, proposed), key=_complexity)
     shortfall = other.conceded + side.sign * value
     allowance = max(aim(side.game, value, value) / 2, SLACK * shortfall)
     if (simpler.strategy.shape, other.strategy.shape) == ("density", "spread"):
@@ -133,10 +133,12 @@ def _complexity(player: Player) -> tuple[int, int, float]:
     return PREFERENCE.index(strategy.shape), atoms, player.conceded
 
 
-def _next_methods(game: Game, before: Solution, after: Solution, offer: Offer) -> tuple[str, ...]:
+def _next_methods(
+    game: Game, before: Solution, after: Solution, candidate: Candidate
+) -> tuple[str, ...]:
     method, *rest = before.methods
     shapes = {player.strategy.shape for player in after.players}
-    if offer.crowded:
+    if candidate.spread_out:
         return tuple(rest)
     if after.step >= MOST_STEPS or after.work >= WORK:
         return ()

@@ -47,16 +47,16 @@ class Strategy:
         if not len(self.masses):
             return Mixture(self.atoms, self.weights)
         counts = np.maximum(np.ceil(self.masses / self.heaviest).astype(int), self.grain)
-        points = np.vstack([self.atoms, grains(self.edges, counts)])
+        points = np.vstack([self.atoms, cell_points(self.edges, counts)])
         masses = np.append(self.weights, np.repeat(self.masses / counts, counts))
         order = np.lexsort(points.T[::-1])
         return Mixture.of(points[order], masses[order])
 
 
-def grains(edges: Floats, counts: int | Integers) -> Floats:
+def cell_points(edges: Floats, counts: int | Integers) -> Floats:
     """Return so many evenly spaced points in each cell, cell after cell.
 
-    >>> grains(np.array([[0.0], [1.0], [3.0]]), 2).ravel().tolist()
+    >>> cell_points(np.array([[0.0], [1.0], [3.0]]), 2).ravel().tolist()
     [0.25, 0.75, 1.5, 2.5]
     """
     counts = np.broadcast_to(counts, len(edges) - 1)

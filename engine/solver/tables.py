@@ -4,7 +4,7 @@ import numpy as np
 
 from ..games.game import Game, Side
 from ..types import Floats, Mixture
-from .strategy import grains
+from .strategy import cell_points
 
 # Tables of this many entries stay in the processor's cache.
 CHUNK = 1 << 16
@@ -39,7 +39,7 @@ def cell_rewards(side: Side, edges: Floats, replies: Floats) -> Floats:
     for cell in np.flatnonzero(flagged.any(axis=1)):
         columns = np.flatnonzero(flagged[cell])
         columns = columns[np.argsort(-rough[cell, columns])[:MOST_RESAMPLED]]
-        fine = grains(edges[cell : cell + 2], FINE_SAMPLES)
+        fine = cell_points(edges[cell : cell + 2], FINE_SAMPLES)
         table[cell, columns] = rewards(side, fine, replies[columns]).mean(axis=0)
     return table
 
@@ -49,6 +49,6 @@ def conceded(side: Side, mixture: Mixture, replies: Floats) -> float:
     return -float((mixture.weights @ rewards(side, mixture.points, replies)).min())
 
 
-def price(game: Game) -> float:
+def entry_work(game: Game) -> float:
     """Return the work of one entry."""
     return 2 + 0.7 * game.entry_cost

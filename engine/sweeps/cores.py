@@ -55,7 +55,7 @@ def compute_sweep(
     alone = threading.active_count() == 1 and not isinstance(spec.game, PythonGame)
     forking = alone and sys.platform == "linux"
 
-    def recruit() -> None:
+    def start_helpers() -> None:
         nonlocal wanted
         # Without helpers the caller computes every point.
         with suppress(OSError):
@@ -69,12 +69,12 @@ def compute_sweep(
         return Sweep.of(spec, (point for point, _ in timed), sum(taken for _, taken in timed))
 
     def show(share: float = 0.0) -> None:
-        recruit()
+        start_helpers()
         on_progress((len(finished) + share) / spec.size)
 
     try:
         if not forking:
-            recruit()
+            start_helpers()
         while len(finished) < spec.size:
             if (index := _take(waiting)) is not None:
                 finished.append(_compute(spec, index, show))

@@ -21,7 +21,7 @@ def advance_point(sweep: SweepSpec, index: int, checkpoint: Arrays | None, secon
     """Work on one point for about `seconds`. Its last slice has its frame, and no other has any."""
     spec, kept = sweep.point(index), checkpoint or {}
     piece = advance(spec, group("run.", kept) if kept else None, seconds)
-    first = _thawed(kept) if kept else piece.frames[0]
+    first = _first_frame(kept) if kept else piece.frames[0]
     # A measure that is None becomes NaN.
     curves = {
         name: np.append(
@@ -31,7 +31,7 @@ def advance_point(sweep: SweepSpec, index: int, checkpoint: Arrays | None, secon
         for name in (_CURVES if isinstance(spec, PlaySpec) else ())
     }
     if piece.checkpoint is not None:
-        state = grouped("run.", piece.checkpoint) | grouped("curve.", curves) | _frozen(first)
+        state = grouped("run.", piece.checkpoint) | grouped("curve.", curves) | _as_arrays(first)
         return Slice([], state, piece.progress, piece.seconds)
     result = summary(spec, [first, piece.frames[-1]], piece.seconds)
     arrays = grouped("curve.", curves)
@@ -41,12 +41,12 @@ def advance_point(sweep: SweepSpec, index: int, checkpoint: Arrays | None, secon
     return Slice([point.frame], None, 1.0, piece.seconds)
 
 
-def _frozen(first: Frame) -> Arrays:
+def _as_arrays(first: Frame) -> Arrays:
     """A run's result needs its first frame, so that travels in the checkpoint."""
     return {"numbers": np.array(json.dumps(first.numbers))} | grouped("first.", first.arrays)
 
 
-def _thawed(checkpoint: Arrays) -> Frame:
+def _first_frame(checkpoint: Arrays) -> Frame:
     return Frame(json.loads(str(checkpoint["numbers"])), group("first.", checkpoint))
 
 

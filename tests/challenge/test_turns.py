@@ -15,7 +15,7 @@ from components.controls.boards import board_data
 from components.playing.arena import pad_data
 from components.playing.links import read_terms, terms_link
 from components.playing.moves import panel_of, tapped_point, typed_point
-from components.playing.value import Par
+from components.playing.value import GameValue
 from engine.challenge.match import Match, Move
 from engine.challenge.terms import Terms, can_be_tapped
 from engine.domains.points import Points
@@ -114,10 +114,10 @@ def test_every_game_can_be_played_to_its_debrief(name, side):
     person = read_terms(link).person
     axes = len(panel_of(person.domain).edges)
     record = finished(link, [tapped_point(person.domain, [at] * axes) for at in (-1e300, 0.3, 5)])
-    par = Par((0.0, 1.0), "")
-    charts = board_data([*score_charts(record, par), *debrief_charts(record)])
-    json.dumps([charts, record.texts(par), record.marks()], allow_nan=False)
-    assert "nan" not in " ".join(debrief_words(record, par)).split()
+    game_value = GameValue((0.0, 1.0), "")
+    charts = board_data([*score_charts(record, game_value), *debrief_charts(record)])
+    json.dumps([charts, record.texts(game_value), record.marks()], allow_nan=False)
+    assert "nan" not in " ".join(debrief_words(record, game_value)).split()
     if start := pad_data(person)["pads"][0].get("start"):
         nearest = panel_of(person.domain).place(tapped_point(person.domain, start))
         assert nearest == pytest.approx(start), "the keyboard's cursor starts outside the domain"
@@ -125,7 +125,7 @@ def test_every_game_can_be_played_to_its_debrief(name, side):
 
 def test_the_debrief_names_the_habit_the_reply_and_the_remedy():
     record = finished("game=g2&rounds=10", [[0.5]] * 10)
-    verdict, exploit, advice = debrief_words(record, Par((4 / np.pi,) * 2, "known"))
+    verdict, exploit, advice = debrief_words(record, GameValue((4 / np.pi,) * 2, "known"))
     assert verdict == "The learner wins"
     assert exploit.startswith("You never strayed far from 0.50, which made 1.00 the")
     assert "0.00 would have averaged" in advice
@@ -135,7 +135,7 @@ def test_the_debrief_names_the_habit_the_reply_and_the_remedy():
 def test_a_matrix_game_is_told_by_its_labels():
     record = finished("game=rock-paper-scissors&rounds=10", [[0]] * 10)
     assert record.in_words(-1)[0] == "Rock"
-    exploit = debrief_words(record, Par((0.0, 0.0), "known"))[1]
+    exploit = debrief_words(record, GameValue((0.0, 0.0), "known"))[1]
     assert exploit.startswith("You always played Rock, which made Paper the learner's best reply")
 
 
@@ -147,9 +147,9 @@ def test_a_wide_range_hides_neither_the_figures_nor_the_loss(turn):
     assert (texts["value"], texts["last-payoff"]) == ("5.00", "4.07")
     assert texts["own-regret-note"] == texts["value-note"] == "proved"
     record = finished(link, [[1.5]] * 8)
-    assert debrief_words(record, Par((5.0, 5.0), ""))[0] == "The learner wins"
+    assert debrief_words(record, GameValue((5.0, 5.0), ""))[0] == "The learner wins"
     # Inside a bracket that is still wide, nobody can say who won.
-    assert debrief_words(record, Par((1.0, 3000.0), ""))[0] == "The match is over"
+    assert debrief_words(record, GameValue((1.0, 3000.0), ""))[0] == "The match is over"
 
 
 def test_the_solver_supplies_a_value_that_is_not_known(turn):

@@ -49,7 +49,7 @@ class Browser:
         return self.ask("student", code=self.code)
 
     def command(self, command, value=1):
-        return self.ask("lectern", code=self.code, command=command, value=value)
+        return self.ask("class-command", code=self.code, command=command, value=value)
 
     def screen(self, **more):
         """Return all that the projector is sent, as text."""
@@ -231,7 +231,7 @@ def test_a_round_whose_scoring_died_is_scored_by_whoever_looks_next(room, databa
     with monkeypatch.context() as patch:
         patch.setattr(Match, "play", lambda *_: 1 / 0)
         with pytest.raises(ZeroDivisionError):
-            lecturer.Lectern(database, host.code, owner).close_round(1)
+            lecturer.OwnClass(database, host.code, owner).close_round(1)
     assert ada.look()["texts"]["last-own"] == "0.500"
 
 

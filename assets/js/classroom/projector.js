@@ -39,7 +39,7 @@ listen("click", "[data-command]", async ({ dataset: { command, value } }, { deta
   // The second click of a double click would meet the next round's button.
   if (detail > 1) return;
   update({ problem: null });
-  await ask("lectern", { code: state.page?.code, command, value: Number(value) });
+  await ask("class-command", { code: state.page?.code, command, value: Number(value) });
   refresh();
 });
 

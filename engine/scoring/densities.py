@@ -12,16 +12,16 @@ from ..domains.base import Domain
 from ..formula.lowering import lower
 from ..formula.payoff import Payoff
 from ..inputs import InputError, quoted
-from ..solver.strategy import grains, is_line
+from ..solver.strategy import cell_points, is_line
 from ..types import Floats, Mixture
-from .claim import Spread
+from .stated import Density
 
 SAMPLES = 1 << 18
 MOST_BATCHES = 20  # a thinner domain keeps its mesh
 Stretch = tuple[float, float]
 
 
-def uniform(domain: Domain, stretch: Stretch | None = None) -> Spread:
+def uniform(domain: Domain, stretch: Stretch | None = None) -> Density:
     """Return uniform play on a domain, or on a stretch of an interval."""
     if stretch is None and not (is_line(domain) and domain.coordinates == 1):
 
@@ -29,10 +29,10 @@ def uniform(domain: Domain, stretch: Stretch | None = None) -> Spread:
             mesh = domain.mesh(count)
             return Mixture(mesh.points, mesh.weights)
 
-        return Spread("uniform", nodes, scattered=partial(_scattered, domain))
+        return Density("uniform", nodes, scattered=partial(_scattered, domain))
     ends = np.array(_within(domain, stretch))[:, None]
     words = f"uniform on {_written(domain, ends[:, 0])}"
-    return Spread(words, lambda count: Mixture.of(grains(ends, count), np.ones(count)))
+    return Density(words, lambda count: Mixture.of(cell_points(ends, count), np.ones(count)))
 
 
 def _scattered(domain: Domain, count: int) -> Mixture:
@@ -60,7 +60,7 @@ def _scattered(domain: Domain, count: int) -> Mixture:
 
 def formula_density(
     domain: Domain, text: str, parameters: Mapping[str, float], stretch: Stretch | None
-) -> Spread:
+) -> Density:
     """Return the density that a formula gives, in which x, y, s and t all mean the action."""
     ends = _within(domain, stretch)
     letters = "".join(name for name in "st" if name not in parameters) + "x"
@@ -81,7 +81,7 @@ def density(
     height: Callable[[Floats], Floats],
     stretch: Stretch | None = None,
     name: str = "",
-) -> Spread:
+) -> Density:
     """Return the play with a density proportional to `height`, in slices of equal mass."""
     first, last = ends = _within(domain, stretch)
     # Samples crowd both ends as a fourth power, where a density may be infinite.
@@ -109,7 +109,7 @@ def density(
     if abs(total - 1) > 1e-4:
         notes = (f"The density has mass {digits.figure(total, 5)}, and was scaled to 1.",)
     words = " ".join(filter(None, ["the density", name, "on", _written(domain, np.array(ends))]))
-    return Spread(words, slices, notes)
+    return Density(words, slices, notes)
 
 
 def _masses(heights: Floats, places: Floats, widths: Floats, shares: Floats) -> Floats:

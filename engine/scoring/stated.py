@@ -21,7 +21,7 @@ PLACE_SLACK = 0.005
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Spread:
+class Density:
     """Play without atoms. `points(n)` returns about n weighted points that stand for it.
 
     Where those lie in rows, which a jump would pass all at once, `scattered(n)` returns others.
@@ -34,13 +34,13 @@ class Spread:
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Claim:
-    """`atoms` (k, d) have `weights` (k,), and `spreads` the `shares`. Together they add up to 1."""
+class StatedStrategy:
+    """`atoms` (k, d) have `weights` (k,), and `densities` have `shares`. All add up to 1."""
 
     domain: Domain
     atoms: Floats
     weights: Floats
-    spreads: tuple[Spread, ...]
+    densities: tuple[Density, ...]
     shares: Floats
     notes: tuple[str, ...]  # what was changed in reading it
 
@@ -50,12 +50,12 @@ class Claim:
         domain: Domain,
         atoms: Floats,
         weights: Floats,
-        spreads: Sequence[tuple[Spread, float]] = (),
-    ) -> "Claim":
+        densities: Sequence[tuple[Density, float]] = (),
+    ) -> "StatedStrategy":
         """Check that the atoms lie in the domain and that the weights are a distribution."""
         if len(atoms) > MOST_POINTS:
             raise InputError(f"A strategy may have at most {MOST_POINTS:,} points.")
-        every = np.append(weights, [share for _, share in spreads])
+        every = np.append(weights, [share for _, share in densities])
         if not len(every):
             raise InputError("This strategy has no points.")
         if not (np.isfinite(every).all() and np.isfinite(atoms).all()):
@@ -70,37 +70,39 @@ class Claim:
             raise InputError(
                 f"The weights add up to {digits.figure(total, 6)}. They must make 1, or 100%."
             )
-        notes = [note for spread, _ in spreads for note in spread.notes]
+        notes = [note for density, _ in densities for note in density.notes]
         if abs(total / whole - 1) > 1e-9:
             sum_text = digits.figure(total, 3, total - whole)
             notes.append(f"The weights add up to {sum_text}, and were scaled to {whole}.")
         held, (weights, shares) = weights > 0, np.split(every / total, [len(weights)])
         inside, moved = _inside(domain, atoms[held])
-        kept = tuple(spread for spread, share in spreads if share > 0)
+        kept = tuple(density for density, share in densities if share > 0)
         inside, groups = np.unique(inside, axis=0, return_inverse=True)
         weights = np.bincount(groups.ravel(), weights[held]).astype(float)
         return cls(domain, inside, weights, kept, shares[shares > 0], (*notes, *moved))
 
     def mixture(self, count: int, at_jumps: bool = False) -> Mixture:
-        """Return the atoms, with about `count` points for the play that is spread."""
+        """Return the atoms, with about `count` points for the densities."""
         parts = [Mixture(self.atoms, self.weights)]
-        for spread, share in zip(self.spreads, self.shares, strict=True):
-            points_for = spread.scattered if at_jumps and spread.scattered else spread.points
-            some = points_for(count // len(self.spreads))
+        for density, share in zip(self.densities, self.shares, strict=True):
+            points_for = density.scattered if at_jumps and density.scattered else density.points
+            some = points_for(count // len(self.densities))
             parts.append(Mixture(some.points, share * some.weights))
         points = np.vstack([part.points for part in parts])
         return Mixture.of(points, np.concatenate([part.weights for part in parts]))
 
     @property
     def words(self) -> str:
-        if not self.spreads:
+        if not self.densities:
             return describe(self.domain, Strategy.of(self.mixture(0)))
         if self.shares[0] == 1:
-            return self.spreads[0].words
+            return self.densities[0].words
         atoms = zip(self.atoms, self.weights, strict=True)
         parts = [f"{percent(weight)} at {place(self.domain, atom)}" for atom, weight in atoms]
-        spreads = zip(self.spreads, self.shares, strict=True)
-        return listing(parts + [f"{percent(share)} {spread.words}" for spread, share in spreads])
+        densities = zip(self.densities, self.shares, strict=True)
+        return listing(
+            parts + [f"{percent(share)} {density.words}" for density, share in densities]
+        )
 
 
 def _inside(domain: Domain, points: Floats) -> tuple[Floats, list[str]]:
