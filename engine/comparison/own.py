@@ -9,7 +9,7 @@ import numpy as np
 from ..domains.base import Domain
 from ..domains.points import Points
 from ..inputs import InputError
-from ..learners.base import Seat, Setting, Step
+from ..learners.base import Setting
 from ..types import Floats, Mesh
 from .scenarios import Problem, Table
 
@@ -17,7 +17,7 @@ MOST_ENTRIES = 50_000_000
 MOST_ACTIONS = 2000
 
 
-def array_stage(rewards: object, domain: Domain | None, rounds: int | None) -> Problem:
+def array_problem(rewards: object, domain: Domain | None, rounds: int | None) -> Problem:
     """A column is an action or, on an interval, one of evenly spaced points from end to end."""
     try:
         table = np.array(rewards, dtype=float, order="C")
@@ -38,7 +38,7 @@ def array_stage(rewards: object, domain: Domain | None, rounds: int | None) -> P
             )
         domain = Points.numbered(count, ())
     if domain.actions is not None and len(domain.actions) == count:
-        return _stage(domain, domain.mesh(), table[:rounds])
+        return _problem(domain, domain.mesh(), table[:rounds])
     if domain.actions is not None or domain.coordinates != 1:
         raise InputError(f"A table of {count:,} columns needs an interval, or no domain.", "domain")
     places, weights = np.arange(count), np.ones(count)
@@ -47,10 +47,10 @@ def array_stage(rewards: object, domain: Domain | None, rounds: int | None) -> P
     mesh = Mesh(
         np.linspace(domain.extent[0], domain.extent[1], count), weights / (count - 1), beside
     )
-    return _stage(domain, mesh, table[:rounds])
+    return _problem(domain, mesh, table[:rounds])
 
 
-def function_stage(
+def function_problem(
     reward: Callable[[int, Any], Any], domain: Domain, rounds: int, nodes: int | None
 ) -> Problem:
     """Each round's function is read once, at all nodes together if it works on arrays."""
@@ -78,7 +78,7 @@ def function_stage(
             except (TypeError, ValueError, IndexError) as error:
                 message = f"reward(t, s) must return one number, but in round {t:,}: {error}"
                 raise InputError(message) from None
-    return _stage(domain, mesh, table)
+    return _problem(domain, mesh, table)
 
 
 def _is_numbered(domain: Domain) -> bool:
@@ -86,7 +86,7 @@ def _is_numbered(domain: Domain) -> bool:
     return actions is not None and np.array_equal(actions, np.arange(len(actions))[:, None])
 
 
-def _stage(domain: Domain, mesh: Mesh, table: Floats) -> Problem:
+def _problem(domain: Domain, mesh: Mesh, table: Floats) -> Problem:
     if not np.isfinite(table).all():
         t, node = np.argwhere(~np.isfinite(table))[0]
         raise InputError(f"The reward of action {node} in round {t + 1:,} is {table[t, node]}.")
@@ -101,29 +101,3 @@ def _stage(domain: Domain, mesh: Mesh, table: Floats) -> Problem:
     setting = Setting(domain, spread, float(magnitude), lipschitz, estimated=not finite)
     slopes = np.linalg.pinv(steps).astype(float)
     return Problem(setting, mesh, mesh, np.arange(len(mesh)), Table(table, slopes))
-
-
-def follow_points(
-    step: Step, seat: Seat, mesh: Mesh, table: Table, sums: Floats, start: int, rates: Floats
-) -> Floats:
-    """Return what a learner that picks points earns in each round after `start`.
-
-    Between nodes, a reward is the plane that fits it around the nearest one.
-    """
-
-    def reward(t: int) -> float:
-        offsets = seat.position - mesh.points
-        node = int(np.einsum("ij,ij->i", offsets, offsets).argmin())
-        row = table.rewards[t - 1]
-        seat.reward[:] = row
-        seat.gradient[:] = table.slopes[node] @ (row[mesh.neighbours[node]] - row[node])
-        return float(row[node] + seat.gradient @ offsets[node])
-
-    earned = np.empty(len(rates))
-    if start:
-        reward(start)
-    for k, rate in enumerate(rates.tolist()):
-        seat.total[:] = sums[k]
-        step(seat, start + k, rate)
-        earned[k] = reward(start + k + 1)
-    return earned

@@ -136,6 +136,15 @@ def _best_on_walls(memory: Floats, here: Vector, a: Matrix, pull: Vector, free: 
 
 
 @_kernel
+def _settle(memory: Floats, position: Floats, point: Vector) -> None:
+    """Move to a point, and write it as an action of the domain."""
+    _write(memory, POINT, point)
+    for axis in range(len(position)):
+        reach = _dot(_read(memory, BASIS + 3 * axis), point)
+        position[axis] = memory[CENTER + axis] + memory[DIAMETER] * reach
+
+
+@_kernel
 def _climb(memory: Floats, position: Floats, a: Matrix, pull: Vector) -> None:
     """Move by the δ that maximises pull·δ − δᵀAδ/2 within the domain, for any A ⪰ 0.
 
@@ -152,10 +161,7 @@ def _climb(memory: Floats, position: Floats, a: Matrix, pull: Vector) -> None:
             point = _best_on_sphere(a, _plus(pull, 1.0, _apply(a, here)), memory[RADIUS])
         elif not _within_walls(memory, point):
             point = _best_on_walls(memory, here, a, pull, point)
-    _write(memory, POINT, point)
-    for axis in range(len(position)):
-        reach = _dot(_read(memory, BASIS + 3 * axis), point)
-        position[axis] = memory[CENTER + axis] + memory[DIAMETER] * reach
+    _settle(memory, position, point)
 
 
 @_kernel
@@ -194,9 +200,14 @@ def _begin(memory: Floats, position: Floats, t: int) -> None:
 def _ascend(seat: Seat, start: int, t: int, rate: float) -> None:
     """Move to project(s + rate·g), where s is the point that memory holds at `start`."""
     memory = seat.memory
-    _write(memory, POINT, _read(memory, start))
+    here = _read(memory, start)
     pull = _plus(ZERO, rate / memory[DIAMETER] ** 2, _slope(memory, seat.gradient, t))
-    _climb(memory, seat.position, IDENTITY, pull)
+    point = _plus(here, 1.0, pull)
+    if _dot(point, point) <= memory[RADIUS] ** 2 and _within_walls(memory, point):
+        _settle(memory, seat.position, point)
+    else:
+        _write(memory, POINT, here)
+        _climb(memory, seat.position, IDENTITY, pull)
 
 
 def gradient_step(seat: Seat, t: int, rate: float) -> None:

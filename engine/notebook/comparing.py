@@ -5,7 +5,7 @@ from functools import partial
 from typing import Annotated, Any
 
 from .. import digits
-from ..comparison.own import MOST_ACTIONS, array_stage, function_stage
+from ..comparison.own import MOST_ACTIONS, array_problem, function_problem
 from ..comparison.scenarios import SCENARIOS, Problem
 from ..domains.points import Points
 from ..inputs import InputError, count_between, validated
@@ -107,7 +107,7 @@ def compare(
     elif dimension is not None:
         raise InputError("Rewards of your own take a domain in place of a dimension.", "dimension")
     else:
-        problem, usual = _own_stage(scenario, domain, spec, rounds is not None), USUAL_LEARNERS
+        problem, usual = _own_problem(scenario, domain, spec, rounds is not None), USUAL_LEARNERS
         played = {"rounds": len(problem.rewards.rewards), "dimension": problem.mesh.points.shape[1]}  # type: ignore[union-attr]
         spec = spec.model_copy(update={"scenario": "own", **played})
     with argument("learners"):
@@ -121,7 +121,7 @@ def compare(
     return comparison
 
 
-def _own_stage(
+def _own_problem(
     rewards: Any, domain: DomainLike | int | None, spec: CompareSpec, cut: bool
 ) -> Problem:
     if isinstance(domain, int):
@@ -131,9 +131,9 @@ def _own_stage(
     where = None if domain is None else domain_of(domain, "domain")
     try:
         if callable(rewards):
-            return function_stage(rewards, where or domain_of((0, 1), ""), spec.rounds, spec.mesh)
+            return function_problem(rewards, where or domain_of((0, 1), ""), spec.rounds, spec.mesh)
         if spec.mesh:
             raise InputError("A table's columns are its mesh.", "mesh")
-        return array_stage(rewards, where, spec.rounds if cut else None)
+        return array_problem(rewards, where, spec.rounds if cut else None)
     except InputError as error:
         raise InputError(str(error), error.field or "scenario") from None

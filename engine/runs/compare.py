@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from ..comparison.run import Comparison, Stretch, round_cost
+from ..comparison.follower import Stretch
+from ..comparison.run import Comparison, round_cost
 from ..comparison.scenarios import SCENARIOS, Cone, Problem, Table
 from ..inputs import InputError
 from ..learners.base import Learner
