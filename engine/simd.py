@@ -16,6 +16,7 @@ _LOG_TWO = math.log(2)
 # (2^r − 1)/r for |r| ≤ ½. A fit at Chebyshev's points needs fewer terms than Taylor's series.
 _PLACES = np.cos(np.pi * (np.arange(10) + 0.5) / 10) / 2
 _POWER_OF_TWO = tuple(np.polyfit(_PLACES, np.expm1(_LOG_TWO * _PLACES) / _PLACES, 9).tolist())
+_TAYLOR = tuple(1 / math.factorial(order) for order in range(7, -1, -1))
 # Adding this rounds to a whole number, and leaves that number in the low bits.
 _ROUNDER = 1.5 * 2**52
 _ODD_RECIPROCALS = tuple(2 / order for order in range(19, 0, -2))
@@ -51,6 +52,18 @@ def exponential(z: float) -> float:
         series = series * rest + coefficient
     bits = np.float64(series * rest + 1).view(np.int64) + (np.float64(rounded).view(np.int64) << 52)
     return float(np.int64(bits).view(np.float64)) if z > NEGLIGIBLE else 0.0
+
+
+@_scalar
+def single_exponential(z: np.float32) -> np.float32:
+    """Return the same in single precision, for z < 80. Twice as many fit in a vector."""
+    rounder = np.float32(1.5 * 2**23)
+    rounded = z * np.float32(1 / _LOG_TWO) + rounder
+    rest, series = z - (rounded - rounder) * np.float32(_LOG_TWO), np.float32(0)
+    for coefficient in _TAYLOR:
+        series = series * rest + np.float32(coefficient)
+    power_of_two = np.int32((np.float32(rounded).view(np.int32) + 127) << 23).view(np.float32)
+    return series * power_of_two if z > np.float32(NEGLIGIBLE) else np.float32(0)
 
 
 @_scalar

@@ -14,54 +14,82 @@ import numpy as np
 from numba import typeof, types
 
 from ..kernels import njit
+from ..lanes import (
+    LANES,
+    aligned_zeros,
+    lane_max,
+    lane_sum,
+    load,
+    maxima,
+    plus,
+    repeated,
+    store,
+    times,
+)
 from ..learners.base import SEAT, Seat
 from ..potentials.entropy import gibbs_masses
 from ..schedules import Schedule
-from ..simd import larger
 from ..types import Floats, Integers, Singles
+from .proposals import (
+    AWAKE,
+    LOWEST,
+    OPTIONS,
+    PROPOSALS,
+    Proposals,
+    inline,
+    kernel,
+    new_proposals,
+    propose,
+    propose_from,
+)
 from .rounds import DRAWN, PLAYED
+from .rows import FEWEST_ROWS
 from .tables import REWARDS, Rewards
 
-# Gains are summed in single precision, which is safe for this many rounds.
-LONGEST_BLOCK = 512
-NODES_PER_REJECTION = 24
-GROUP = 32
-MOST_SLIVERS = 20
+# Gains are summed in single precision, which is safe for this many rounds. The cache can always
+# hold the rows that so long a block meets.
+LONGEST_BLOCK = FEWEST_ROWS
+# A new strategy costs about as much as a few rejections, and one more for so many entries read:
+# each node's loadings, and the like of some more for its mass.
+LEAST_REJECTIONS, ENTRIES_PER_REJECTION, ENTRIES_PER_MASS = 8, 1000, 16
 
 # Entries of `BlockPlayer.block` and of `BlockPlayer.sums`.
-BLOCK_ROUNDS, REJECTIONS = range(2)
+ROUNDS_LEFT, REJECTIONS_LEFT, MET = range(3)
 EARNED, CEILING, BLOCK_RATE = range(3)
-
-# These kernels allocate nothing. Counting references to a player's arrays at each call
-# would cost more than the round itself.
-_OPTIONS: dict[str, Any] = {"fastmath": True, "error_model": "numpy", "_nrt": False}
-_kernel = njit(**_OPTIONS)
-_inline = njit(forceinline=True, **_OPTIONS)
 
 
 class BlockPlayer(NamedTuple):
     seat: Seat
     rewards: Rewards
+    proposals: Proposals
     rates: Floats  # η_t for each t of this call, first and last included
     counts: Floats  # (n,) plays of each node so far
     weighted: Floats  # (n,) the same with round t counted t^power times; or empty
-    pending: Singles  # the sum of this block's rows
-    within_group: Floats  # (n/GROUP, GROUP) cumulative masses at the block's start
-    before_group: Floats  # the mass below each group, and in all
+    gains: Singles  # of each node: all at the block's end, and those awake in every round
+    # The block's gains are the sum of some rows, each taken so many times. They are the loadings
+    # if the table has factors, and otherwise its rows against the opposing nodes that were met.
+    met: Integers  # those nodes; with factors it stays 0, 1, 2, …
+    multiples: Singles  # of each loading, or of the row against each opposing node
     marks: Integers
     block: Integers
     sums: Floats
+    patience: int  # the rejections that end a block
+
+    @property
+    def nodes_met(self) -> Integers:
+        return self.met[: self.block[MET]]
 
 
 def block_player(
     seat: Seat, rewards: Rewards, rates: Floats, counts: Floats, weighted: Floats, marks: Integers
 ) -> BlockPlayer:
     """Return a player between two blocks."""
-    groups = -(-len(counts) // GROUP)
-    pending = np.zeros(len(rewards.loadings) or len(counts), np.float32)
-    cdf, block = (np.empty((groups, GROUP)), np.zeros(groups + 1)), np.zeros(2, np.int64)
+    rank, proposals = len(rewards.loadings), new_proposals(seat.weights)
+    gains, multiples = aligned_zeros(1, len(counts)), aligned_zeros(1, rank or len(rewards.slots))
+    block = gains[0], np.arange(LONGEST_BLOCK + 1), multiples[0], marks, np.zeros(3, np.int64)
+    patience = LEAST_REJECTIONS + len(counts) * (ENTRIES_PER_MASS + rank) // ENTRIES_PER_REJECTION
     return BlockPlayer(
-        seat, rewards, rates, counts, weighted, pending, *cdf, marks, block, np.zeros(3)
+        seat, rewards, proposals, rates, counts, weighted, *block, np.zeros(3), patience
     )
 
 
@@ -72,131 +100,156 @@ def held_rates(schedule: Schedule, first: int, last: int) -> Floats:
     return held.repeat(min(stride, last + 1 - first))[: last + 1 - first]
 
 
-@_inline
-def _reward_at(rewards: Rewards, row: Singles, node: int) -> float:
-    if not len(rewards.loadings):
-        return row[node]
-    reward = np.float32(0)
-    for factor in range(len(rewards.loadings)):
-        reward += row[factor] * rewards.loadings[factor, node]
-    return float(reward)
+@inline
+def _by_factors(rewards: Rewards, multiples: Singles, start: int, node: int) -> float:
+    """Return a node's sum of loadings, each taken as often as `multiples` says from `start` on."""
+    width, total = len(rewards.least), repeated(0.0)
+    for factor in range(0, width, LANES):
+        loadings = load(rewards.columns, node * width + factor)
+        total = plus(total, times(load(multiples, start + factor), loadings))
+    return float(lane_sum(total))
 
 
-@_kernel
-def _add_and_top(pending: Singles, row: Singles) -> float:
-    top = pending[0] + row[0]
-    for node in range(len(pending)):
-        gain = pending[node] + row[node]
-        pending[node] = gain
-        top = larger(top, gain)
-    return top
-
-
-@_inline
-def _observe_action(player: BlockPlayer, other: int) -> None:
-    """Take the reward against the opponent's node."""
-    rewards, pending, own = player.rewards, player.pending, player.marks[DRAWN]
-    row = rewards.rows[rewards.slots[other]]
-    player.counts[own] += 1
+@inline
+def _reward(rewards: Rewards, node: int, other: int) -> float:
     if len(rewards.loadings):
-        ceiling = np.float32(0)
-        for factor in range(len(pending)):
-            gain = pending[factor] + row[factor]
-            pending[factor] = gain
-            ceiling += larger(gain * rewards.least[factor], gain * rewards.greatest[factor])
-        player.sums[CEILING] = ceiling
-    else:
-        player.sums[CEILING] = _add_and_top(pending, row)
+        return _by_factors(rewards, rewards.rows, other * len(rewards.least), node)
+    return float(rewards.rows[np.uint64(rewards.slots[np.uint64(other)]), np.uint64(node)])
 
 
-@_kernel
+@inline
+def _gain(player: BlockPlayer, node: int) -> float:
+    if len(player.rewards.loadings):
+        return _by_factors(player.rewards, player.multiples, 0, node)
+    return float(player.gains[np.uint64(node)])
+
+
+@inline
+def _add_factors(player: BlockPlayer, other: int) -> float:
+    """Take the rewards against a node, and return a ceiling: each loading's own, summed."""
+    rewards, ceiling = player.rewards, repeated(0.0)
+    width = len(rewards.least)
+    for factor in range(0, width, LANES):
+        multiples = plus(load(player.multiples, factor), load(rewards.rows, other * width + factor))
+        store(player.multiples, factor, multiples)
+        low, high = load(rewards.least, factor), load(rewards.greatest, factor)
+        ceiling = plus(ceiling, maxima(times(multiples, low), times(multiples, high)))
+    return float(lane_sum(ceiling))
+
+
+@inline
+def _add_row(player: BlockPlayer, other: int) -> float:
+    """Take the rewards against a node, and return the greatest gain of those awake."""
+    rows, gains, groups, node = (
+        player.rewards.rows,
+        player.gains,
+        player.proposals.groups,
+        np.uint64(other),
+    )
+    player.met[np.uint64(player.block[MET])] = other
+    player.block[MET] += player.multiples[node] == 0
+    player.multiples[node] += 1
+    row, top, other_top = (
+        player.rewards.slots[node] * rows.shape[1],
+        repeated(LOWEST),
+        repeated(LOWEST),
+    )
+    for place in range(player.proposals.sizes[AWAKE]):
+        group = groups[place]
+        gain = plus(load(gains, group), load(rows, row + group))
+        store(gains, group, gain)
+        # Two maxima take turns, so that neither waits for its last result.
+        top, other_top = other_top, maxima(top, gain)
+    return float(lane_max(maxima(top, other_top)))
+
+
+@inline
+def _observe(player: BlockPlayer, other: int) -> None:
+    player.counts[np.uint64(player.marks[DRAWN])] += 1
+    factored = len(player.rewards.loadings)
+    player.sums[CEILING] = _add_factors(player, other) if factored else _add_row(player, other)
+
+
+@inline
+def _term(player: BlockPlayer, slots: Integers, met: Integers, place: int) -> tuple[int, Any]:
+    """Return a row's slot and its multiple, which is 0 past the last."""
+    index = met[min(place, len(met) - 1)]
+    return slots[index], repeated(player.multiples[index] * np.float32(place < len(met)))
+
+
+@inline
+def _mix(
+    player: BlockPlayer, groups: Integers, rows: Singles, slots: Integers, met: Integers
+) -> None:
+    """Add multiples of rows to some groups' gains: four at a time, which saves most stores."""
+    width = rows.shape[1]
+    for first in range(0, len(met), 4):
+        a, times_a = _term(player, slots, met, first)
+        b, times_b = _term(player, slots, met, first + 1)
+        c, times_c = _term(player, slots, met, first + 2)
+        d, times_d = _term(player, slots, met, first + 3)
+        for group in groups:
+            gain = plus(load(player.gains, group), times(times_a, load(rows, a * width + group)))
+            gain = plus(gain, times(times_b, load(rows, b * width + group)))
+            gain = plus(gain, times(times_c, load(rows, c * width + group)))
+            store(player.gains, group, plus(gain, times(times_d, load(rows, d * width + group))))
+    for index in met:
+        player.multiples[index] = 0
+
+
+@kernel
 def _end_block(player: BlockPlayer) -> None:
-    """Add the block's rewards to U_t."""
-    reward, total, loadings = player.seat.reward, player.seat.total, player.rewards.loadings
-    if len(loadings):
-        reward[:] = 0
-        for factor in range(len(loadings)):
-            gain, loading = player.pending[factor], loadings[factor]
-            for node in range(len(reward)):
-                reward[node] += gain * loading[node]
+    """Complete the block's gains, and add them to U_t."""
+    rewards, gains, groups = player.rewards, player.gains, player.proposals.groups
+    if len(rewards.loadings):
+        factors = player.met[: len(rewards.loadings)]
+        _mix(player, groups, rewards.loadings, factors, factors)
     else:
-        for node in range(len(reward)):
-            reward[node] = player.pending[node]
-    for node in range(len(reward)):
-        total[node] += reward[node]
-    player.pending[:] = 0
+        asleep = groups[player.proposals.sizes[AWAKE] :]
+        _mix(player, asleep, rewards.rows, rewards.slots, player.met[: player.block[MET]])
+    total = player.seat.total
+    for node in range(len(total)):
+        total[node] += gains[node]
 
 
-@_kernel
+@kernel
 def _begin_block(player: BlockPlayer, rate: float) -> None:
-    seat = player.seat
-    gibbs_masses(seat.total, rate, seat.weights, seat.masses)
-    player.block[BLOCK_ROUNDS] = player.block[REJECTIONS] = 0
+    seat, block, nodes = player.seat, player.block, len(player.counts)
+    # Rewards lie in [−½, ½], so no node gains more than 1 a round on another.
+    propose_from(player.proposals, seat.total, rate, rate * LONGEST_BLOCK)
+    player.gains[:nodes], player.gains[nodes:] = 0, LOWEST
+    block[ROUNDS_LEFT], block[MET] = LONGEST_BLOCK, 0
+    block[REJECTIONS_LEFT] = player.patience
     player.sums[CEILING], player.sums[BLOCK_RATE] = 0.0, rate
-    _two_level_cdf(seat.masses, player.within_group, player.before_group)
 
 
-@_kernel
-def _two_level_cdf(masses: Floats, within_group: Floats, before_group: Floats) -> None:
-    """Accumulate masses within each group of nodes and across groups, so sums can overlap."""
-    height = 0.0
-    for group in range(len(within_group)):
-        some, rise = masses[group * GROUP :], 0.0
-        for place in range(GROUP):
-            rise += some[place] if place < len(some) else 0.0
-            within_group[group, place] = rise
-        height += rise
-        before_group[group + 1] = height
+@inline
+def _accepted(player: BlockPlayer, node: int, slack: float) -> bool:
+    return bool(player.sums[BLOCK_RATE] * (player.sums[CEILING] - _gain(player, node)) <= slack)
 
 
-@_inline
-def _propose(player: BlockPlayer, rng: np.random.Generator) -> int:
-    """Invert the cumulative masses. Counting in two levels vectorises, and bisection does not."""
-    before_group = player.before_group
-    # Rounding can leave a sliver above a group that belongs to no node: then draw again.
-    for _ in range(MOST_SLIVERS):
-        height, group, place = rng.random(), 0, 0
-        for index in range(len(player.within_group)):
-            group += before_group[index + 1] <= height
-        if group < len(player.within_group):
-            rest, steps = height - before_group[group], player.within_group[group]
-            for index in range(GROUP):
-                place += steps[index] <= rest
-            if place < GROUP and steps[place] > 0:
-                return group * GROUP + place
-    raise FloatingPointError("A learner's strategy does not have mass 1.")
-
-
-@_inline
-def _accepted(player: BlockPlayer, node: int, rng: np.random.Generator) -> bool:
-    gain = _reward_at(player.rewards, player.pending, node)
-    score, chance = player.sums[BLOCK_RATE] * (gain - player.sums[CEILING]), rng.random()
-    # 1 + z ≤ exp(z) settles most draws with no exponential.
-    return chance < 1 + score or chance < np.exp(score)
-
-
-@_inline
+@inline
 def _draw(player: BlockPlayer, rate: float, ending: bool, rng: np.random.Generator) -> int:
     block = player.block
-    block[BLOCK_ROUNDS] += 1
-    if not ending and rate == player.sums[BLOCK_RATE] and block[BLOCK_ROUNDS] < LONGEST_BLOCK:
-        while block[REJECTIONS] * NODES_PER_REJECTION < len(player.counts):
-            node = _propose(player, rng)
-            if _accepted(player, node, rng):
+    block[ROUNDS_LEFT] -= 1
+    if not ending and rate == player.sums[BLOCK_RATE] and block[ROUNDS_LEFT]:
+        while block[REJECTIONS_LEFT]:
+            node, slack = propose(player.proposals, rng)
+            if _accepted(player, node, slack):
                 return node
-            block[REJECTIONS] += 1
+            block[REJECTIONS_LEFT] -= 1
     _end_block(player)
     _begin_block(player, rate)
-    return _propose(player, rng)
+    return propose(player.proposals, rng)[0]
 
 
-@_kernel
+@kernel
 def _resume(player: BlockPlayer, rate: float, rng: np.random.Generator) -> None:
     """Rebuild the block, which no checkpoint holds, and draw for round 1."""
     if player.sums[BLOCK_RATE] == 0:
         _begin_block(player, rate)
     if player.marks[DRAWN] < 0:
-        player.marks[DRAWN] = _propose(player, rng)
+        player.marks[DRAWN] = propose(player.proposals, rng)[0]
 
 
 def _play(
@@ -211,27 +264,32 @@ def _play(
     _resume(y, y.rates[t - first], rng)
     while t < last:
         node_x, node_y = x.marks[DRAWN], y.marks[DRAWN]
-        if x.rewards.slots[node_y] < 0 or y.rewards.slots[node_x] < 0:
+        if x.rewards.slots[np.uint64(node_y)] < 0 or y.rewards.slots[np.uint64(node_x)] < 0:
             break
-        x.sums[EARNED] += _reward_at(x.rewards, x.rewards.rows[x.rewards.slots[node_y]], node_x)
-        _observe_action(x, node_y)
-        _observe_action(y, node_x)
+        x.sums[EARNED] += _reward(x.rewards, node_x, node_y)
+        _observe(x, node_y)
+        _observe(y, node_x)
         t += 1
         if power:
             x.weighted[node_x] += float(t) ** power
             y.weighted[node_y] += float(t) ** power
         x.marks[PLAYED], y.marks[PLAYED] = node_x, node_y
-        x.marks[DRAWN] = _draw(x, x.rates[t - first], t == last, rng)
-        y.marks[DRAWN] = _draw(y, y.rates[t - first], t == last, rng)
+        x.marks[DRAWN] = _draw(x, x.rates[np.uint64(t - first)], t == last, rng)
+        y.marks[DRAWN] = _draw(y, y.rates[np.uint64(t - first)], t == last, rng)
+    if t == last:
+        for player in (x, y):
+            gibbs_masses(
+                player.seat.total, player.rates[-1], player.seat.weights, player.seat.masses
+            )
     return t
 
 
 @cache
 def compiled_blocks() -> Any:
     floats, singles, integers = types.float64[::1], types.float32[::1], types.int64[::1]
-    arrays = [*[floats] * 3, singles, types.float64[:, ::1], floats, integers, integers, floats]
-    player = types.NamedTuple([SEAT, REWARDS, *arrays], BlockPlayer)
+    arrays = [*[floats] * 3, singles, integers, singles, integers, integers, floats]
+    player = types.NamedTuple([SEAT, REWARDS, PROPOSALS, *arrays, types.int64], BlockPlayer)
     signature = types.int64(player, player, *[types.int64] * 4, typeof(np.random.default_rng(0)))
     # Without reference counts here, every generator passed in would be kept for ever.
-    options: dict[str, Any] = _OPTIONS | {"_nrt": True}
+    options: dict[str, Any] = OPTIONS | {"_nrt": True}
     return njit(signature, cache=True, nogil=True, **options)(_play)

@@ -22,6 +22,7 @@ from .rounds import (
     compiled_rounds,
     play_rounds,
 )
+from .rows import NO_NODES
 from .tables import (
     NO_REWARDS,
     Rewards,
@@ -105,7 +106,7 @@ class Loops:
         tables.hold(x.seat.nodes, y.seat.nodes)
         return tables
 
-    def _rewards(self, player: Player, by_rounds: bool) -> Rewards:
+    def _rewards(self, player: Player, by_rounds: bool, kept: Integers = NO_NODES) -> Rewards:
         """Fetch the rows that a player's next round reads, if it reads any."""
         opponent = self._players[1 - player.side.player]
         if by_rounds and (self._exact or opponent.learner.picks_point or not player.sums_rewards):
@@ -113,7 +114,7 @@ class Loops:
         wanted: Integers = np.maximum(opponent.marks[DRAWN : DRAWN + 1], 0)
         if self._options.feedback == "expected":
             return self._tables().rewards(player.side.player, np.arange(len(opponent.counts)))
-        return self._tables().rewards(player.side.player, wanted, whole=not self.in_blocks)
+        return self._tables().rewards(player.side.player, wanted, not self.in_blocks, kept)
 
     def _in_blocks(self, first: int, last: int) -> Leg:
         x, y = (
@@ -129,8 +130,8 @@ class Loops:
         )
         t, rng = first, self._generator(first)
         while (t := blocks.compiled_blocks()(x, y, self._rules.power, first, t, last, rng)) < last:
-            for player in self._players:
-                self._rewards(player, by_rounds=False)
+            for player, block in zip(self._players, (x, y), strict=True):
+                self._rewards(player, by_rounds=False, kept=block.nodes_met)
         return Leg(float(x.sums[blocks.EARNED]))
 
     def _arrays(self, player: Player, tape: Tape, first: int, last: int) -> PlayerArrays:

@@ -4,18 +4,21 @@ from collections.abc import Callable
 
 import numpy as np
 
+from ..lanes import aligned_zeros
 from ..types import Floats, Integers, Singles
 
 # Two players' caches and the interpreter together stay under 1 GB.
 MOST_BYTES = 320 * 2**20
 ENTRIES_AT_ONCE = 2**18
+FEWEST_ROWS = 512
+NO_NODES = np.zeros(0, np.int64)
 
 # (own points (n, d), opposing points (m, e)) -> (m, n).
 RowFunction = Callable[[Floats, Floats], Floats]
 
 
 def rows_held(width: int) -> int:
-    return max(1, MOST_BYTES // (4 * width))
+    return max(FEWEST_ROWS, MOST_BYTES // (4 * width))
 
 
 def shared_start(old: Floats, new: Floats) -> int:
@@ -36,7 +39,7 @@ class RowCache:
         width, height = len(own) + spare, len(other) + spare
         capacity = min(height, rows_held(width))
         self.complete = capacity == height
-        self.rows: Singles = np.empty((capacity, width), np.float32)
+        self.rows = aligned_zeros(capacity, width)
         self.slots: Integers = np.full(height, -1)
         self._turn = 0
 
@@ -49,8 +52,11 @@ class RowCache:
         if kept < len(own):
             self._compute(np.flatnonzero(self.slots >= 0), kept)
 
-    def fetch(self, nodes: Integers) -> None:
-        """Make sure of the rows against some nodes: one node, unless the cache is `complete`."""
+    def fetch(self, nodes: Integers, kept: Integers = NO_NODES) -> None:
+        """Make sure of the rows against some nodes: one node, unless the cache is `complete`.
+
+        The rows against fewer than `FEWEST_ROWS` other nodes can be `kept` from eviction.
+        """
         missing = nodes[self.slots[nodes] < 0]
         if not len(missing):
             return
@@ -58,6 +64,8 @@ class RowCache:
             self.slots[missing] = missing
         else:
             self._turn = (self._turn + 1) % len(self.rows)
+            while self._turn in self.slots[kept]:
+                self._turn = (self._turn + 1) % len(self.rows)
             self.slots[self.slots == self._turn] = -1
             self.slots[missing] = self._turn
         self._compute(missing, 0)

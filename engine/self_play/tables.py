@@ -9,10 +9,11 @@ from numba import types
 
 from ..games.game import Game, Side
 from ..inputs import InputError
+from ..lanes import aligned
 from ..types import Floats, Integers, Singles
 from .factors import factorise, for_player
 from .refinement import MOST_ADDED
-from .rows import RowCache, rows_held
+from .rows import NO_NODES, RowCache, rows_held
 
 # Up to this many entries, the whole table is cheaper than fetching rows as they are played.
 EAGER_ENTRIES = 2**24
@@ -27,19 +28,23 @@ LEG_OF_EVICTED_ROWS = 1.5e8
 
 
 class Rewards(NamedTuple):
-    """One player's rewards against node j: `rows[slots[j]]`, times `loadings` if there are any."""
+    """One player's rewards against node j: `rows[slots[j]]`, times `loadings` if there are any.
+
+    Every row is padded to a whole number of lanes.
+    """
 
     rows: Singles
     slots: Integers
     loadings: Singles  # (r, n), or (0, 0)
+    columns: Singles  # (n, r) the loadings, transposed
     least: Singles  # (r,) of each loading
     greatest: Singles
 
 
 _TABLE, _ROW = types.float32[:, ::1], types.float32[::1]
-REWARDS = types.NamedTuple([_TABLE, types.int64[::1], _TABLE, _ROW, _ROW], Rewards)
+REWARDS = types.NamedTuple([_TABLE, types.int64[::1], _TABLE, _TABLE, _ROW, _ROW], Rewards)
 _NOTHING = np.zeros((0, 0), np.float32)
-NO_REWARDS = Rewards(_NOTHING, np.zeros(0, np.int64), _NOTHING, _NOTHING.ravel(), _NOTHING.ravel())
+NO_REWARDS = Rewards(_NOTHING, np.zeros(0, np.int64), _NOTHING, _NOTHING, *[_NOTHING.ravel()] * 2)
 
 
 def scaled_rewards(side: Side, own: Floats, other: Floats) -> Floats:
@@ -98,24 +103,28 @@ class Tables:
         if factors := self._factors and self._factors.extended(self._table, xs, ys):
             for own, other in ((factors.left, factors.right), (-factors.right, factors.left)):
                 loadings, rows = for_player(own, other)
-                extremes = loadings.min(axis=1), loadings.max(axis=1)
-                self._factored.append(Rewards(rows, np.arange(len(rows)), loadings, *extremes))
+                extremes = aligned(np.array([loadings.min(axis=1), loadings.max(axis=1)]))
+                parts = np.arange(len(rows)), aligned(loadings), aligned(loadings.T), *extremes
+                self._factored.append(Rewards(aligned(rows), *parts))
         self._nodes = (xs, ys)
 
-    def rewards(self, player: int, wanted: Integers, whole: bool = False) -> Rewards:
-        """Return a player's rewards, with at least the rows against the wanted nodes.
+    def rewards(
+        self, player: int, wanted: Integers, whole: bool = False, kept: Integers = NO_NODES
+    ) -> Rewards:
+        """Return a player's rewards, with at least the rows against the wanted and kept nodes.
 
         A loop that reads a `whole` row in every round is faster without factors.
         """
         if self._factored and not (whole and self._eager):
             return self._factored[player]
-        cache = self._fetch(self._reward_caches[player], player, wanted)
+        cache = self._fetch(player, wanted, kept)
         return NO_REWARDS._replace(rows=cache.rows, slots=cache.slots)
 
     def _table(self, xs: Floats, ys: Floats) -> Floats:
         return scaled_rewards(self._sides[0], xs, ys)
 
-    def _fetch(self, cache: RowCache, player: int, wanted: Integers) -> RowCache:
+    def _fetch(self, player: int, wanted: Integers, kept: Integers) -> RowCache:
+        cache = self._reward_caches[player]
         if len(wanted) > 1 and not (cache.complete and self._affordable):
             raise InputError(
                 "Expected feedback needs this game's whole table, which is too large or too "
@@ -123,7 +132,7 @@ class Tables:
                 "mesh",
             )
         cache.hold(self._nodes[player], self._nodes[1 - player])
-        cache.fetch(wanted)
+        cache.fetch(wanted, kept)
         return cache
 
     @cached_property

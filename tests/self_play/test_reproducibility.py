@@ -55,9 +55,9 @@ def test_a_run_is_a_prefix_of_any_longer_one(name):
         assert np.array_equal(one.counts, other.counts)
 
 
-@pytest.mark.parametrize("updates", ["simultaneous", "alternating"])
-def test_a_tiny_row_cache_changes_nothing(name, updates, monkeypatch):
-    chosen = spec(name, 1200).model_copy(update={"updates": updates})
+@pytest.mark.parametrize(("updates", "rounds"), [("simultaneous", 20_000), ("alternating", 1200)])
+def test_a_tiny_row_cache_changes_nothing(name, updates, rounds, monkeypatch):
+    chosen = spec(name, rounds).model_copy(update={"updates": updates})
     roomy = frames_of(chosen)
     monkeypatch.setattr(rows, "MOST_BYTES", 100_000)
     monkeypatch.setattr(tables, "EAGER_ENTRIES", 0)

@@ -5,11 +5,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from numba import njit
-from scipy.stats import kstest
+from scipy.special import softmax
+from scipy.stats import chisquare, kstest
 
 from engine.learners.dual_averaging import ENTROPY
 from engine.notebook import game_from_formula, interval
-from engine.self_play import blocks, rounds
+from engine.self_play import blocks, proposals, rounds
 from engine.self_play.options import Options
 from engine.self_play.run import SelfPlay
 from engine.self_play.tables import tables_for
@@ -58,13 +59,56 @@ def test_draws_follow_the_exact_strategy(formula, factored):
 
 def test_that_test_fails_without_the_acceptance_step(monkeypatch):
     signature = blocks.compiled_blocks().nopython_signatures[0]
-    monkeypatch.setattr(blocks, "_accepted", blocks._inline(lambda player, node, rng: True))
-    monkeypatch.setattr(blocks, "_draw", blocks._inline(blocks._draw.py_func))
-    careless = njit(signature, **blocks._OPTIONS)(blocks._play)
+    monkeypatch.setattr(blocks, "_accepted", blocks.inline(lambda player, node, slack: True))
+    monkeypatch.setattr(blocks, "_draw", blocks.inline(blocks._draw.py_func))
+    careless = njit(signature, **blocks.OPTIONS)(blocks._play)
     monkeypatch.setattr(blocks, "compiled_blocks", lambda: careless)
     for formula in GAMES:
         for sample in quantiles(formula)[0]:
             assert kstest(sample, "uniform").pvalue < 1e-20
+
+
+@njit
+def proposed(state, count, rng):
+    draws = [proposals.propose(state, rng) for _ in range(count)]
+    return np.array([node for node, _ in draws]), np.array([slack for _, slack in draws])
+
+
+@pytest.mark.parametrize("nodes", [1, 3, 16, 17, 256, 257, 5000])
+def test_proposals_follow_the_gibbs_masses_with_independent_exponential_slacks(nodes):
+    rng, count = np.random.default_rng(nodes), 200_000
+    weights, total = rng.dirichlet(np.full(nodes, 5.0)), 1e6 + rng.uniform(0, 4, nodes)
+    hopeless = np.arange(nodes) // 40 % 3 == 1
+    total[hopeless] -= 500
+    state = proposals.new_proposals(weights)
+    proposals.propose_from(state, total, 0.5, 10.0)
+    drawn, slacks = proposed(state, count, rng)
+    counts, masses = np.bincount(drawn, minlength=nodes), softmax(0.5 * total + np.log(weights))
+    assert len(counts) == nodes
+    assert not counts[hopeless].any()
+    assert nodes == 1 or chisquare(counts[~hopeless], count * masses[~hopeless]).pvalue > 1e-3
+    assert kstest(slacks[drawn <= nodes // 2], "expon").pvalue > 1e-3
+
+
+def test_a_group_sleeps_only_if_it_cannot_catch_up():
+    total = np.repeat([0.0, -30.0, -40.0, 0.0], 16)
+    state = proposals.new_proposals(np.full(64, 1 / 64))
+    for growth, awake in [(0.0, [0, 48]), (10.0, [0, 16, 48]), (20.0, [0, 16, 32, 48])]:
+        proposals.propose_from(state, total, 1.0, growth)
+        assert state.groups[: state.sizes[proposals.AWAKE]].tolist() == awake
+        assert sorted(state.groups) == [0, 16, 32, 48]
+
+
+@pytest.mark.parametrize("formula", GAMES)
+@pytest.mark.parametrize("rate", ["default", "1e100,0"])
+def test_sleeping_nodes_miss_no_reward(formula, rate):
+    game = game_from_formula(formula, interval(0, 1), interval(0, 1))
+    loop = SelfPlay(game, (ENTROPY, ENTROPY), Options(rates=(rate, rate), traced=0))
+    for last in (1, 1000, 30_000, 60_000):
+        loop.play_until(last)
+    table = (GAMES[formula](loop.x.seat.nodes, loop.y.seat.nodes.T) - game.middle) / game.spread
+    np.testing.assert_allclose(loop.x.seat.total, table @ loop.y.counts, atol=2e-6 * last)
+    np.testing.assert_allclose(loop.y.seat.total, -loop.x.counts @ table, atol=2e-6 * last)
 
 
 @pytest.mark.parametrize("rate", ["default", "3,1", "3,0"])
