@@ -7,6 +7,7 @@ from llvmlite import ir
 from numba import types
 from numba.core.cgutils import get_or_insert_function
 from numba.extending import intrinsic, overload
+from numpy.typing import NDArray
 
 from .types import Floats
 
@@ -15,11 +16,15 @@ CACHE_LINE = 64
 Value = TypeVar("Value")
 
 
+def zeros_on_cache_line(size: int, kind: type[np.floating]) -> NDArray[Any]:
+    """Return zeros that begin on a cache line. A vector across two lines costs two accesses."""
+    room = np.zeros(size + CACHE_LINE, kind)
+    skipped = -room.ctypes.data % CACHE_LINE // room.itemsize
+    return room[skipped : skipped + size]
+
+
 def on_cache_line(values: Floats) -> Floats:
-    """Return a copy that begins on a cache line. A vector across two lines costs two accesses."""
-    room = np.empty(values.size + CACHE_LINE // 8)
-    skipped = -room.ctypes.data % CACHE_LINE // 8
-    copy = room[skipped : skipped + values.size].reshape(values.shape)
+    copy = zeros_on_cache_line(values.size, np.float64).reshape(values.shape)
     copy[...] = values
     return copy
 

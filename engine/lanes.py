@@ -13,6 +13,7 @@ from numba import types
 from numba.core.cgutils import get_or_insert_function
 from numba.extending import intrinsic, models, register_model
 
+from .arrays import zeros_on_cache_line
 from .types import Singles
 
 LANES = 16
@@ -20,12 +21,12 @@ _SINGLE, _INDEX = ir.FloatType(), ir.IntType(32)
 _VECTOR = ir.VectorType(_SINGLE, LANES)
 
 
-class _LanesType(types.Type):  # type: ignore[misc]
+class _LanesType(types.Type):
     pass
 
 
 @register_model(_LanesType)
-class _LanesModel(models.PrimitiveModel):  # type: ignore[misc]
+class _LanesModel(models.PrimitiveModel):
     def __init__(self, manager: Any, kind: Any):
         super().__init__(manager, kind, _VECTOR)
 
@@ -36,9 +37,7 @@ _LANES = _LanesType("Lanes")
 def aligned_zeros(height: int, width: int) -> Singles:
     """Return a table whose rows are whole numbers of lanes wide, and begin on cache lines."""
     width += -width % LANES
-    room = np.zeros(height * width + LANES, np.float32)
-    skipped = -room.ctypes.data // room.itemsize % LANES
-    return room[skipped : skipped + height * width].reshape(height, width)
+    return zeros_on_cache_line(height * width, np.float32).reshape(height, width)
 
 
 def aligned(table: Singles) -> Singles:

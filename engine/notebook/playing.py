@@ -83,7 +83,8 @@ def play(
     options |= {"rate": rate, "rate_y": rate_y, "feedback": feedback, "mesh": mesh}
     options |= {"start": start, "start_y": start_y, "updates": updates, "average": average}
     started = _begin(game, options | parameters, trace)
-    loop, last, bounds = started.loop, started.spec.rounds, started.loop.bounds()
+    loop, last = started.loop, started.spec.rounds
+    frame_of = runs.FrameWriter(loop, last)
     frames: list[Frame] = []
     traced = []
     with progress_bar("Playing", progress) as show:
@@ -91,7 +92,7 @@ def play(
             show(loop.t / last)
             if state is None:
                 continue
-            frame = runs.frame_of(loop, bounds, state, last=loop.t == last)
+            frame = frame_of(state)
             frames.append(frame if loop.t in (1, last) else Frame(frame.numbers))
             if state.orbit and loop.t <= loop.options.traced:
                 traced.append(state.orbit)

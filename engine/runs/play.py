@@ -3,6 +3,8 @@
 import time
 from typing import Any
 
+import numpy as np
+
 from ..domains.base import Domain
 from ..games.build import build_game
 from ..learners.bounds import Bound
@@ -12,6 +14,7 @@ from ..self_play.options import Options
 from ..self_play.orbits import TRACED_ROUNDS
 from ..self_play.run import SelfPlay
 from ..self_play.snapshot import PlayerSnapshot, Snapshot
+from ..timeline import frame_rounds
 from ..types import Arrays
 from .frames import Frame, Slice, write_numbers
 from .play_frames import (
@@ -48,36 +51,51 @@ def advance(spec: PlaySpec, checkpoint: Arrays | None, seconds: float) -> Slice:
     started = time.perf_counter()
     if checkpoint is not None:
         loop.restore(checkpoint)
-    bounds, frames = loop.bounds(), []
+    frame_of, frames = FrameWriter(loop, spec.rounds), []
     for snapshot in loop.legs(spec.rounds):
         if snapshot:
-            frames.append(frame_of(loop, bounds, snapshot, last=loop.t == spec.rounds))
+            frames.append(frame_of(snapshot))
         if time.perf_counter() - started >= seconds:
             break
     checkpoint = None if loop.t == spec.rounds else loop.checkpoint()
     return Slice(frames, checkpoint, loop.t / spec.rounds, time.perf_counter() - started)
 
 
-def frame_of(loop: SelfPlay, bounds: list[Bound | None], snapshot: Snapshot, last: bool) -> Frame:
-    t, game = snapshot.round, loop.game
-    bound_x, bound_y = (None if bound is None else bound(t) * game.spread for bound in bounds)
-    numbers = PlayNumbers(
-        round=t,
-        value_lower=snapshot.value_lower,
-        value_upper=snapshot.value_upper,
-        gap=snapshot.gap,
-        payoff=snapshot.payoff,
-        regret_x=snapshot.regret_x,
-        regret_y=snapshot.regret_y,
-        bound_x=bound_x,
-        rate_x=float(loop.x.schedule(t)) / game.spread,
-        bound_y=bound_y,
-        rate_y=float(loop.y.schedule(t)) / game.spread,
-        about=_about(loop, bounds) if t == 1 else None,
-        last_gap=snapshot.last_gap,
-        orbit=OrbitPart.of(snapshot.orbit, t) if snapshot.orbit else None,
-    )
-    return Frame(write_numbers(numbers), player_arrays((snapshot.x, snapshot.y), t == 1, last))
+class FrameWriter:
+    """Turns the snapshots of a run of so many rounds into frames."""
+
+    def __init__(self, loop: SelfPlay, rounds: int):
+        self._loop, self._rounds, self._bounds = loop, rounds, loop.bounds()
+        # Bounds and rates depend on the round alone, and cost far less for all frames at once.
+        times, spread = np.array(frame_rounds(rounds), float), loop.game.spread
+        bounds = [
+            [None] * len(times) if bound is None else (bound(times) * spread).tolist()
+            for bound in self._bounds
+        ]
+        rates = [(player.schedule(times) / spread).tolist() for player in loop.players]
+        self._theory = dict(zip(times.tolist(), zip(*bounds, *rates, strict=True), strict=True))
+
+    def __call__(self, snapshot: Snapshot) -> Frame:
+        t = snapshot.round
+        bound_x, bound_y, rate_x, rate_y = self._theory[t]
+        numbers = PlayNumbers(
+            round=t,
+            value_lower=snapshot.value_lower,
+            value_upper=snapshot.value_upper,
+            gap=snapshot.gap,
+            payoff=snapshot.payoff,
+            regret_x=snapshot.regret_x,
+            regret_y=snapshot.regret_y,
+            bound_x=bound_x,
+            rate_x=rate_x,
+            bound_y=bound_y,
+            rate_y=rate_y,
+            about=_about(self._loop, self._bounds) if t == 1 else None,
+            last_gap=snapshot.last_gap,
+            orbit=OrbitPart.of(snapshot.orbit, t) if snapshot.orbit else None,
+        )
+        arrays = player_arrays((snapshot.x, snapshot.y), t == 1, t == self._rounds)
+        return Frame(write_numbers(numbers), arrays)
 
 
 def _about(loop: SelfPlay, bounds: list[Bound | None]) -> PlayAbout:

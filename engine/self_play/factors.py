@@ -14,7 +14,7 @@ from ..types import Floats, Singles
 # Of the payoff's range. Every entry of the table is checked against it.
 TOLERANCE = 2e-7
 GREATEST_RANK = 48
-COLUMNS_AT_ONCE = 64
+COLUMNS_AT_ONCE, SAMPLE = 64, 100
 
 Table = Callable[[Floats, Floats], Floats]
 
@@ -43,6 +43,12 @@ def _coefficients(rows: Floats, orthogonal: Floats) -> Floats:
 
 def factorise(table: Table, xs: Floats, ys: Floats) -> Factors | None:
     """Grow an orthonormal basis until it explains every column; None if it grows too large."""
+    # A table's rank is no less than that of a part of it, which is far quicker to refuse.
+    if len(xs) > 2 * SAMPLE and len(ys) > COLUMNS_AT_ONCE:
+        some_x, some_y = xs[:: len(xs) // SAMPLE], ys[:: len(ys) // COLUMNS_AT_ONCE]
+        strengths = np.linalg.svd(table(some_x, some_y), compute_uv=False)[GREATEST_RANK:]
+        if np.linalg.norm(strengths) > TOLERANCE * np.sqrt(len(some_x) * len(some_y)):
+            return None
     basis = np.zeros((len(xs), 0))
     right = np.zeros((len(ys), GREATEST_RANK))
     # Interleaved columns span the domain, so a table of high rank is given up on its first block.

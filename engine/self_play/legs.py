@@ -42,6 +42,8 @@ LEG_OF_EXPECTATIONS = 2**28
 # Additions in a leg, were each round to need two new rows of a table too costly to build whole.
 LEG_OF_NEW_ROWS = 4e9
 LEG_IN_PYTHON = 256
+# NumPy's step between independent streams of PCG64: the golden ratio's share of its period.
+JUMP = 210306068529402873165736369884012333109
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -55,6 +57,8 @@ class Loops:
         self._players, self._options, game = (x, y), options, x.side.game
         self._rules = Rules(FEEDBACKS[options.feedback], options.updates == "alternating", x.power)
         self._traced = options.traced if has_orbit(game) else 0
+        self._bits = np.random.PCG64(options.seed)
+        self._rng, self._seeded = np.random.Generator(self._bits), self._bits.state
         learners = x.learner, y.learner
         self.in_blocks = (options.feedback, options.updates) == ("sampled", "simultaneous") and all(
             learner.exponential for learner in learners
@@ -98,7 +102,10 @@ class Loops:
             return self._by_rounds(first, last, compiled=False)
 
     def _generator(self, first: int) -> np.random.Generator:
-        return np.random.default_rng(np.random.SeedSequence(self._options.seed, spawn_key=[first]))
+        """Return the seed's stream `jumped(first)`. A new generator costs more than a short leg."""
+        self._bits.state = self._seeded
+        self._bits.advance(first * JUMP)
+        return self._rng
 
     def _tables(self) -> Tables:
         x, y = self._players

@@ -94,7 +94,7 @@ def _wake(proposals: Proposals, least: float) -> int:
     return awake
 
 
-@njit(**OPTIONS | {"fastmath": {"reassoc", "contract"}})
+@njit(fastmath={"reassoc", "contract"}, error_model="numpy", _nrt=False)
 def _hand_out_tickets(scores: Singles, top: float, totals: NDArray[np.int32]) -> None:
     mass = 0.0
     for node in range(len(scores)):

@@ -4,12 +4,13 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ..lanes import aligned_zeros
+from ..kernels import njit
+from ..lanes import LANES, aligned_zeros
 from ..types import Floats, Integers, Singles
 
 # Two players' caches and the interpreter together stay under 1 GB.
 MOST_BYTES = 320 * 2**20
-ENTRIES_AT_ONCE = 2**18
+ENTRIES_AT_ONCE = 2**16
 FEWEST_ROWS = 512
 NO_NODES = np.zeros(0, np.int64)
 
@@ -26,6 +27,16 @@ def shared_start(old: Floats, new: Floats) -> int:
     length = min(len(old), len(new))
     differing = np.flatnonzero((old[:length] != new[:length]).any(axis=1))
     return int(differing[0]) if len(differing) else length
+
+
+@njit(cache=True, nogil=True)
+def _negate_transposed(source: Singles, target: Singles, height: int, width: int) -> None:
+    """Go by strips a cache line wide. NumPy would read a new line for every entry."""
+    for first in range(0, height, LANES):
+        strip = source[first : min(first + LANES, height)]
+        for column in range(width):
+            for row in range(len(strip)):
+                target[column, np.uint64(first + row)] = -strip[row, column]
 
 
 class RowCache:
@@ -70,10 +81,10 @@ class RowCache:
             self.slots[missing] = self._turn
         self._compute(missing, 0)
 
-    def fill(self, table: Singles) -> None:
-        """Take the first rows from a table that is already known."""
-        self.rows[: len(table), : table.shape[1]] = table
-        self.slots[: len(table)] = np.arange(len(table))
+    def mirror(self, opponents: "RowCache") -> None:
+        """Take every row from the opponent's cache, which has all of its own in order."""
+        _negate_transposed(opponents.rows, self.rows, len(self._own), len(self._other))
+        self.slots[: len(self._other)] = np.arange(len(self._other))
 
     def _compute(self, nodes: Integers, first_column: int) -> None:
         own = self._own[first_column:]

@@ -47,13 +47,20 @@ _NOTHING = np.zeros((0, 0), np.float32)
 NO_REWARDS = Rewards(_NOTHING, np.zeros(0, np.int64), _NOTHING, _NOTHING, *[_NOTHING.ravel()] * 2)
 
 
+def _of_factors(loadings: Singles, rows: Singles) -> Rewards:
+    least, greatest = aligned(np.array([loadings.min(axis=1), loadings.max(axis=1)]))
+    slots = np.arange(len(rows))
+    return Rewards(aligned(rows), slots, aligned(loadings), aligned(loadings.T), least, greatest)
+
+
 def scaled_rewards(side: Side, own: Floats, other: Floats) -> Floats:
     """Return rewards in [−½, ½]. Centring comes before any rounding to single precision."""
     game = side.game
     if not len(own) or not len(other):
         return np.zeros((len(own), len(other)))
-    rewards = side.rewards(own, other) - side.sign * game.middle
-    rewards *= 1 / game.spread
+    payoffs = game.payoff(other, own).T if side.player else game.payoff(own, other)
+    rewards = payoffs - game.middle
+    rewards *= side.sign / game.spread
     return rewards
 
 
@@ -102,10 +109,7 @@ class Tables:
         self._factored = []
         if factors := self._factors and self._factors.extended(self._table, xs, ys):
             for own, other in ((factors.left, factors.right), (-factors.right, factors.left)):
-                loadings, rows = for_player(own, other)
-                extremes = aligned(np.array([loadings.min(axis=1), loadings.max(axis=1)]))
-                parts = np.arange(len(rows)), aligned(loadings), aligned(loadings.T), *extremes
-                self._factored.append(Rewards(aligned(rows), *parts))
+                self._factored.append(_of_factors(*for_player(own, other)))
         self._nodes = (xs, ys)
 
     def rewards(
@@ -143,7 +147,7 @@ class Tables:
         of_y = RowCache(lambda *nodes: scaled_rewards(side_y, *nodes).T, ys, xs, MOST_ADDED)
         if self._eager:
             of_y.fetch(np.arange(len(xs)))
-            of_x.fill(-of_y.rows[: len(xs), : len(ys)].T)
+            of_x.mirror(of_y)
         return of_x, of_y
 
 

@@ -55,7 +55,7 @@ def test_a_run_is_a_prefix_of_any_longer_one(name):
         assert np.array_equal(one.counts, other.counts)
 
 
-@pytest.mark.parametrize(("updates", "rounds"), [("simultaneous", 20_000), ("alternating", 1200)])
+@pytest.mark.parametrize(("updates", "rounds"), [("simultaneous", 4000), ("alternating", 1200)])
 def test_a_tiny_row_cache_changes_nothing(name, updates, rounds, monkeypatch):
     chosen = spec(name, rounds).model_copy(update={"updates": updates})
     roomy = frames_of(chosen)

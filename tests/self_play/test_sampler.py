@@ -1,7 +1,5 @@
 """The fast sampler draws from the exact dual-averaging distribution."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from numba import njit
@@ -36,7 +34,7 @@ def quantiles(formula):
     start, rng, found = loop.checkpoint(), np.random.default_rng(1), []
     for seed in range(SAMPLES):
         loop.restore(start)
-        loop._loops._options = replace(loop.options, seed=seed)
+        loop._loops._seeded = np.random.PCG64(seed).state
         loop.play_until(ROUNDS)
         for own, other, rewards in ((loop.x, loop.y, table), (loop.y, loop.x, -table.T)):
             earlier = other.counts.copy()
