@@ -1,9 +1,11 @@
-"""Whole commands as a person runs them: start-up, and the memory of long runs and fine meshes."""
+"""Whole commands as a person runs them: each feature, and the memory of long runs and meshes."""
 
 import json
 import subprocess
 import sys
+import tempfile
 from collections.abc import Iterator
+from contextlib import chdir
 from pathlib import Path
 
 from engine.games.catalogue import find_game
@@ -11,16 +13,29 @@ from engine.games.catalogue import find_game
 from .baselines import self_play_seconds_per_round
 from .harness import Row, seconds
 from .self_play import MILLION, table_of
+from .workloads import write_inputs
 
 COMMAND = str(Path(sys.executable).with_name("regretlab"))
+
+
+# Each feature on a small and on a large input. workloads.py writes the files.
+COMMANDS = (
+    *("play line.json --rounds 1000", "play cube.json --rounds 1e6"),
+    *("solve line.json", "solve cube.json"),
+    *("play small.csv", "play large.csv", "solve small.csv", "solve large.csv"),
+    *("score line.json --x x/2", "score cube.json --x strategy.csv"),
+    *(f"sweep line.json --solve --vary a=1:5:{count} --csv rows.csv" for count in (10, 200)),
+    *("compare alternating --rounds 100", "compare quadratics --dimension 3 --rounds 4000"),
+    *("games", "reproduce"),
+)
 
 
 def command_seconds(arguments: str) -> float:
     def run() -> None:
         subprocess.run([COMMAND, *arguments.split()], check=True, capture_output=True)
 
-    run()
-    return seconds(run)
+    # The first run may compile. After a long one, noise matters too little to repeat it.
+    return seconds(run, 3 if seconds(run, 1) < 2 else 1)
 
 
 def play(arguments: str) -> tuple[float, float]:
@@ -38,8 +53,10 @@ def play(arguments: str) -> tuple[float, float]:
 def measure() -> Iterator[Row]:
     yield Row("`--help`", command_seconds("--help"), at_most=0.4)
     yield Row("`play g2 --rounds 1000`", command_seconds("play g2 --rounds 1000"), at_most=2)
-    for arguments in ("play g3 --rounds 1e6", "solve g2", "solve g3", "compare alternating"):
-        yield Row(f"`{arguments}`", command_seconds(arguments))
+    with tempfile.TemporaryDirectory() as folder, chdir(folder):
+        write_inputs(Path())
+        for arguments in ("play g3 --rounds 1e6", "solve g2", *COMMANDS):
+            yield Row(f"`{arguments}`", command_seconds(arguments))
     for name in ("g2", "g3"):
         _, short = play(f"{name} --rounds 1e6")
         _, long = play(f"{name} --rounds 1e7")

@@ -41,6 +41,6 @@ def measure() -> Iterator[Row]:
         # Like the baseline, the call is timed without imports. A repeat would find its games built.
         call = seconds(partial(regretlab.sweep, game, {"a": values}, solve=True), 1)
         yield Row(f"100 solves of `{payoff}`, beside three grid LPs", call, "s", three, 1)
-        yield Row("The same as a whole command, with its start-up", whole, "s", three)
+        yield Row("The same as a whole command, with its start-up", whole, "s", three, 1)
     one, two = (_sweep("g2", "--vary", "seed=0-199", "--workers", count) for count in (1, 2))
     yield Row("A command with 200 runs of G2 on two cores, beside one", two, "s", one, 1.7)

@@ -229,3 +229,21 @@ def test_any_text_gives_a_matrix_or_a_message(text):
     except InputError:
         return
     assert np.isfinite(entries).all()
+
+
+@pytest.mark.parametrize("corner", ["n/a", "#DIV/0!", "#N/A", ""])
+def test_a_missing_first_entry_does_not_turn_its_row_and_column_into_labels(corner):
+    with pytest.raises(InputError, match="Row 1, column 1"):
+        read_table(f"{corner},-2,4\n-0.5,3,0\n2,0.25,-1")
+
+
+@pytest.mark.parametrize(
+    ("corner", "labels"),
+    [("", "0 1"), ("", "0 0.5 1"), ("", "1 2 5 10"), ("x\\y", "-2 4")],
+)
+def test_numbers_label_the_actions_where_they_cannot_be_payoffs(corner, labels):
+    labels = labels.split()
+    rows = [[corner, *labels], *([label, *["7"] * len(labels)] for label in labels)]
+    table = read_table("\n".join(map(",".join, rows)))
+    assert table.actions_x == table.actions_y == tuple(labels)
+    assert table.matrix.listed() == [[7] * len(labels)] * len(labels)

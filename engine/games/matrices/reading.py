@@ -138,7 +138,7 @@ def _first_of_body(rows: list[str], first: int) -> int:
 
 def _heads_columns(corner: str, others: list[str], below: list[str]) -> bool:
     """Say whether a row with numbers in it names the columns, as pandas' `,0,1,2` does."""
-    if corner and not _CORNER.fullmatch(corner):
+    if corner and (not _CORNER.fullmatch(corner) or _MISSING.fullmatch(corner)):
         return False
     firsts = [_start(row)[0] for row in below]
     if not any(map(is_entry, firsts)) and all(firsts):
@@ -146,7 +146,23 @@ def _heads_columns(corner: str, others: list[str], below: list[str]) -> bool:
     if not all(firsts):
         return False
     words = not corner.isalpha() and not all(is_entry(cell) for cell in others if cell)
-    return words or (_rising(others) and _rising(firsts))
+    if words or not (_rising(others) and _rising(firsts)):
+        return words
+    if not corner and not (_orderly(others) and _orderly(firsts)):
+        raise InputError(
+            "Row 1, column 1: The cell is empty, so the first row and column could be payoffs or "
+            r"labels. Write its payoff, or x\y if they are labels."
+        )
+    return True
+
+
+def _orderly(rising: list[str]) -> bool:
+    """Say whether rising numbers are unlikely to be payoffs: they count, step evenly, or go on."""
+    numbers = np.array([cell for cell in rising if cell], dtype=float)
+    steps = np.diff(numbers)
+    if len(steps) == 1:
+        return numbers.tolist() in ([0, 1], [1, 2])
+    return len(steps) > 2 or bool(np.isclose(*steps))
 
 
 def _rising(cells: list[str]) -> bool:
