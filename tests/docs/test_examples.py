@@ -10,10 +10,12 @@ import sys
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.pages import box, retype
+from tests.support import tutorial
+from tests.support.pages import PATIENCE_MS, box, button, finish, readings, retype
 from tests.support.server import ROOT, Server
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
+TUTORIAL = ROOT / "docs" / "tutorial.md"
 EXTENDING = ROOT / "docs" / "extending.md"
 
 
@@ -27,14 +29,17 @@ def python(*arguments, folder):
     return done.stdout
 
 
+def commands(page):
+    lines = "".join(blocks(page, "sh"))
+    return re.findall("^regretlab (?:play|solve|score|sweep|compare).*", lines, re.M)
+
+
+def regretlab(command, folder):
+    return python("-m", *shlex.split(command, comments=True), folder=folder)
+
+
 SCRIPTED = [page for page in PAGES if page != EXTENDING and blocks(page, "python")]
-COMMANDS = {
-    line
-    for page in PAGES
-    for block in blocks(page, "sh")
-    for line in block.splitlines()
-    if re.match("regretlab (play|solve|score|sweep|compare)", line)
-}
+COMMANDS = {line for page in PAGES if page != TUTORIAL for line in commands(page)}
 
 
 @pytest.mark.parametrize("page", SCRIPTED, ids=lambda page: page.name)
@@ -46,7 +51,43 @@ def test_python_examples_run(page, tmp_path):
 
 @pytest.mark.parametrize("command", sorted(COMMANDS))
 def test_commands_run(command, tmp_path):
-    assert python("-m", "regretlab", *shlex.split(command, comments=True)[1:], folder=tmp_path)
+    assert regretlab(command, tmp_path)
+
+
+def test_the_tutorial_works_as_written_and_its_numbers_are_true(browser, tmp_path):
+    text = TUTORIAL.read_text("utf-8")
+    for typed in (tutorial.PAYOFF, tutorial.TITLE, tutorial.REACH, tutorial.GUESS):
+        assert f"`{typed}`" in text
+    with Server(tmp_path) as server, browser.new_page(base_url=server.url) as page:
+        page.set_default_timeout(PATIENCE_MS)
+        tutorial.open_dashboard(page)
+        tutorial.play_own_game(page)
+        lower, upper = re.findall(r"0\.\d+", bracket := readings(page)[-1].splitlines()[0])[:2]
+        assert 0.40 < float(lower) < float(upper) < 0.41
+        tutorial.show_reference(page)
+        shown = " ".join(readings(page)) + tutorial.check_guess(page).inner_text()
+        for number in ("0.1343", "0.8657", "45.2%", "0.405612", "0.313"):
+            assert number in text
+            assert number in shown
+        page.keyboard.press("Escape")
+
+        button(page, "Share").click()
+        expect(box(page, "Link")).to_have_value(re.compile("custom="))
+        link = box(page, "Link").input_value()
+        page.keyboard.press("Escape")
+        with page.expect_download() as download:
+            button(page, "Download game").click()
+        download.value.save_as(tmp_path / download.value.suggested_filename)
+        expect(page.get_by_role("link", name="Sweep a")).to_be_visible()
+        with browser.new_page() as other:
+            other.goto(link)
+            finish(other)
+            assert readings(other)[-1].startswith(bracket)
+
+    played, solved, scored = (regretlab(command, tmp_path) for command in commands(TUTORIAL))
+    assert f"between {lower} and {upper}, proved" in played
+    assert "45.2% at 0.1343" in solved
+    assert "secures at least 0.313" in scored
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -58,6 +99,8 @@ def test_links_and_named_files_exist(page):
         if anchor:
             headings = re.findall("^#+ (.*)", target.read_text("utf-8").lower(), re.M)
             assert anchor in [re.sub(r"[^\w -]", "", h).replace(" ", "-") for h in headings]
+    for path in re.findall(r'<img src="([^"]*)"', text):
+        assert (page.parent / path).exists(), path
     if page != EXTENDING:
         for path in re.findall(r"`((?:engine|components|assets|tests|benchmarks)/[\w/.]+)`", text):
             assert (ROOT / path).exists(), path
