@@ -90,10 +90,11 @@ def _quartiles(canvas: Canvas, mixture: Mixture, rounds: int) -> str:
     low, high = (words.place(end, canvas.domain.diameter) for end in ends)
     if low == high:
         return f"After {words.rounds(rounds)}, most of its play is at {canvas.line_name} = {low}."
-    # Between two heaps there may be no play at all, and then a range would mislead.
+    # A range would mislead if there is no play between two heaps, or if it is most of the line.
     margin = np.ptp(ends) / 4
     between = (actions[:, 0] > ends[0] + margin) & (actions[:, 0] < ends[1] - margin)
-    if np.ptp(ends) > canvas.domain.diameter / 4 and mixture.weights[between].sum() < 0.02:
+    width = np.ptp(ends) / canvas.domain.diameter
+    if width > 0.7 or (width > 0.25 and mixture.weights[between].sum() < 0.02):
         return _busiest(canvas, mixture)
     return f"After {words.rounds(rounds)}, the middle half of its play is from {low} to {high}."
 

@@ -134,6 +134,8 @@ def test_heavy_atoms_on_a_map_are_marked_and_all_named():
 def test_two_heaps_on_a_line_are_not_read_as_a_range():
     heaps = on_points(UNIT, [[0], [1]], [0.55, 0.45])
     assert heaps.reading.endswith("55% of its play is within 0.1 of 0.00, and 45% near 1.00.")
+    three = on_points(UNIT, [[0], [0.5], [1]], [0.4, 0.25, 0.35])
+    assert three.reading.endswith("within 0.1 of 0.00, and 60% near 2 other places.")
     even = on_points(UNIT, np.linspace(0, 1, 101)[:, None], [1 / 101] * 101)
     assert even.reading.endswith("from 0.25 to 0.75.")
 
