@@ -1,7 +1,7 @@
 """Games whose payoff is a Python function, for notebooks."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -47,6 +47,7 @@ def game_from_function(
 class _Function:
     def __init__(self, f: Function, space: Space):
         self.f, self.space = f, space
+        self._steps = list(map(_difference_steps, space.domains))
         self._refuse_noise()
         self.call = self._on_arrays if self._takes_arrays() else self._one_by_one
 
@@ -78,8 +79,8 @@ class _Function:
         return np.allclose(found, expected, rtol=1e-9, atol=rounding, equal_nan=True)
 
     def _on_arrays(self, xs: Floats, ys: Floats) -> Floats:
-        found = np.empty(np.broadcast_shapes(xs.shape[:-1], ys.shape[:-1]))
-        found[...] = self.f(_action(np.moveaxis(xs, -1, 0)), _action(np.moveaxis(ys, -1, 0)))
+        found = np.empty(np.broadcast(xs[..., 0], ys[..., 0]).shape)
+        found[...] = self.f(_action(xs), _action(ys))
         return found
 
     def _one_by_one(self, xs: Floats, ys: Floats) -> Floats:
@@ -118,22 +119,36 @@ class _Function:
     def gradient(self, player: int, xs: Floats, ys: Floats) -> Floats:
         """Fit a gradient to central differences, taken inside the domain."""
         domain, own = self.space.domains[player], (xs, ys)[player]
-        moves, changes = [], []
-        for axis in DIFFERENCE_STEP * domain.basis * np.ptp(domain.extent, axis=0):
-            ahead, behind = domain.project(own + axis), domain.project(own - axis)
-            moves.append(ahead - behind)
-            if player:
-                changes.append((self.table(xs, ahead) - self.table(xs, behind)).T)
-            else:
-                changes.append(self.table(ahead, ys) - self.table(behind, ys))
-        inverse = np.linalg.pinv(np.stack(moves, axis=1) @ domain.basis.T, rtol=1e-9)
-        gradient = (inverse @ np.stack(changes, axis=1)).mT @ domain.basis
+        steps = self._steps[player]
+        beside = domain.project((own[:, None] + steps).reshape(-1, domain.coordinates))
+        values = self.table(xs, beside).T if player else self.table(beside, ys)
+        beside = beside.reshape(len(own), 2, -1, domain.coordinates)
+        values = values.reshape(*beside.shape[:3], -1)
+        fit = _gradient_fit(domain, (beside[:, 0] - beside[:, 1]).tobytes())
+        gradient = (values[:, 0] - values[:, 1]).mT @ fit
         return gradient.transpose(1, 0, 2) if player else gradient
 
 
-def _action(coordinates: Floats) -> Any:
-    """Give the function a copy, since meshes are shared and it may change its arguments."""
-    return (coordinates[0] if len(coordinates) == 1 else coordinates).copy()
+def _difference_steps(domain: Domain) -> Floats:
+    """Return a step forwards along each of a domain's axes, and then one backwards along each."""
+    forwards = DIFFERENCE_STEP * domain.basis * np.ptp(domain.extent, axis=0)
+    return np.vstack([forwards, -forwards])
+
+
+@lru_cache(maxsize=64)
+def _gradient_fit(domain: Domain, moves: bytes) -> Floats:
+    """Return, for each point, the matrix from the changes along its moves to its gradient.
+
+    Away from the rim the moves differ only in rounding, so a learner meets the same ones again.
+    """
+    basis = domain.basis
+    along_axes = np.frombuffer(moves).reshape(-1, *basis.shape) @ basis.T
+    return np.asarray(np.linalg.pinv(along_axes, rtol=1e-9).mT @ basis)
+
+
+def _action(points: Floats) -> Any:
+    """Put the coordinates first, in a copy: meshes are shared, and a function may change them."""
+    return points[..., 0].copy() if points.shape[-1] == 1 else points.transpose(2, 0, 1).copy()
 
 
 def _each_action(points: Floats, shape: tuple[int, ...]) -> Any:

@@ -203,10 +203,12 @@ def by_numpy(side: Side) -> Evaluate:
     def evaluate(
         tape: Tape, own: Floats, others: Floats, weights: Floats, rewards: Floats, gradient: Floats
     ) -> bool:
-        held = weights > LEAST_MASS
-        rewards[:] = scaled_rewards(side, own, others[held]) @ weights[held]
+        if len(weights) > 1:
+            held = weights > LEAST_MASS
+            others, weights = others[held], weights[held]
+        rewards[:] = scaled_rewards(side, own, others) @ weights
         if len(gradient):
-            gradient[:] = weights[held] @ side.gradients(own, others[held])[0] / side.game.spread
+            gradient[:] = weights @ side.gradients(own, others)[0] / side.game.spread
         return True
 
     return evaluate
