@@ -55,8 +55,8 @@ def seat_players(game: Game, chosen: tuple[Learner, Learner], options: Options) 
         if steady and learner.needs_smoothness:
             setting = replace(setting, smoothness=estimate_smoothness(side))
         kind = BanditPlayer if bandit else PointPlayer if learner.picks_point else Player
-        mesh, power = side.mesh(options.mesh), AVERAGES.index(options.average)
-        players.append(kind(side, learner, setting, options.rates[side.player], mesh, start, power))
+        rate, power = options.rates[side.player], AVERAGES.index(options.average)
+        players.append(kind(side, learner, setting, rate, options.mesh, start, power))
     return players
 
 

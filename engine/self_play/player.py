@@ -10,6 +10,7 @@ from ..learners.starts import start_at
 from ..proof.objective import Objective
 from ..regret.bounds import regret_bound
 from ..types import Arrays, Floats, Integers, Mesh, Mixture
+from .interpolation import average_rewards
 from .rounds import DRAWN, PLAYED
 from .snapshot import PlayerSnapshot
 
@@ -21,9 +22,10 @@ class Player:
 
     def __init__(
         self, side: Side, learner: Learner, setting: Setting, rate: str,
-        mesh: Mesh, start: Floats | None, power: int,
+        mesh_size: int | None, start: Floats | None, power: int,
     ):  # fmt: skip
-        self.side, self.learner, self.mesh, self.power = side, learner, mesh, power
+        self.side, self.learner, self.power = side, learner, power
+        self.mesh, self._mesh_size = side.mesh(mesh_size), mesh_size
         self.kernel = compiled(learner.step)
         self.seat = learner.seat(self._first_nodes(), setting)
         self.setting = setting if start is None else start_at(learner, self.seat, setting, start)
@@ -114,7 +116,7 @@ class Player:
         if self.learner.needs_rewards:
             rewards = seat.total * (game.spread / t) + self.side.sign * game.middle
         else:
-            rewards = Objective(self.side, opponent)(seat.nodes)
+            rewards = average_rewards(self.side, self._mesh_size, opponent)
         return PlayerSnapshot(
             points=seat.nodes,
             weights=self.mesh.weights,

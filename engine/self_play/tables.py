@@ -80,7 +80,7 @@ def affordable(game: Game, entries: int) -> bool:
 def most_rounds_at_once(game: Game, mesh_size: int | None) -> int | None:
     """Bound a leg if the table is too large to keep, so that every round may need two new rows."""
     size_x, size_y = (len(side.mesh(mesh_size).points) for side in game.sides)
-    if size_y <= rows_held(size_x) or tables_for(game, mesh_size).factored:
+    if size_y <= rows_held(size_x) or tables_for(game, mesh_size).factors:
         return None
     return max(1, int(LEG_OF_EVICTED_ROWS / (max(game.entry_cost, 1) * (size_x + size_y))))
 
@@ -97,17 +97,13 @@ class Tables:
         self._nodes: tuple[Floats, ...] = ()
         self._factored: list[Rewards] = []
         small = self._affordable and LEAST_FACTORED <= entries <= FACTORED_ENTRIES
-        self._factors = factorise(self._table, *self._mesh) if small else None
-
-    @property
-    def factored(self) -> bool:
-        return self._factors is not None
+        self.factors = factorise(self._table, *self._mesh) if small else None
 
     def hold(self, xs: Floats, ys: Floats) -> None:
         if self._nodes and xs is self._nodes[0] and ys is self._nodes[1]:
             return
         self._factored = []
-        if factors := self._factors and self._factors.extended(self._table, xs, ys):
+        if factors := self.factors and self.factors.extended(self._table, xs, ys):
             for own, other in ((factors.left, factors.right), (-factors.right, factors.left)):
                 self._factored.append(_of_factors(*for_player(own, other)))
         self._nodes = (xs, ys)
