@@ -22,14 +22,14 @@ from .rounds import (
     compiled_rounds,
     play_rounds,
 )
-from .rows import NO_NODES
+from .rows import NO_NODES, miss_chance
 from .tables import (
     NO_REWARDS,
     Rewards,
     Tables,
     affordable,
     exact_table,
-    most_rounds_at_once,
+    most_rows_at_once,
     tables_for,
 )
 from .tape import NO_TAPE, Tape, new_tape
@@ -42,6 +42,8 @@ LEG_OF_EXPECTATIONS = 2**28
 # Additions in a leg, were each round to need two new rows of a table too costly to build whole.
 LEG_OF_NEW_ROWS = 4e9
 LEG_IN_PYTHON = 256
+# A process that takes a run over has none of its rows, however seldom new ones are needed.
+LEAST_MISS_CHANCE = 1 / 16
 # NumPy's step between independent streams of PCG64: the golden ratio's share of its period.
 JUMP = 210306068529402873165736369884012333109
 
@@ -76,8 +78,20 @@ class Loops:
         if self._compiled and (self._traced or not self.in_blocks):
             compiled_rounds(), interpreter(self._off_mesh)
 
-    @cached_property
     def longest(self) -> int:
+        """Return how many rounds the next leg may have."""
+        if not (self._off_mesh or self._exact) and self._rows_at_once:
+            x, y = self._players
+            chance = max(miss_chance(y.counts, len(x.mesh)), miss_chance(x.counts, len(y.mesh)))
+            return min(self._longest, int(self._rows_at_once / max(chance, LEAST_MISS_CHANCE)))
+        return self._longest
+
+    @cached_property
+    def _rows_at_once(self) -> int | None:
+        return most_rows_at_once(self._players[0].side.game, self._options.mesh)
+
+    @cached_property
+    def _longest(self) -> int:
         x, y = self._players
         game, size_x, size_y = x.side.game, len(x.mesh), len(y.mesh)
         nodes = max(size_x + size_y, 2000 if self.in_blocks else 200)
@@ -86,8 +100,6 @@ class Loops:
             leg = min(leg, LEG_OF_EXPECTATIONS // (size_x * size_y))
         if self._off_mesh or not affordable(game, size_x * size_y):
             leg = min(leg, int(LEG_OF_NEW_ROWS / (max(game.entry_cost, 1) * nodes)))
-        if not (self._off_mesh or self._exact):
-            leg = min(leg, most_rounds_at_once(game, self._options.mesh) or leg)
         return max(1, leg if self._compiled else min(leg, LEG_IN_PYTHON))
 
     def play(self, first: int, last: int) -> Leg:

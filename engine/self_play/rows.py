@@ -22,6 +22,12 @@ def rows_held(width: int) -> int:
     return max(FEWEST_ROWS, MOST_BYTES // (4 * width))
 
 
+def miss_chance(counts: Floats, width: int) -> float:
+    """Estimate how often a round needs a new row, from the plays of each opposing node so far."""
+    played = np.sort(counts[counts > 0])
+    return float((1 + len(played) + played[: -rows_held(width)].sum()) / (1 + played.sum()))
+
+
 def shared_start(old: Floats, new: Floats) -> int:
     """Return how many leading points two lists have in common."""
     length = min(len(old), len(new))

@@ -1,6 +1,6 @@
 """Two learners play a game against each other.
 
-A run is cut into legs whose ends depend on the round alone, and each leg has random numbers of its
+A run is cut into legs whose ends depend only on the play so far, and each has random numbers of its
 own. So a run does not depend on where it was interrupted, and is a prefix of any longer one.
 """
 
@@ -47,7 +47,7 @@ class SelfPlay:
         """Play until `rounds`, pausing after each leg: with a snapshot if it ends on a frame."""
         while self.t < rounds:
             frame = min(next_frame(self.t), rounds)
-            self.play_until(min(frame, self.t + self._loops.longest))
+            self.play_until(min(frame, self.t + self._loops.longest()))
             yield self._measure(final=self.t == rounds) if self.t == frame else None
 
     def play_until(self, last: int) -> None:

@@ -77,8 +77,8 @@ def affordable(game: Game, entries: int) -> bool:
     return entries * game.entry_cost <= COSTLIEST_WHOLE
 
 
-def most_rounds_at_once(game: Game, mesh_size: int | None) -> int | None:
-    """Bound a leg if the table is too large to keep, so that every round may need two new rows."""
+def most_rows_at_once(game: Game, mesh_size: int | None) -> int | None:
+    """Return how many rows a leg can compute for each player, if the table is too large to keep."""
     size_x, size_y = (len(side.mesh(mesh_size).points) for side in game.sides)
     if size_y <= rows_held(size_x) or tables_for(game, mesh_size).factors:
         return None

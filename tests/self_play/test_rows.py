@@ -13,3 +13,10 @@ def test_rows_in_use_outlast_older_and_newer_ones(monkeypatch):
         assert cache.rows[cache.slots[node], 0] == node
     assert np.array_equal(cache.rows[cache.slots[kept], 2], kept)
     assert np.count_nonzero(cache.slots >= 0) == rows.FEWEST_ROWS
+
+
+def test_the_chance_of_a_miss_counts_first_plays_and_nodes_that_do_not_fit(monkeypatch):
+    monkeypatch.setattr(rows, "MOST_BYTES", 1)
+    assert rows.miss_chance(np.zeros(2000), 10) == 1
+    assert rows.miss_chance(np.array([0, 499.0, 500]), 10) == 3 / 1000
+    assert 0.5 < rows.miss_chance(np.full(2 * rows.FEWEST_ROWS, 1000.0), 10) < 0.502
