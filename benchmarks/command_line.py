@@ -67,4 +67,6 @@ def measure() -> Iterator[Row]:
         ours, peak = play(f"{name} --rounds 1e6 --mesh {mesh}")
         plain = self_play_seconds_per_round(table_of(find_game(name), mesh), 2000) * MILLION
         yield Row(f"{name}, ten times the mesh, 10⁶ rounds", ours, "s", plain, least_ratio=4)
+        usual, _ = play(f"{name} --rounds 1e6")
+        yield Row(f"{name}, ten times the mesh over the usual", ours / usual, "times", at_most=11)
         yield Row(f"{name}, ten times the mesh, peak memory", peak, "MB", at_most=1000)

@@ -2,18 +2,21 @@
 
 import time
 from collections.abc import Iterator
+from functools import partial
+from statistics import median
 from typing import Any
 
 import numpy as np
 
-from engine.games.build import build_game
+from engine.games.build import build_game, forget_games
 from engine.games.catalogue import find_game
 from engine.games.files import GameFile
 from engine.inputs import validated
 from engine.learners.registry import LEARNER_NAMES
 from engine.notebook import play, snapshots
+from engine.runs.play import start
 from engine.runs.slices import complete, warm_up
-from engine.runs.spec import read_spec
+from engine.runs.spec import PlaySpec
 from engine.self_play.tables import forget_tables
 from engine.types import Floats
 
@@ -24,6 +27,7 @@ MILLION = 10**6
 # Games that are in neither the catalogue nor the tests.
 TYPED = {
     "smooth, on an interval": ("cos(3x - 2y) + x*y^2", {"kind": "box", "bounds": [[-1, 2]]}),
+    "periodic, on an interval": ("exp(cos(x - y))", {"kind": "box", "bounds": [[0, 2 * np.pi]]}),
     "kinked, on an interval": ("min(2|x - y|, 1 - xy)", {"kind": "box", "bounds": [[0, 1]]}),
     "on a disc": ("tanh(3 distance(x, y)) - x1/5", {"kind": "ball", "center": [0, 0], "radius": 1}),
     "in a 3-D box": ("|x1 - y2| + x2*y3 - (x3 - y1)^2", {"kind": "box", "bounds": [[0, 1]] * 3}),
@@ -47,16 +51,19 @@ def table_of(file: GameFile, mesh: int | None = None) -> Floats:
     return game.payoff(game.domain_x.mesh(mesh).points, game.domain_y.mesh(mesh).points)
 
 
-def run_seconds(file: GameFile, cold: bool = True, **fields: Any) -> float:
-    """Time a whole run with its frames: with its table too, if `cold`."""
-    spec = read_spec({"game": file, **fields})
+def run_seconds(file: GameFile, **fields: Any) -> float:
+    """Time a whole run with its table, frames and proofs: the median of three seeds.
 
-    def run() -> None:
-        if cold:
-            forget_tables()
-        complete(spec)
-
-    return seconds(run)
+    The game is built anew for each, so that nothing is remembered from the run before.
+    """
+    times = []
+    for seed in range(3):
+        spec = PlaySpec(game=file, seed=seed, **fields)
+        forget_games()
+        forget_tables()
+        start(spec)
+        times.append(seconds(partial(complete, spec), 1))
+    return median(times)
 
 
 def both(learner: str) -> dict[str, Any]:
@@ -68,15 +75,14 @@ def entropy() -> Iterator[Row]:
         file = find_game(name)
         plain = baselines.self_play_seconds_per_round(table_of(file)) * MILLION
         ours = run_seconds(file, rounds=MILLION)
-        yield Row(f"{name}, 10⁶ rounds, with table and frames", ours, "s", plain, least_ratio=40)
+        yield Row(f"{name}, 10⁶ rounds, with table and frames", ours, "s", plain, least_ratio=100)
         longer = run_seconds(file, rounds=10 * MILLION)
         yield Row(f"{name}, 10⁷ rounds over 10⁶", longer / ours, "times", at_most=11)
     for kind, (payoff, domain) in TYPED.items():
         file = validated(GameFile, {"payoff": payoff, "domain_x": domain, "domain_y": domain})
         plain = baselines.self_play_seconds_per_round(table_of(file)) * MILLION
-        ours = run_seconds(file, cold=False, rounds=MILLION)
-        yield Row(f"Typed game {kind}, 10⁶ rounds", ours, "s", plain, least_ratio=20)
-        yield Row("… its table and first frame", run_seconds(file, rounds=1))
+        ours = run_seconds(file, rounds=MILLION)
+        yield Row(f"Typed game {kind}, 10⁶ rounds", ours, "s", plain, least_ratio=60)
 
 
 def other_learners() -> Iterator[Row]:

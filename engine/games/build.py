@@ -103,3 +103,8 @@ def _game(text: str, parameters: Parameters, domain_x: Domain, domain_y: Domain)
         prover=found.prover,
         program=payoff.program,
     )
+
+
+def forget_games() -> None:
+    _listed_game.cache_clear()
+    _game.cache_clear()
