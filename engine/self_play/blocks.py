@@ -140,20 +140,13 @@ def _add_factors(player: BlockPlayer, other: int) -> float:
 @inline
 def _add_row(player: BlockPlayer, other: int) -> float:
     """Take the rewards against a node, and return the greatest gain of those awake."""
-    rows, gains, groups, node = (
-        player.rewards.rows,
-        player.gains,
-        player.proposals.groups,
-        np.uint64(other),
-    )
+    rows, gains, groups = player.rewards.rows, player.gains, player.proposals.groups
+    node = np.uint64(other)
     player.met[np.uint64(player.block[MET])] = other
     player.block[MET] += player.multiples[node] == 0
     player.multiples[node] += 1
-    row, top, other_top = (
-        player.rewards.slots[node] * rows.shape[1],
-        repeated(LOWEST),
-        repeated(LOWEST),
-    )
+    row = player.rewards.slots[node] * rows.shape[1]
+    top = other_top = repeated(LOWEST)
     for place in range(player.proposals.sizes[AWAKE]):
         group = groups[place]
         gain = plus(load(gains, group), load(rows, row + group))
