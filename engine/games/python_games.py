@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from functools import lru_cache, partial
+from numbers import Integral
 from typing import Any
 
 import cloudpickle
@@ -53,7 +54,11 @@ def _made(recipe: Recipe, parameters: tuple[tuple[str, float], ...]) -> Game:
 def of_function(
     f: Function, domains: tuple[Domain, Domain], continuous: bool, parameters: Mapping[str, object]
 ) -> PythonGame:
+    counts = {name for name, value in parameters.items() if isinstance(value, Integral)}
+
     def make(**values: float) -> Game:
+        # Parameters are stored as floats, but range(n) and the like need the integer back.
+        values |= {name: int(values[name]) for name in counts if values[name].is_integer()}
         return game_from_function(partial(f, **values), *domains, continuous=continuous)
 
     return _described(Recipe(make), getattr(f, "__name__", "<lambda>"), domains, parameters)

@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Annotated, Any
 
+import numpy as np
+
 from .. import digits
 from ..comparison.own import MOST_ACTIONS, array_problem, function_problem
 from ..comparison.scenarios import SCENARIOS, Problem
@@ -124,7 +126,7 @@ def compare(
 def _own_problem(
     rewards: Any, domain: DomainLike | int | None, spec: CompareSpec, cut: bool
 ) -> Problem:
-    if isinstance(domain, int):
+    if isinstance(domain, int | np.integer):
         with argument("domain"):
             counted = Annotated[int, count_between("The number of actions", 2, MOST_ACTIONS)]
             domain = Points.numbered(validated(counted, domain), ())

@@ -3,8 +3,6 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-import numpy as np
-
 from .. import digits
 from ..inputs import InputError
 from ..learners.base import Learner
@@ -96,7 +94,8 @@ def sweep(
     file = run_of_game(source).game
     check_names(file, options, OPTIONS)
     for name in (name for name in list(options) if not name.startswith("start")):
-        if isinstance(options[name], list | range | np.ndarray):
+        # An array or a series has dimensions, and a tuple is one rate.
+        if isinstance(options[name], list | range) or getattr(options[name], "ndim", 0) > 0:
             if name in axes:
                 raise InputError("It is varied twice.", name)
             axes[name] = options.pop(name)

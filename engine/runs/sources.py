@@ -7,8 +7,10 @@ from typing import Any
 
 from ..games.catalogue import find_game, game_ids
 from ..games.file_contents import game_in_file, read_matrix_file
+from ..games.files import plain_name
 from ..games.json_files import LARGEST_MATRIX_FILE, read_json
 from ..inputs import InputError, quoted, validated
+from .axes import SWEPT, Axis
 from .links import read_link
 from .spec import (
     SCENARIO_NAMES,
@@ -28,7 +30,7 @@ TABLE_SUFFIXES = (".csv", ".tsv", ".txt")
 def _is_file(source: str) -> bool:
     try:
         return Path(source).expanduser().is_file()
-    except OSError:  # A link can be longer than any file's name.
+    except (OSError, RuntimeError):  # A link is too long for a name, or no user is called ~so.
         return False
 
 
@@ -55,6 +57,8 @@ def open_run(source: str) -> RunSpec:
             content = file.read(LARGEST_MATRIX_FILE + 1)
     except OSError as error:
         raise InputError(f"Cannot read {quoted(source)}: {error.strerror}.") from None
+    except RuntimeError:
+        raise InputError(f"Cannot read {quoted(source)}: there is no such user.") from None
     return read_run_file(content, Path(source).name)
 
 
@@ -140,16 +144,31 @@ def sweep_run(
     """Return a sweep of a run. One that was opened keeps its values, unless others are given."""
     chosen = given(**options)
     if isinstance(opened, SweepSpec):
-        vary = vary or {axis.name: axis.values for axis in opened.vary}
+        vary = vary or {axis.name: _values(axis, chosen, parameters) for axis in opened.vary}
         solve = solve or (opened.run.kind == "solve" and not chosen)
     if solve and chosen:
         name = next(iter(chosen))
         raise InputError(f"The solver has no {quoted(name)}: that is a setting of self-play.", name)
     run = changed_run("solve" if solve else "play", opened, parameters, **play_fields(**chosen))
+    spec: SweepSpec = validated(SweepSpec, {"run": run, "vary": vary})
     # Player 2's own learner or rate holds while player 1's varies.
-    held = {f"{name}_y": chosen.get(f"{name}_y") for name in ("learner", "rate") if name in vary}
-    vary = dict(vary) | {name: [own] for name, own in given(**held).items() if name not in vary}
-    return validated(SweepSpec, {"run": run, "vary": vary})
+    varied = {axis.setting for axis in spec.vary}
+    held = {
+        f"run.{own}": [chosen[own]]
+        for name, own in (("learner", "learner_y"), ("rate", "rate_y"))
+        if name in varied and own in chosen and own not in varied
+    }
+    return validated(SweepSpec, {"run": run, "vary": {**vary, **held}}) if held else spec
+
+
+def _values(axis: Axis, options: Mapping[str, object], parameters: Mapping[str, object]) -> object:
+    """An option or a parameter that is given takes the place of an opened sweep's values."""
+    if axis.setting in SWEPT:
+        fixed, name = options, axis.setting.removesuffix("_x")
+    else:
+        fixed = {plain_name(name): value for name, value in parameters.items()}
+        name = axis.name.removeprefix("set.")
+    return [fixed[name]] if name in fixed else axis.values
 
 
 def compare_run(source: str, **options: object) -> RunSpec:

@@ -1,7 +1,11 @@
 """Any statement of a strategy becomes a `StatedStrategy`: typed text, a file, or a Python value."""
 
+import csv
+import io
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
+from numbers import Number
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +14,7 @@ import numpy as np
 from ..domains.base import Domain
 from ..games.json_files import NOT_UTF8, decoded, read_json
 from ..inputs import InputError, quoted
-from ..types import Mixture
+from ..types import Floats, Mixture
 from .densities import density
 from .saved import read_data, read_table
 from .stated import StatedStrategy
@@ -59,14 +63,54 @@ def _read(
     if isinstance(stated, Mixture):
         stated = {"points": stated.points.tolist(), "weights": stated.weights.tolist()}
     if isinstance(stated, Mapping):
-        if not {"points", "weights", player} & set(stated):
+        if {"player", "weight"} <= set(stated):
+            return _read_rows(domain, [stated, *zip(*stated.values(), strict=True)], player)
+        # A result has a spec, and a game file a payoff. Any other keys are the points.
+        if not {"points", "weights", player, "spec", "payoff"} & set(stated):
             stated = {"points": list(stated), "weights": list(stated.values())}
         return read_data(domain, stated, player)
     if callable(stated):
-        spread = density(domain, stated)
-        return StatedStrategy.of(domain, np.empty((0, 1)), np.empty(0), [(spread, 1.0)])
-    cells = np.asarray(stated, dtype=object).ravel()
-    return read_typed(domain, ", ".join(map(str, cells)), parameters)
+        parts = [(density(domain, partial(_heights, stated)), 1.0)]
+        return StatedStrategy.of(domain, np.empty((0, 1)), np.empty(0), parts)
+    return _read_array(domain, stated, player, parameters)
+
+
+def _heights(function: Callable[[Any], Any], places: Floats) -> Any:
+    try:
+        return function(places)
+    except (TypeError, ValueError):  # As math.exp and `if` refuse an array.
+        return [function(place) for place in places.tolist()]
+
+
+def _read_array(
+    domain: Domain, stated: Any, player: str, parameters: Mapping[str, float]
+) -> StatedStrategy:
+    """Read a number, a list or an array. The labels of a data frame or a series count too."""
+    cells = np.asarray(stated, dtype=object)
+    if not cells.ndim and not isinstance(cells.item(), Number):
+        raise InputError(
+            "Give text, a point, points with weights, a density, or a mixture such as "
+            f"solve(game).x or play(game).x.mixture, and not {type(stated).__name__}."
+        )
+    labels = list(stated.keys()) if cells.ndim == 1 and hasattr(stated, "keys") else []
+    # In several dimensions, a series is one point with its coordinates' names.
+    is_point = domain.coordinates > 1 and domain.actions is None
+    if labels != list(range(len(labels))) and not is_point:
+        return read_data(domain, {"points": labels, "weights": cells}, player)
+    if cells.ndim == 2:
+        header = list(getattr(stated, "columns", ()))
+        if header and all(isinstance(name, str) for name in header):
+            return _read_rows(domain, [header, *cells], player)
+        if min(cells.shape) > 1:
+            return _read_rows(domain, cells, player)
+    return read_typed(domain, ", ".join(map(str, cells.ravel())), parameters)
+
+
+def _read_rows(domain: Domain, rows: Iterable[Iterable[Any]], player: str) -> StatedStrategy:
+    """Read rows as their file would be read. A data frame has NaN for an empty cell."""
+    cells = ((None if cell != cell else cell for cell in row) for row in rows)
+    csv.writer(text := io.StringIO(), delimiter="\t").writerows(cells)
+    return read_table(domain, text.getvalue(), player)
 
 
 def _read_text(

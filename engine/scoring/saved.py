@@ -16,6 +16,7 @@ _WEIGHT = re.compile(r"(weights?|prob\w*|mass(es)?|freq\w*|[pqw])( ?\(.*\)| ?%)?
 _COORDINATE = re.compile(
     r"([xys]_?\d?|points?|actions?|labels?|strategy)( ?\(.*\))?", re.IGNORECASE
 )
+_LABEL = re.compile(r"actions?|labels?", re.IGNORECASE)
 _NUMBER = re.compile(r"[-+−(]?\.?\d[-+\d.,/eE %)]*")
 _DECIMAL_COMMA = re.compile(r"[-+−]?\d+,\d+([eE][-+]?\d+)? ?%?")
 
@@ -153,6 +154,12 @@ def _columns(domain: Domain, header: list[str], rows: list[Row]) -> tuple[list[i
     others = [at for at in used if at != weight]
     if header:
         named = [at for at in others if _COORDINATE.fullmatch(header[at])]
+        labels = [at for at in named if _LABEL.fullmatch(header[at])]
+        if isinstance(domain, Points) and len(labels) == 1 < len(named):
+            # A run's export gives each action both by its coordinates and by its label.
+            if domain.labels:
+                return labels, weight
+            named.remove(labels[0])
         titled = [at for at in others if header[at].casefold() not in ("", "player", "index")]
         others = named if len(named) in (domain.freedom, domain.coordinates) else titled
         if others is named:
