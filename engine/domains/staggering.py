@@ -37,7 +37,7 @@ def staggered(domain: Domain, mesh: Mesh) -> Mesh:
     steps = np.vstack([domain.basis, -domain.basis])[:, None] * node_reach(domain, mesh) / 4
     inside = domain.contains((mesh.points + steps).reshape(-1, domain.coordinates))
     inner = np.flatnonzero(inside.reshape(len(steps), -1).all(axis=0))
-    spread = _evenly_spread(domain, len(inner))
+    spread = evenly_spread(domain, len(inner))
     if len(spread) < len(inner) or not len(inner):
         return mesh
     from scipy.spatial import KDTree  # Slow to import, and few games need it.
@@ -50,10 +50,13 @@ def staggered(domain: Domain, mesh: Mesh) -> Mesh:
     return Mesh(points, weights, nearest[:, 1:])
 
 
-def _evenly_spread(domain: Domain, count: int) -> Floats:
-    """Return the first points of Roberts' additive sequence that fall in the domain."""
+def evenly_spread(domain: Domain, count: int) -> Floats:
+    """Return the first points of Roberts' additive sequence that fall in the domain.
+
+    They are fewer than `count` if the domain is very thin.
+    """
     freedom, (low, high) = domain.freedom, domain.extent
-    root = (1.324717957244746, 1.220744084605760)[freedom - 2]
+    root = (1.618033988749895, 1.324717957244746, 1.220744084605760)[freedom - 1]
     found = np.empty((0, domain.coordinates))
     for batch in range(MOST_BATCHES):
         ranks = np.arange(batch * count, (batch + 1) * count)

@@ -12,7 +12,7 @@ from urllib.parse import parse_qsl, urlencode
 from ..games.catalogue import catalogue, find_game
 from ..games.file_contents import read_game_file
 from ..games.files import GameFile
-from ..inputs import InputError, quoted, read_number, suggest
+from ..inputs import InputError, quoted, read_number
 from .spec import CompareSpec, RunSpec, SweepSpec, read_spec
 
 MOST_CHARACTERS = 200_000
@@ -168,7 +168,9 @@ def _read_game(fields: dict[str, str], find: GameFinder) -> GameFile:
             raise InputError(_NOT_HELD)
         game = found
     else:
-        raise InputError(f"This link names no game. {suggest('', catalogue())}")
+        raise InputError(
+            "This link names no game or scenario. Add one, such as game=g2 or scenario=quadratics."
+        )
     changed = [key for key in fields if key.startswith("set.")]
     values = {key.removeprefix("set."): read_number(fields.pop(key)) for key in changed}
     return game.with_parameters(values) if values else game

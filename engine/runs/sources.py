@@ -50,6 +50,11 @@ def open_run(source: str) -> RunSpec:
     source = source.strip()
     if _is_link(source):
         return read_link(source)
+    if re.search(r"[*^+]|\w\(", source) and "x" in source and not _is_file(source):
+        raise InputError(
+            f"{quoted(source)} looks like a formula, and no file has that name. A formula needs "
+            "its domains too: write a game file, or use game_from_formula in Python."
+        )
     if _is_name(source, game_ids()):
         return PlaySpec(game=find_game(source))
     try:

@@ -9,6 +9,7 @@ import numpy as np
 
 from .. import digits
 from ..domains.base import Domain
+from ..domains.staggering import evenly_spread
 from ..formula.lowering import lower
 from ..formula.payoff import Payoff
 from ..inputs import InputError, quoted
@@ -17,45 +18,28 @@ from ..types import Floats, Mixture
 from .stated import Density
 
 SAMPLES = 1 << 18
-MOST_BATCHES = 20  # a thinner domain keeps its mesh
 Stretch = tuple[float, float]
 
 
 def uniform(domain: Domain, stretch: Stretch | None = None) -> Density:
     """Return uniform play on a domain, or on a stretch of an interval."""
     if stretch is None and not (is_line(domain) and domain.coordinates == 1):
-
-        def nodes(count: int) -> Mixture:
-            mesh = domain.mesh(count)
-            return Mixture(mesh.points, mesh.weights)
-
-        return Density("uniform", nodes, scattered=partial(_scattered, domain))
+        return Density("uniform", partial(_nodes, domain), scattered=partial(_scattered, domain))
     ends = np.array(_within(domain, stretch))[:, None]
     words = f"uniform on {_written(domain, ends[:, 0])}"
     return Density(words, lambda count: Mixture.of(cell_points(ends, count), np.ones(count)))
 
 
-def _scattered(domain: Domain, count: int) -> Mixture:
-    """Return even points that share no coordinate: those of Roberts' sequence inside the domain."""
-    mesh, freedom = domain.mesh(count), domain.freedom
-    origin = mesh.points[0]
-    offsets = (mesh.points - origin) @ domain.basis.T
-    # A curved boundary can reach a little past its nodes.
-    low, width = (
-        offsets.min(axis=0) - 0.01 * np.ptp(offsets, axis=0),
-        1.02 * np.ptp(offsets, axis=0),
-    )
-    root = max(np.roots([1, *[0] * (freedom - 1), -1, -1]).real)
-    found = np.empty((0, domain.coordinates))
-    for start in range(0, MOST_BATCHES * count, count):
-        shares = (
-            0.5 + np.arange(start, start + count)[:, None] / root ** np.arange(1, freedom + 1)
-        ) % 1
-        points = origin + (low + shares * width) @ domain.basis
-        found = np.vstack([found, points[domain.contains(points)]])
-        if len(found) >= count:
-            return Mixture.of(domain.project(found[:count]), np.ones(count))
+def _nodes(domain: Domain, count: int) -> Mixture:
+    mesh = domain.mesh(count)
     return Mixture(mesh.points, mesh.weights)
+
+
+def _scattered(domain: Domain, count: int) -> Mixture:
+    """Return even points that share no coordinate. A very thin domain keeps its mesh."""
+    if len(points := evenly_spread(domain, count)) < count:
+        return _nodes(domain, count)
+    return Mixture.of(points, np.ones(count))
 
 
 def formula_density(

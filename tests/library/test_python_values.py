@@ -94,6 +94,12 @@ def test_a_function_gets_an_integer_parameter_as_one():
     assert (game.high, regretlab.load(game, n=3).high) == (2, 3)
 
 
+@pytest.mark.parametrize("formula", ["x*y", "(x-y)^2 - 0.5x", "sin(x)/y"])
+def test_a_formula_in_place_of_a_game_is_told_what_it_lacks(formula):
+    with pytest.raises(InputError, match="needs its domains"):
+        regretlab.solve(formula)
+
+
 def test_the_home_of_nobody_is_refused():
     with pytest.raises(InputError, match="Cannot read"):
         regretlab.load("~no-such-user/game.json")
