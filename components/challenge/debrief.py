@@ -90,10 +90,10 @@ def _exploit(record: Record) -> str:
 def _advice(record: Record, game_value: GameValue, ahead: float | None) -> str:
     side, game, tally = record.side, record.side.game, _tally(record)
     attained = float(record.plays["attained"][-1])
-    told = "No fixed action would have done better against those replies"
+    told = "No fixed action would have done better against its moves"
     if attained > 1e-3 * scale(tally.average, game.spread):
         told = (
-            f"Against those replies, {_place(side, tally.best_move)} would have averaged "
+            f"Against its moves, {_place(side, tally.best_move)} would have averaged "
             f"{amount(tally.average + side.sign * attained, game)} to your "
             f"{amount(tally.average, game)}"
         )

@@ -103,14 +103,14 @@ def regret_chart(history: CompareHistory) -> Chart:
         traces.append(_dashed("Worst-case lower bound", history, floor, dash="dot"))
         notes.append(
             "Dotted: Theorem 4. Some sequence forces this much regret on every learner, as these "
-            "signs do on average. It is no floor for a single run."
+            "signs do on average. A single run may do better."
         )
     if high := [label(name) for name, each in now.items() if (each.bound or 0) > top]:
         notes.append(f"Bounds still above the top of the plot: {', '.join(high)}.")
     if min(regrets) <= NOTHING:
         notes.append("▼ Regret of zero or less: the learner did as well as any fixed action.")
     if any(each.low <= 0 < each.high for each in now.values()):
-        notes.append("A band that reaches the foot includes runs with regret of zero or less.")
+        notes.append("A band that reaches the bottom includes runs with regret of zero or less.")
     layout = {
         "xaxis": round_axis(about.rounds),
         "yaxis": log_axis("Regret per round", bottom, top),
@@ -144,7 +144,7 @@ def entropy_chart(history: CompareHistory) -> Chart:
     }
     notes = ["Higher means more concentrated. ▼ marks 0, the uniform strategy of round 1."]
     if points := [label(name) for name, each in now.items() if each.negative_entropy is None]:
-        notes.append(f"A single point's is infinite, and is not drawn: {', '.join(points)}.")
+        notes.append(f"Not drawn, as it is infinite for a single point: {', '.join(points)}.")
     figure = {"data": _curves(history, "negative_entropy", bottom, top), "layout": layout}
     reading = _ranking(history, "negative_entropy", "negative entropy")
     return Chart("compare-entropy", "Negative entropy", figure, reading, tuple(notes), height=1.3)

@@ -34,7 +34,7 @@ def cumulative_chart(canvas: Canvas, mixture: Mixture, rounds: int) -> Chart:
         f"{PLAYER_NAMES[canvas.player]}: cumulative play",
         {"data": traces, "layout": layout},
         f"After {words.rounds(rounds)}, {_median(canvas, mixture)}.",
-        ("A step is an atom, and a slope is a density.",),
+        ("A step is one action played often. A slope is play spread out.",),
     )
 
 

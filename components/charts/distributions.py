@@ -79,7 +79,9 @@ def _missing_mass(canvas: Canvas, known: Floats | None) -> list[str]:
     mass = 1.0 if known is None else known @ canvas.pictures.panels[0].areas
     if mass > WHOLE_DENSITY:
         return []
-    return [f"The dotted density holds {mass:.0%} of that equilibrium. Atoms hold the rest."]
+    return [
+        f"The dotted density holds {mass:.0%} of that equilibrium. Single actions hold the rest."
+    ]
 
 
 def _quartiles(canvas: Canvas, mixture: Mixture, rounds: int) -> str:

@@ -77,14 +77,16 @@ def _notes(history: CompareHistory, printed: bool, unfitted: bool) -> list[str]:
     ]
     table = printed_table(about.scenario, about.dimension)
     if table and printed:
-        notes.append(f"The paper's are from {table.label}, to compare at round {table.rounds:,}.")
+        notes.append(f"The paper's slopes are from {table.label}, at round {table.rounds:,}.")
         spreads = [
             f"{label(name)} {low:.2f} to {high:.2f}".replace(" -", " −")
             for name, (low, high) in table.spreads.items()
             if name in shown
         ]
         if spreads:
-            notes.append(f"Ours depend on the sequence. Seeds 0 to 9 end on: {', '.join(spreads)}.")
+            notes.append(
+                f"Ours vary with the random rewards. Over seeds 0 to 9: {', '.join(spreads)}."
+            )
     elif table and about.rate != "paper":
         notes.append("Set the rate to 'paper' to see the paper's slopes beside these.")
     else:

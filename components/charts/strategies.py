@@ -80,7 +80,7 @@ def profile_chart(history: CompareHistory, strategies: Strategies) -> Chart:
     if compare_about(history).rate == "paper" and sum(":" in name for name in densities) > 1:
         notes += ("Proposition S.2: as ρ falls to 1, play gathers around the best action so far.",)
     if foot:
-        notes += ("The axis has closed in on 1, the uniform density.",)
+        notes += ("The axis is zoomed in around 1, the uniform density.",)
     return Chart("compare-profile", title, figure, reading, notes, 1.3)
 
 
@@ -89,7 +89,7 @@ def _peak(peaks: dict[str, float]) -> str:
         return "Every learner plays a single point."
     name = max(peaks, key=peaks.__getitem__)
     if peaks[name] < 1.005:
-        return "Every density is all but uniform."
+        return "Every density is nearly uniform."
     return (
         f"The highest peak is {name}'s, at {words.short(peaks[name], 3)} times the uniform density."
     )

@@ -55,7 +55,7 @@ def curves_chart(spec: SweepSpec, bands: list[Band], measure: str) -> Chart:
             area |= {"mode": "lines", "legendgroup": name, "showlegend": False}
             areas.append(area | {"hoverinfo": "skip"})
 
-    notes = ["In brackets: the slope from a tenth of the run on. −0.5 is the rate 1/√t."]
+    notes = ["In brackets: the slope after the run's first tenth. −0.5 means 1/√t."]
     if areas:
         notes[0] += " Each line is the median of the seeds, and its band runs from 10% to 90%."
     if same := [band for band in drawn if band.points[1:] and not band.has_width]:

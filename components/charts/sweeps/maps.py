@@ -60,7 +60,7 @@ def map_charts(sweep: Sweep, scales: list[Scale], measure: str) -> list[Chart]:
         pure = sum(_mixing(points) < 1e-6 for points in cells.values())
         drawn = figure(_mixing, _mixing_in_words, colorscale=MIXING, zmin=0, zmax=1)
         reading = f"Both players play one action in {pure:,} of {len(cells):,} games."
-        about = "The weight off a player's likeliest action, for the player who mixes more."
+        about = "How often the player who mixes more leaves its likeliest action."
         return [
             values,
             Chart("sweep-mixing", "Pure or mixed", drawn, reading, (about, *notes), 1.6),

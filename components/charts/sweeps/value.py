@@ -135,7 +135,7 @@ def _support_chart(scale: Scale, columns: Columns, canvas: Canvas) -> Chart:
             sizes = np.maximum(largest * np.sqrt(weights), 2).round(1).tolist()
             marker = {"size": sizes, "color": canvas.colour, "opacity": 1, "line": {"width": 0}}
             dots = {"x": x.tolist(), "y": y.tolist(), "mode": "markers", "marker": marker}
-            name = "Atom, by weight"
+            name = "An action, sized by its probability"
             traces.append(
                 dots | on | first | {"name": name, "legendgroup": name, "hoverinfo": "skip"}
             )
