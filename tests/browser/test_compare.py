@@ -16,6 +16,7 @@ from tests.support.pages import (
     button,
     finish,
     heading,
+    hold,
     pause,
     plot,
     readings,
@@ -193,7 +194,7 @@ def test_one_click_sets_up_each_figure_under_a_path_prefix(new_page, tmp_path):
     with Server(tmp_path, path_prefix="/lab/") as server:
         page = new_page()
         page.goto(f"{server.url}/lab/compare")
-        wait_for_status(page, "Running")
+        hold(page)
         for figure in paper_figures().values():
             page.get_by_role("link", name=f"{figure.label}:").click()
             page.wait_for_function("Lab.state.player?.shown")

@@ -5,12 +5,12 @@ from app import PAGES
 from tests.support.pages import (
     button,
     heading,
+    hold,
     pause,
     plot,
     scrolls_sideways,
     serious_faults,
     slider,
-    wait_for_status,
 )
 
 THEME = "Switch between light and dark"
@@ -86,6 +86,6 @@ def test_an_unknown_address_leads_back_by_keyboard(page):
     expect(heading(page)).to_have_text("There is no page here")
     for key in ("Tab", "Enter", "Tab", "Enter"):
         page.keyboard.press(key)
-    wait_for_status(page, "Running")
+    hold(page)
     expect(page).to_have_title("Play · Regret Lab")
     expect(plot(page, "play-x")).to_be_in_viewport(ratio=1)

@@ -11,7 +11,7 @@ from components.learn.lessons import LESSONS
 from engine.runs.links import read_link
 from engine.runs.play_frames import play_history, players
 from engine.runs.slices import advance
-from tests.support.pages import box, button, wait_for_status
+from tests.support.pages import box, button, hold
 
 SHOWN = {shown.button: shown for lesson in LESSONS for shown in lesson.demonstrations}
 VIEWS = {"overview": "Overview", "inside": "Inside the learner", "orbit": "Orbit"}
@@ -26,7 +26,7 @@ def test_each_button_opens_its_run_in_its_view_and_leads_back(page):
     expect(page.locator(".lesson .js-plotly-plot")).to_have_count(len(LESSONS))
     for shown in SHOWN.values():
         page.get_by_role("link", name=shown.button).press("Enter")
-        wait_for_status(page, "Running")
+        hold(page)
         assert read_link(page.url) == read_link(shown.link)
         expect(button(page, VIEWS[shown.view])).to_have_attribute("aria-pressed", "true")
         expect(box(page, "Speed")).to_have_value(f"{shown.speed:g}")
@@ -47,7 +47,7 @@ def test_a_copied_link_keeps_its_view_speed_and_cue(page, new_page):
 def test_a_cue_goes_with_its_run(page):
     page.goto("/learn")
     page.get_by_role("link", name="Watch greedy fail").click()
-    wait_for_status(page, "Running")
+    hold(page)
     expect(page.locator("#cue")).to_be_visible()
     box(page, "Seed").fill("3")
     button(page, "Run").click()

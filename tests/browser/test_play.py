@@ -8,6 +8,7 @@ from tests.support.pages import (
     button,
     finish,
     heading,
+    hold,
     pause,
     readings,
     slider,
@@ -62,7 +63,7 @@ def test_picking_g3_runs_it_and_back_and_forward_work(page):
         move()
         expect(page.locator("#payoff")).to_have_value(re.compile(payoff))
         expect(box(page, "Game")).to_have_value(name)
-        wait_for_status(page, "Running")
+        hold(page)
         assert f"game={name}&rounds=2000&seed=7" in page.url
 
 
@@ -142,5 +143,5 @@ def test_inside_the_learner_shows_the_round_on_the_slider(page):
 def test_a_damaged_link_gets_a_message(page):
     page.goto("/?custom=eNqrVipLLSrOzM9Ts&rounds=1000")
     expect(page.get_by_role("alert")).to_contain_text("damaged")
-    wait_for_status(page, "Running")
+    hold(page)
     assert "custom=eNqrVipLLSrOzM9Ts" in page.url

@@ -8,6 +8,7 @@ from tests.support.pages import (
     box,
     button,
     finish,
+    hold,
     pause,
     plot,
     readings,
@@ -59,9 +60,10 @@ def test_a_reload_keeps_the_position_and_an_opened_link_does_not(page):
     page.reload()
     wait_for_status(page, "Paused")
     wait_for_round(page, ROUNDS[70])
+    box(page, "Speed").select_option("0.2")
     button(page, "Pause").click()
     page.reload()
-    wait_for_status(page, "Running")
+    hold(page)
     assert round_shown(page) >= ROUNDS[70]
     finish(page)
     page.goto(RUN)
@@ -74,7 +76,7 @@ def test_run_longer_carries_on(page):
     box(page, "Speed").select_option("0.2")
     button(page, "Run longer").click()
     expect(box(page, "Rounds")).to_have_value("1,000")
-    wait_for_status(page, "Running")
+    hold(page)
     assert round_shown(page) >= 100
     finish(page)
     assert round_shown(page) == 1000
@@ -103,8 +105,9 @@ def test_pause_and_stop_leave_another_viewer_running(new_page):
     mine, theirs = new_page(), new_page(width=390)
     for page in (theirs, mine):
         page.goto("/?game=g2&rounds=10000000&seed=11")
-        wait_for_status(page, "Running")
-    pause(mine)
+        hold(page)
+    button(mine, "Pause").click()
+    wait_for_status(mine, "Paused")
     button(mine, "Stop").click()
     wait_for_status(mine, "Stopped")
     stopped = round_shown(mine)
@@ -165,7 +168,7 @@ def test_going_back_while_a_page_arrives_drops_that_page(page):
 
 def test_the_frames_kept_are_bounded(page):
     page.goto(RUN)
-    wait_for_status(page, "Running")
+    hold(page)
     page.evaluate("Lab.state.player.frames.room = 150000")
     finish(page)
     assert 0 < page.evaluate("Lab.state.player.frames.size") <= 150_000
@@ -190,11 +193,13 @@ def test_a_page_under_a_prefix_carries_on_through_a_restart(new_page, tmp_path):
     page = new_page(allowed=LOST)
     with Server(tmp_path, path_prefix="/lab") as server:
         page.goto(f"{server.url}/lab{RUN}")
+        pause(page)
         expect(page.locator("[data-chart=payoff] .js-plotly-plot")).to_be_visible()
         expect(page.locator("#typeset math")).to_be_visible()
         outside = "each => each.name.startsWith('http') && !each.name.includes('/lab/')"
         assert page.evaluate(f"performance.getEntriesByType('resource').filter({outside})") == []
         server.kill()
+        button(page, "Pause").click()
         wait_for_status(page, "Running: waiting for the server")
         server.start()
         finish(page)

@@ -10,6 +10,7 @@ from tests.support.pages import (
     box,
     button,
     heading,
+    hold,
     pause,
     plot,
     retype,
@@ -55,7 +56,7 @@ def test_after_choosing_a_game_the_keys_work_its_playback(page, choose):
     pause(page)
     choose(page)
     expect(heading(page)).to_contain_text("G1")
-    wait_for_status(page, "Running")
+    hold(page)
     page.keyboard.press("Space")
     wait_for_status(page, "Paused")
     index = int(slider(page).input_value())

@@ -12,6 +12,7 @@ from tests.support.pages import (
     box,
     button,
     heading,
+    hold,
     pause,
     retype,
     round_shown,
@@ -129,8 +130,9 @@ def test_a_follower_outlives_a_dropped_request_and_says_when_it_is_out_of_touch(
         return route.abort()
 
     viewer.route(re.compile(ADDRESS), drop_the_next_page)
-    box(presenter, "Speed").select_option("0.2")
     box(presenter, "Game").select_option("g1")
+    expect(heading(presenter)).to_contain_text("G1")
+    hold(presenter)
     expect(heading(viewer)).to_contain_text("G1")
     wait_for_status(viewer, "Running")
     assert dropped
@@ -149,17 +151,20 @@ def test_a_follower_on_a_slow_network_skips_ahead(presenter, viewer):
     box(presenter, "Speed").select_option("0.2")
     retype(box(presenter, "Rounds"), "100000")
     box(presenter, "Game").select_option("g3")
+    expect(heading(presenter)).to_contain_text("G3")
+    hold(presenter)
     expect(heading(viewer)).to_contain_text("G3")
     wait_for_status(viewer, "Running")
     network = viewer.context.new_cdp_session(viewer)
     slow = {"latency": 300, "downloadThroughput": 25_000, "uploadThroughput": 25_000}
     network.send("Network.emulateNetworkConditions", {"offline": False, **slow})
+    viewer.locator("#round-now").evaluate("""round => {
+        window.seen = new Set([round.textContent]);
+        const changes = {childList: true, characterData: true, subtree: true};
+        new MutationObserver(() => seen.add(round.textContent)).observe(round, changes);
+    }""")
     box(presenter, "Speed").select_option("1")
-    seen = set()
-    while presenter.get_by_role("status").inner_text() != "Finished" and len(seen) < 8:
-        seen.add(round_shown(viewer))
-        viewer.wait_for_timeout(200)
-    assert len(seen) == 8
+    viewer.wait_for_function("seen.size >= 8")
     button(presenter, "Step").click()
     wait_for_status(presenter, "(Paused|Finished)")
     presenter.wait_for_function("Lab.state.player.arrived")

@@ -5,13 +5,12 @@ import threading
 from contextlib import contextmanager
 
 import pytest
-from playwright.sync_api import expect
 from werkzeug.exceptions import NotFound
 from werkzeug.middleware.http_proxy import ProxyMiddleware
 from werkzeug.serving import make_server
 from werkzeug.wrappers import Response
 
-from tests.support.processes import PATIENCE_SECONDS
+from tests.support.pages import button, pause, wait_for_status
 from tests.support.questions import ADDRESS
 from tests.support.server import Server
 
@@ -32,10 +31,6 @@ def page(browser):
         yield context.new_page()
 
 
-def reaches(view, word):
-    expect(view.get_by_role("status")).to_contain_text(word, timeout=PATIENCE_SECONDS * 1000)
-
-
 def test_the_page_works_behind_a_proxy_under_a_prefix(page, tmp_path):
     replies, errors = [], []
     page.on("response", lambda reply: replies.append(reply))
@@ -44,7 +39,7 @@ def test_the_page_works_behind_a_proxy_under_a_prefix(page, tmp_path):
         route = {"/maths/lab/": {"target": server.url, "remove_prefix": True}}
         with site(ProxyMiddleware(NotFound(), route, timeout=60)) as url:
             page.goto(f"{url}/maths/lab/?game=g2&rounds=10")
-            reaches(page, "Finished")
+            wait_for_status(page, "Finished")
             links = page.get_by_role("link").evaluate_all("links => links.map(a => a.href)")
     addresses = [reply.url for reply in replies] + [link for link in links if link.startswith(url)]
     assert [found for found in addresses if not found.startswith(f"{url}/maths/lab/")] == []
@@ -57,7 +52,7 @@ def test_another_site_can_embed_a_run_but_not_post(page, tmp_path):
         course = Response(f'<iframe width=900 height=600 src="{address}">', mimetype="text/html")
         with site(course) as url:
             page.goto(url)
-            reaches(page.frame_locator("iframe"), "Finished")
+            wait_for_status(page.frame_locator("iframe"), "Finished")
             assert page.context.cookies() == []
             with page.expect_response(lambda reply: ADDRESS in reply.url) as posted:
                 post = "url => fetch(url, {method: 'POST', mode: 'no-cors', body: '{}'})"
@@ -68,11 +63,12 @@ def test_another_site_can_embed_a_run_but_not_post(page, tmp_path):
 def test_an_open_page_carries_on_through_a_crash_and_an_emptied_cache(page, tmp_path):
     with Server(tmp_path) as server:
         page.goto(f"{server.url}/?game=g2&rounds=100")
-        reaches(page, "Running")
+        pause(page)
         page.evaluate("window.sameDocument = true")
         server.kill()
-        reaches(page, "Running: waiting for the server")
+        button(page, "Pause").click()
+        wait_for_status(page, "Running: waiting for the server")
         shutil.rmtree(tmp_path / "cache")
         server.start()
-        reaches(page, "Finished")
+        wait_for_status(page, "Finished")
         assert page.evaluate("window.sameDocument")

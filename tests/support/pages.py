@@ -42,9 +42,22 @@ def round_shown(page):
     return int(page.locator("#round-now").inner_text().replace(",", ""))
 
 
+def hold(page):
+    """Stop the clock of a run that is playing, until a playback control is next used.
+
+    The run stays "Running" however long a busy machine takes over the test's next steps.
+    """
+    page.wait_for_function("""() => {
+        const timer = window.Lab?.state.player?.timer;
+        clearTimeout(timer);
+        return timer;
+    }""")
+    wait_for_status(page, "Running")
+
+
 def pause(page):
     """Pause once the first frame is drawn, and return the frame's index."""
-    wait_for_status(page, "Running")
+    hold(page)
     button(page, "Pause").click()
     wait_for_status(page, "Paused")
     return int(slider(page).input_value())
