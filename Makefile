@@ -3,8 +3,8 @@
 
 PYTHON ?= python3
 
-.PHONY: run test lint benchmark lock
+.PHONY: run test quick lint benchmark lock
 .NOTPARALLEL:
 
-run test lint benchmark lock:
+run test quick lint benchmark lock:
 	@$(PYTHON) scripts/tasks.py $@ $(ARGS)

@@ -19,6 +19,7 @@ BIN = VENV / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = BIN / "python"
 LOCK = ROOT / "requirements.lock"
 PIP_INSTALL = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
+CORES = min(os.cpu_count() or 1, 4)  # that tests use
 BROWSERS = ("chromium", "chromium-shell", "firefox", "webkit")
 
 # How each package manager installs, and its names for what we need where they are not ours.
@@ -157,11 +158,24 @@ def serve(arguments: list[str]) -> None:
     become(BIN / "regretlab", "serve", *arguments)
 
 
+def pytest_command(processes: int) -> list[object]:
+    # A file's tests share servers and environments, so each file stays in one process. Left to
+    # itself, xdist starts with the files that have the most tests, which are the quickest ones.
+    parallel = [f"--numprocesses={processes}", "--dist=loadfile", "--no-loadscope-reorder"]
+    return [PYTHON, "-m", "pytest", *parallel]
+
+
 def test(arguments: list[str]) -> None:
     prepare()
-    # A file's tests share servers and environments, so each file stays in one process.
-    parallel = ["--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile"]
-    become(PYTHON, "-m", "pytest", *parallel, *arguments)
+    # Tests often wait for a page's clock or a deadline, which leaves room for one more process.
+    become(*pytest_command(CORES + 1), *arguments)
+
+
+def quick(arguments: list[str]) -> None:
+    install(tools=True)
+    compile_kernels()
+    slowest = ["--durations=5", "--durations-min=3"]
+    become(*pytest_command(CORES), "--quick", *slowest, *arguments)
 
 
 def install_script_tools() -> None:
@@ -208,7 +222,14 @@ def lock(arguments: list[str]) -> None:
     become(BIN / "uv", "pip", "compile", "pyproject.toml", *scope, *form, *arguments)
 
 
-TASKS = {"run": serve, "test": test, "lint": lint, "benchmark": benchmark, "lock": lock}
+TASKS = {
+    "run": serve,
+    "test": test,
+    "quick": quick,
+    "lint": lint,
+    "benchmark": benchmark,
+    "lock": lock,
+}
 
 if __name__ == "__main__":
     if sys.version_info < (3, 11):  # noqa: UP036

@@ -16,13 +16,6 @@ os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 
 
-def pytest_collection_modifyitems(items):
-    for item in items:
-        for fixture, marker in (("browser", "browser"), ("redis_server", "redis")):
-            if fixture in getattr(item, "fixturenames", ()):
-                item.add_marker(marker)
-
-
 def pytest_sessionfinish(session):
     reporter = session.config.pluginmanager.get_plugin("terminalreporter")
     if reporter and reporter.stats.get("skipped") and session.exitstatus == pytest.ExitCode.OK:

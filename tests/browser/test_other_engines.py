@@ -13,6 +13,8 @@ from tests.support.presenting import lead
 from tests.support.programs import find
 from tests.support.tabs import ENTER, Tab
 
+pytestmark = pytest.mark.browser
+
 PLOTS = "document.querySelectorAll('.js-plotly-plot .trace').length"
 # Neither browser's own download prompt can be driven, so files are taken on their way to it.
 CATCH_FILES = """

@@ -31,6 +31,7 @@ def write_game(folder, **fields):
     return path
 
 
+@pytest.mark.slow
 def test_a_result_a_link_and_the_options_describe_one_run(tmp_path):
     result = answer("play", "g2", "--rounds", "2e3", "--seed", 7, "--learner-y", "greedy")
     assert result["rounds"] == 2000
@@ -45,6 +46,7 @@ def test_a_result_a_link_and_the_options_describe_one_run(tmp_path):
     assert answer("play", saved, "--rounds", 10)["spec"] == result["spec"] | {"rounds": 10}
 
 
+@pytest.mark.slow
 def test_a_game_file_takes_its_parameters_from_the_command_line(tmp_path):
     path = write_game(tmp_path, payoff="beta*(x-y)^2")
     result = answer("solve", path, "--set", "beta=8")
@@ -62,6 +64,7 @@ def test_a_title_stays_text_in_the_summary(tmp_path):
 
 
 @pytest.mark.parametrize("command", ["play", "solve"])
+@pytest.mark.slow
 def test_a_game_without_a_value_is_never_solved(command):
     result = answer(command, "sion-wolfe")
     assert result["value_lower"] <= 1 / 3 < 3 / 7 <= result["value_upper"]
@@ -69,6 +72,7 @@ def test_a_game_without_a_value_is_never_solved(command):
     assert "converged" not in regretlab(command, "sion-wolfe").stdout
 
 
+@pytest.mark.slow
 def test_compare_prints_json_or_a_table():
     arguments = ("compare", "alternating", "--rounds", 400, "--learner", "greedy")
     figures = answer(*arguments, "--learner", "norm:1.5")["learners"]
@@ -78,6 +82,7 @@ def test_compare_prints_json_or_a_table():
     assert "greedy" in regretlab(*arguments).stdout
 
 
+@pytest.mark.slow
 def test_a_comparison_repeats_from_its_result_or_its_link(tmp_path):
     result = answer("compare", "alternating", "--rounds", 50, "--learner", "greedy")
     (saved := tmp_path / "result.json").write_text(json.dumps(result))
@@ -95,6 +100,7 @@ def test_a_file_is_no_link_and_hides_no_id(tmp_path, monkeypatch):
         assert (open_run(name).game.payoff == "x") == (name != "g2")
 
 
+@pytest.mark.slow
 def test_a_summary_tells_far_points_apart_on_a_terminal_without_unicode(tmp_path):
     far = {"kind": "box", "bounds": [[1e6, 1e6 + 1]]}
     path = write_game(tmp_path, payoff="(x−y)²", domain_x=far, domain_y=far)
@@ -133,6 +139,7 @@ def test_bad_input_exits_with_two_and_one_message(arguments, cause):
     assert "Traceback" not in done.stderr
 
 
+@pytest.mark.slow
 def test_score_reads_files_and_typed_text_and_repeats_from_its_result(tmp_path):
     saved = tmp_path / "mine.csv"
     saved.write_text("x;weight\n0;0,25\n1;0,75\n", encoding="utf-8-sig", newline="\r\n")

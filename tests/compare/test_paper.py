@@ -51,6 +51,7 @@ def slopes_over_sequences(dimension, name):
         (3, "norm:1.5", -0.396, -0.286),
     ],
 )
+@pytest.mark.slow
 def test_table_2_lies_within_the_spread_over_sequences(dimension, name, simulation, theory):
     slopes = slopes_over_sequences(dimension, name)
     # One more sequence may fall a little outside ten others.
@@ -60,6 +61,7 @@ def test_table_2_lies_within_the_spread_over_sequences(dimension, name, simulati
 
 
 @pytest.mark.parametrize("dimension", [2, 3])
+@pytest.mark.slow
 def test_the_spread_that_is_shown_is_the_one_measured(dimension):
     table = printed_table("quadratics", dimension)
     assert table.spreads.keys() == table.slopes.keys()

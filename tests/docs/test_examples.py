@@ -142,6 +142,7 @@ def test_the_dashboard_can_be_extended_as_the_manual_says(extended, browser, tmp
         expect(number).to_have_accessible_description("")
 
 
+@pytest.mark.slow
 def test_the_engine_can_be_extended_as_the_manual_says(extended, tmp_path):
     diamond = {"kind": "diamond", "radius": 2}
     game = {"payoff": "distance(x, y)", "domain_x": diamond, "domain_y": diamond}

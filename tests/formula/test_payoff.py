@@ -8,7 +8,8 @@ from engine.formula.lowering import lower
 from engine.formula.payoff import Payoff
 from engine.inputs import InputError
 
-pytestmark = pytest.mark.filterwarnings("error")
+# A file left open by an earlier test may be collected during any of these.
+pytestmark = pytest.mark.filterwarnings("error", "ignore::ResourceWarning")
 
 SAME_NAME = """sqrt cbrt exp expm1 log log2 log10 log1p sin cos tan asin acos atan sinh cosh tanh
     asinh atanh abs sign floor ceil round"""

@@ -1,6 +1,7 @@
 """What holds for every text and every tree."""
 
 import numpy as np
+import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
@@ -69,6 +70,7 @@ def test_any_text_gives_a_payoff_or_a_message(text):
 
 @settings(quick, max_examples=200)
 @given(trees())
+@pytest.mark.slow
 def test_any_formula_gives_a_payoff_or_a_message(tree):
     assert_payoff_or_message(to_text(tree))
 

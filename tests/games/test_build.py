@@ -8,7 +8,8 @@ from engine.games.catalogue import find_game
 from engine.games.files import GameFile
 from engine.inputs import InputError, validated
 
-pytestmark = pytest.mark.filterwarnings("error")
+# A file left open by an earlier test may be collected during any of these.
+pytestmark = pytest.mark.filterwarnings("error", "ignore::ResourceWarning")
 
 
 def box(*bounds):

@@ -16,6 +16,8 @@ from tests.support.processes import is_running, wait_until
 from tests.support.questions import ADDRESS, call, reply_in
 from tests.support.server import GUNICORN, Server, celery_worker, open_url
 
+pytestmark = pytest.mark.slow
+
 
 def long_run(seed):
     return play(seed, rounds=2_000_000, game=("g2", "g3")[seed % 2])

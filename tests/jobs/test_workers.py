@@ -28,6 +28,7 @@ def test_every_kind_of_run_finishes_beside_an_endless_one(service):
     assert service.status(endless).state == "running"
 
 
+@pytest.mark.slow
 def test_a_bad_payoff_fails_with_its_own_message(service):
     service.start()
     key = service.submit(PlaySpec(game=find_game("g2").edited(payoff="sinn(x)")), "a")
@@ -44,6 +45,7 @@ def test_a_bad_payoff_fails_with_its_own_message(service):
         (faulty.RAISES, {}, "An internal error (KeyError)"),
     ],
 )
+@pytest.mark.slow
 def test_a_bad_run_says_why_and_the_queue_goes_on(
     open_service, faulty_workers, seed, limits, message
 ):
@@ -54,12 +56,14 @@ def test_a_bad_run_says_why_and_the_queue_goes_on(
     assert ended(service, good).state == "finished"
 
 
+@pytest.mark.slow
 def test_compiling_does_not_count_against_the_time_limit(open_service, faulty_workers):
     service = open_service(max_slice_seconds=faulty.COMPILE_SECONDS - 1)
     service.start()
     assert ended(service, service.submit(play(faulty.COMPILES), "a")).state == "finished"
 
 
+@pytest.mark.slow
 def test_a_game_goes_back_to_the_process_that_holds_its_table(service, monkeypatch):
     used, outcomes = [], SimpleQueue()
     run = process.WorkerProcess.run
@@ -76,6 +80,7 @@ def test_a_game_goes_back_to_the_process_that_holds_its_table(service, monkeypat
     assert used[0] is used[3] is not used[1] is used[2]
 
 
+@pytest.mark.slow
 def test_another_process_takes_over_and_health_follows(open_service):
     first, second = open_service(), open_service()
     assert first.health() == {"store": True, "coordinator": False}

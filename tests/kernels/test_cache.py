@@ -96,6 +96,7 @@ def test_a_change_in_another_file_is_compiled(install, name, old, new, answer):
     assert install.run() == f"{answer} built"
 
 
+@pytest.mark.slow
 def test_an_edit_after_a_kernel_was_loaded_is_compiled(install):
     assert install.run() == "31 loaded"
     install.edit("numbers.py", "2 * x", "3 * x")
@@ -111,16 +112,19 @@ def test_a_kernel_is_found_though_the_note_of_its_name_is_cut_short(install):
     assert install.run() == "31 loaded"
 
 
+@pytest.mark.slow
 def test_a_loaded_kernel_may_allocate_and_hash(install):
     install.edit("helpers.py", "SCALE * x", 'len([x, x]) * (hash("a" * x) != 0)')
     assert [install.run(), install.run()] == ["3 built", "3 loaded"]
 
 
+@pytest.mark.slow
 def test_an_upgrade_under_a_running_process_leaves_no_old_code_behind(install):
     assert install.run("SCALE = 100") == "31 built"
     assert install.run() == "301 built"
 
 
+@pytest.mark.slow
 def test_kernels_unused_for_a_month_are_deleted(install):
     [old] = (index.parent for index in install.cache.glob("regretlab/*/*.nbi"))
     os.utime(old, (0, 0))
@@ -129,6 +133,7 @@ def test_kernels_unused_for_a_month_are_deleted(install):
     assert not old.exists()
 
 
+@pytest.mark.slow
 def test_kernels_run_where_nothing_can_be_written(install):
     install.cache = install.folder / "engine" / "numbers.py" / "not a folder"
     assert install.run() == "31 built"

@@ -34,6 +34,7 @@ def test_the_last_frame_is_the_one_that_a_longer_run_draws(name):
     assert (end.value_lower, end.value_upper) == (same.value_lower, same.value_upper)
 
 
+@pytest.mark.slow
 def test_blottos_nodes_share_no_coordinates_and_leave_a_small_gap():
     end = play("blotto")
     inner = end.x.points[: end.x.base][(end.x.points[: end.x.base] > 0).all(axis=1)]

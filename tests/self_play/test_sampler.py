@@ -48,6 +48,7 @@ def quantiles(formula):
 
 
 @pytest.mark.parametrize(("formula", "factored"), list(zip(GAMES, [True, False], strict=True)))
+@pytest.mark.slow
 def test_draws_follow_the_exact_strategy(formula, factored):
     players, as_factors = quantiles(formula)
     assert as_factors == factored
@@ -55,6 +56,7 @@ def test_draws_follow_the_exact_strategy(formula, factored):
         assert kstest(sample, "uniform").pvalue > 1e-3
 
 
+@pytest.mark.slow
 def test_that_test_fails_without_the_acceptance_step(monkeypatch):
     signature = blocks.compiled_blocks().nopython_signatures[0]
     monkeypatch.setattr(blocks, "_accepted", blocks.inline(lambda player, node, slack: True))

@@ -16,6 +16,8 @@ from components.server.system import allow_open_files
 from tests.support.processes import Program, clean_environment, is_running, wait_until
 from tests.support.server import GUNICORN, ROOT, SERVE, Server, open_url
 
+pytestmark = pytest.mark.slow
+
 AS_ON_WINDOWS = [sys.executable, "-m", "tests.support.as_on_windows", "serve"]
 
 

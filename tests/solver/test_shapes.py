@@ -156,6 +156,7 @@ def test_the_gap_is_no_wider_than_that_of_self_play(name):
     assert solved(name).gap <= play(BY_NAME[name].game).gap
 
 
+@pytest.mark.slow
 def test_blotto_is_spread_over_points_that_share_no_ties():
     assert solved("blotto").gap <= 0.035 * BY_NAME["blotto"].game.spread
 

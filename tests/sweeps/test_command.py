@@ -20,6 +20,7 @@ def sweep(*arguments):
     return subprocess.run(command, capture_output=True, encoding="utf-8", check=False)
 
 
+@pytest.mark.slow
 def test_rows_as_json_and_csv_and_again_from_the_result(tmp_path):
     game, table, result = (tmp_path / name for name in ("game.json", "rows.csv", "result.json"))
     game.write_text(json.dumps(CHASE))
@@ -35,6 +36,7 @@ def test_rows_as_json_and_csv_and_again_from_the_result(tmp_path):
     assert json.loads(sweep(result, "--json").stdout)["rows"] == rows
 
 
+@pytest.mark.slow
 def test_two_processes_give_the_rows_of_one():
     arguments = ["g2", "--vary", "seed=0-19", "--rounds", 30, "--mesh", 50, "--json", "--workers"]
     one, two = (json.loads(sweep(*arguments, count).stdout)["rows"] for count in (1, 2))
@@ -70,6 +72,7 @@ def test_bad_input_exits_with_one_message(arguments, words):
 
 
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
+@pytest.mark.slow
 def test_no_process_outlives_the_command(ending):
     command = [*SWEEP, "g2", "--vary", "seed=0-9", "--rounds", "1e10", "--workers", "2", "--json"]
     with psutil.Popen(
