@@ -1,6 +1,7 @@
 """Scripts and style sheets for a room full of phones: each kind in one request."""
 
 import hashlib
+import time
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -8,13 +9,12 @@ from pathlib import Path
 from .linker import link
 
 # Each bundle's address under assets/, and the files that it is made from. A script's address is
-# that of its first module. Plotly is its makers' build with only the plots on x and y axes, which
-# is under a third the size of the whole.
+# that of its first module. scripts/plotly/ builds Plotly.
 BUNDLES = {
     "css/all.css": "css/**/*.css",
     "js/early.js": "js/**/*.js",
     "js/main.js": "js/**/*.js",
-    "vendor/plotly.js": "vendor/plotly-cartesian.min.js",
+    "vendor/plotly.js": "vendor/plotly.min.js",
 }
 # Chrome then compiles a script as it downloads, off the thread that the page is waiting for.
 _COMPILE_EARLY = b"//# allFunctionsCalledOnLoad\n"
@@ -28,8 +28,13 @@ class Bundle:
 
 def bundle(assets: Path, name: str) -> Bundle:
     """Return a bundle as its files now stand, so that an edit needs only a reload."""
-    paths = sorted(assets.glob(BUNDLES[name]))
-    return _built(assets, name, tuple((path, path.stat().st_mtime_ns) for path in paths))
+    return _built(assets, name, _files(assets, BUNDLES[name], int(time.monotonic())))
+
+
+@lru_cache(maxsize=len(BUNDLES))
+def _files(assets: Path, pattern: str, _second: int) -> tuple[tuple[Path, int], ...]:
+    """Return files with their times of change. A busy server looks only once a second."""
+    return tuple((path, path.stat().st_mtime_ns) for path in sorted(assets.glob(pattern)))
 
 
 @lru_cache(maxsize=len(BUNDLES))

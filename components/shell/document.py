@@ -1,6 +1,7 @@
 """The HTML document, and the delivery of its scripts."""
 
 import re
+from base64 import b64encode
 from pathlib import Path
 from typing import Any
 
@@ -17,10 +18,10 @@ _DOCUMENT = """<!DOCTYPE html>
   <head>
     {%metas%}
     <title>{%title%}</title>
-    <link rel="icon" type="image/svg+xml" href="assets/icon.svg">
+    <link rel="icon" type="image/svg+xml" href="{%icon%}">
     <script src="assets/js/early.js"></script>
     <link rel="stylesheet" href="assets/css/all.css">
-    <script defer src="assets/vendor/plotly.js"></script>
+    <meta id="plotly" name="plotly" content="assets/vendor/plotly.js">
   </head>
   <body>
     <noscript>Regret Lab needs JavaScript to draw its plots.</noscript>
@@ -51,8 +52,14 @@ class Dashboard(Dash):
         return document.replace('="assets/', f'="{self.config.requests_pathname_prefix}assets/')
 
 
+def icon(app: Dash) -> str:
+    """Return the logo as a data: address. A browser would otherwise ask for it again and again."""
+    picture = Path(app.config.assets_folder, "icon.svg").read_bytes()
+    return f"data:image/svg+xml;base64,{b64encode(picture).decode()}"
+
+
 def add_document(app: Dash) -> None:
-    app.index_string = _DOCUMENT
+    app.index_string = _DOCUMENT.replace("{%icon%}", icon(app))
 
     def send_bundle(name: str) -> Response:
         body = bundle(Path(app.config.assets_folder), name).body

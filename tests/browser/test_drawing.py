@@ -1,6 +1,7 @@
 """Frames that redraw only their traces must look as if Plotly had drawn them afresh."""
 
 import pytest
+from playwright.sync_api import expect
 
 from tests.support.pages import button, pause, plot, slider, wait_for_status
 
@@ -85,3 +86,16 @@ def test_the_whole_page_needs_few_scripts(page):
             assert headers["content-encoding"] == encoding
             assert "immutable" in headers["cache-control"]
             assert "Accept-Encoding" in headers["vary"]
+
+
+def test_a_run_waits_at_its_first_frame_for_plotly_even_if_that_is_lost_once(new_page):
+    page, held = new_page(allowed=["Failed to load resource"]), []
+    page.route("**/plotly.js*", lambda route: held.append(route if held else route.abort()))
+    page.goto("/?game=g2", wait_until="commit")
+    expect(page.locator("[data-chart=play-x] .reading")).to_contain_text("After 1 round")
+    while len(held) < 2:
+        page.wait_for_timeout(200)
+    assert page.evaluate("Lab.state.player.wanted") == 0
+    held[1].continue_()
+    expect(page.locator("[data-chart=play-x] .trace").first).to_be_attached()
+    page.wait_for_function("Lab.state.player.index > 2")

@@ -6,13 +6,14 @@ import { Player } from "../../assets/js/playback/player.js";
 const reply = (indices) => JSON.stringify(indices.map((index) => [index, { is: [{ name: `frame ${index}` }] }]));
 
 /** A player of 40 frames, on a server that has computed `job.frames` of them. */
-function playing(context, position = {}, job = { state: "finished", frames: 40 }) {
+function playing(context, position = {}, job = { state: "finished", frames: 40 }, drawingFrom = 0) {
   const { timers } = context.mock;
   timers.enable({ apis: ["setTimeout", "Date"] });
   context.mock.method(performance, "now", () => Date.now());
   const [calls, seen] = [[], []];
   const player = new Player({ rounds: [...Array(40).keys()], views: ["one", "two"] }, position, {
     calm: () => false,
+    drawing: () => Date.now() >= drawingFrom,
     changed: () => player.shown && seen.at(-1) !== player.index && seen.push(player.index),
     release: () => calls.push("release"),
     async frames({ first, stride, count }) {
@@ -37,6 +38,29 @@ test("every frame is shown in order, from a few aligned replies", async (context
   assert.equal(player.status, "Finished");
   assert.deepEqual(seen, [...Array(40).keys()]);
   assert.equal(calls.join(" "), "0,1 1,11 12,12 24,12 36,12");
+});
+
+test("a run stays at its first frame, and asks for no more, until it can be drawn", async (context) => {
+  const { player, calls, seen, pass } = playing(context, {}, undefined, 2000);
+  await pass(2000);
+  assert.deepEqual([seen, calls], [[0], [[0, 1]]]);
+  player.move();
+  await pass(500);
+  assert.deepEqual(seen, [0, 1, 2]);
+});
+
+test("a follower who hears seldom plays every frame between, and stops when word stops", async (context) => {
+  const { player, seen, pass } = playing(context);
+  player.move({ led: true });
+  for (const wanted of [0, 4, 10, 14]) {
+    player.follow({ wanted, mode: "playing" }, 1000);
+    await pass(1000);
+  }
+  await pass(3000);
+  assert.deepEqual(seen, [...Array(21).keys()]);
+  player.follow({ wanted: 19, mode: "paused" }, 1000);
+  await pass(1000);
+  assert.deepEqual([player.index, player.status], [19, "Paused"]);
 });
 
 test("fast playback skips frames and still ends on the last", async (context) => {

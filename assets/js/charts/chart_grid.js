@@ -3,6 +3,7 @@ import { byId } from "../shell/dom.js";
 import { receive } from "../shell/server.js";
 import { state, watch } from "../shell/state.js";
 import { Card } from "./card.js";
+import { plotlyLoaded } from "./plotly.js";
 
 /** @type {Map<Element, ChartGrid>} */
 const grids = new Map();
@@ -108,7 +109,6 @@ function redrawAll() {
   }
 }
 
-// Plotly is a deferred script, so it is there once the document has loaded.
-addEventListener("DOMContentLoaded", redrawAll);
+plotlyLoaded.then(redrawAll);
 watch(() => `${state.look.theme} ${state.look.mode}`, redrawAll);
 receive("board", (charts, name) => ChartGrid.in(`${name}-board`).show(charts));

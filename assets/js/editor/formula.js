@@ -48,7 +48,7 @@ const read = poll(async () => {
 
 const preview = poll(async () => {
   // The server's time goes to a run's first frame before its picture.
-  const starting = state.request || (state.player?.status === "Queued" && state.player.rest < 200);
+  const starting = !window.Plotly || state.request || (state.player?.status === "Queued" && state.player.rest < 200);
   if (starting && !state.offline) return 100;
   const { game } = state.draft;
   /** @param {Problem | null} problem */

@@ -1,5 +1,6 @@
 // A chart as a PNG or SVG file that stands alone, with its title, legend and caption.
 import { applyZoom, groupOf } from "../charts/card.js";
+import { plotlyLoaded } from "../charts/plotly.js";
 import { download } from "../shell/files.js";
 import { state } from "../shell/state.js";
 
@@ -62,6 +63,7 @@ export const savePicture = async (chart, format, words, card = {}) => {
   const figure = standalone(chart, words, card);
   const { width, height } = figure.layout;
   const scale = format === "png" ? 2 : 1;
+  await plotlyLoaded;
   const image = await Plotly.toImage(figure, { format, width, height, scale });
   download(`${words.stem}.${format}`, image);
 };

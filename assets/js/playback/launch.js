@@ -1,5 +1,6 @@
 // From the draft to the run on screen. A run's name, address and charts all change in one update.
 import { ChartGrid } from "../charts/chart_grid.js";
+import { plotlyLoaded } from "../charts/plotly.js";
 import { hold, options } from "../shell/address.js";
 import { same } from "../shell/draft.js";
 import { poll } from "../shell/poll.js";
@@ -130,6 +131,9 @@ watch(
   },
 );
 
+// A run stays at its first frame until that can be seen.
+plotlyLoaded.then(() => setTimeout(() => state.player?.move()));
+
 /** @type {Player | null} */
 let playing = null;
 /** @type {Player["shown"]} */
@@ -151,5 +155,8 @@ render(() => {
 // For Dash callbacks that follow the run on screen. They wait, so as not to hold its first frame up.
 watch(
   () => state.run,
-  (run) => setTimeout(() => state.run === run && setStore("run", { key: run.key, link: run.link }), 50),
+  async (run) => {
+    await plotlyLoaded;
+    setTimeout(() => state.run === run && setStore("run", { key: run.key, link: run.link }), 50);
+  },
 );

@@ -15,6 +15,7 @@ const FRAMES_IN_HAND = 6;
  * @property {() => unknown} release tells the server that this viewer no longer needs the run
  * @property {() => unknown} changed
  * @property {() => boolean} calm whether the person prefers reduced motion
+ * @property {() => boolean} drawing whether frames can be drawn yet
  */
 
 export class Player {
@@ -25,6 +26,12 @@ export class Player {
   shown = null;
   /** A presenter moves the position. */
   led = false;
+  /** Until this time it plays on by itself, since the next word of the presenter is far off. */
+  coasting = 0;
+  /** Followers all show one frame, so each asks for the next dozen some frames early, by chance. */
+  early = Math.floor(Math.random() * FRAMES_A_REPLY);
+  /** The presenter rests on one frame. The next are fetched now, and not by all at once on Play. */
+  resting = false;
   closed = false;
   /** Replies come too slowly to keep up with a presenter, so frames are skipped. */
   lagging = false;
@@ -81,8 +88,10 @@ export class Player {
   /** The frames to ask for next. The first comes alone, so that it comes soon. */
   missing() {
     const { sight: view, stride } = this;
-    const flowing = this.shown && this.mode === "playing" && !this.lagging;
-    for (let ahead = 0; ahead <= (flowing ? FRAMES_IN_HAND : 0); ahead++) {
+    const moving = this.mode === "playing" || (this.led && this.resting && this.arrived);
+    const flowing = this.shown && moving && !this.lagging && this.source.drawing();
+    const inHand = flowing ? FRAMES_IN_HAND + (this.led ? this.early : 0) : 0;
+    for (let ahead = 0; ahead <= inHand; ahead++) {
       const first = Math.min(this.wanted + ahead * stride, this.last);
       if (this.frames.get(view, first)) continue;
       return {
@@ -131,7 +140,8 @@ export class Player {
   refresh() {
     if (this.closed) return;
     if (!this.arrived) this.show(this.wanted);
-    if (this.arrived && this.status === "Running" && !this.led && !this.timer) this.plan();
+    const ticking = this.source.drawing() && (!this.led || performance.now() < this.coasting);
+    if (this.arrived && this.status === "Running" && ticking && !this.timer) this.plan();
     this.source.changed();
   }
 
@@ -154,6 +164,21 @@ export class Player {
     this.wanted = Math.max(0, Math.min(this.wanted, this.last));
     this.refresh();
     this.wake();
+  }
+
+  /**
+   * Takes up a presenter's place.
+   * @param {Partial<Position> & Pick<Position, "wanted" | "mode">} place
+   * @param {number} rest milliseconds until it is heard again
+   */
+  follow(place, rest) {
+    const coasts = place.mode === "playing" && rest > (2 * 1000) / FRAMES_A_SECOND;
+    this.coasting = coasts ? performance.now() + rest : 0;
+    this.resting = place.wanted === this.wanted;
+    // The place is a little old, and a step back to it would look like a stutter.
+    const lead = this.wanted - place.wanted;
+    const keeps = coasts && this.mode === "playing" && lead > 0 && lead <= 2 * this.stride;
+    this.move(keeps ? { ...place, wanted: this.wanted } : place);
   }
 
   /**

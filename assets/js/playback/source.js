@@ -21,6 +21,7 @@ export const sourceOf = (key, changed) => ({
   changed,
   release: () => release(key),
   calm: () => matchMedia("(prefers-reduced-motion: reduce)").matches,
+  drawing: () => "Plotly" in window,
   frames: (wish) =>
     ask("frames", { key, viewer, ...wish }).catch((error) => {
       if (!(error instanceof Refusal)) throw error;

@@ -52,8 +52,12 @@ export function write(element, text) {
   if (element.textContent !== text) element.textContent = text;
 }
 
-/** @param {number} number */
-export const count = (number) => number.toLocaleString("en-US");
+/**
+ * Groups the digits. `toLocaleString` would hold up a phone's first plot by a tenth of a second.
+ * @param {number} number
+ */
+export const count = (number) =>
+  `${Number(number.toFixed(3))}`.replace(/\d+/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, ","));
 
 /**
  * Handles an event in any element that matches a selector, now or later.
