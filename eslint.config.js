@@ -45,12 +45,28 @@ const prefixes = {
   }),
 };
 
+// With one such rule Chrome styles the whole page again whenever a plot gains an element.
+const namedSubjects = {
+  create: (context) => ({
+    Selector(node) {
+      const split = node.children.findLastIndex(({ type }) => type === "Combinator");
+      const nameless = node.children.slice(split + 1).every(({ name }) => /^(\*|.+-child|not)$/.test(name));
+      if (
+        nameless &&
+        split > 0 &&
+        node.children.slice(0, split).some((part) => JSON.stringify(part).includes('"name":"has"'))
+      )
+        context.report({ node, message: "After :has(), name the element to style by its tag, class or attribute." });
+    },
+  }),
+};
+
 export default [
   {
     files: ["assets/css/**/*.css"],
     language: "css/css",
-    plugins: { css, webkit: { rules: { prefixes } } },
-    rules: { "css/use-baseline": ["error", styles], "webkit/prefixes": "error" },
+    plugins: { css, webkit: { rules: { prefixes } }, speed: { rules: { namedSubjects } } },
+    rules: { "css/use-baseline": ["error", styles], "webkit/prefixes": "error", "speed/namedSubjects": "error" },
   },
   { ...js.configs.recommended, files: ["**/*.js"] },
   {

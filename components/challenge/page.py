@@ -63,7 +63,7 @@ def _stage(terms: Terms) -> Component:
     columns = [
         html.Div([arena(terms.person, seal), record_card()], className="stack"),
         html.Div([debrief, board("debrief")], className="stack results"),
-        board("match"),
+        html.Div(board("match"), className="curves"),
     ]
     parts = [
         html.Div(html.H1(terms.game.title), className="stage-head"),
