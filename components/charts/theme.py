@@ -62,7 +62,7 @@ _PALETTES = {
 # Heat maps name one of these: a ramp for each player, and one that runs from y's colour to x's.
 PLAYER_RAMPS = ("coloraxis", "coloraxis2")
 PAYOFF_RAMP = "coloraxis3"
-LEVELS = 255
+LEVELS = 127  # finer shades look the same, and compress worse
 
 
 @dataclass(frozen=True, slots=True)

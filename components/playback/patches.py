@@ -1,9 +1,13 @@
 """A frame as its difference from the one before (assets/js/playback/patches.js rebuilds it).
 
-Layouts, names and guides stay the same from frame to frame, and curves only grow.
+Layouts, names and guides stay the same from frame to frame, and curves only grow. A heat map
+changes by a few levels, and those steps compress to half of what the map itself does.
 """
 
+from base64 import b64decode, b64encode
 from typing import Any
+
+import numpy as np
 
 
 def patch(before: Any, after: Any) -> dict[str, Any]:
@@ -13,7 +17,12 @@ def patch(before: Any, after: Any) -> dict[str, Any]:
     {'parts': {'y': {'more': [1]}}}
     >>> patch([{"x": 1}], [{"z": 1}])
     {'parts': {0: {'is': {'z': 1}}}}
+    >>> patch({"bdata": "BwcH"}, {"bdata": "BwgG"})  # from 7, 7, 7 to 7, 8, 6
+    {'steps': 'AAH/'}
     """
+    if _same_but_for_bytes(before, after):
+        old, new = (np.frombuffer(b64decode(one["bdata"]), np.uint8) for one in (before, after))
+        return {"steps": b64encode((new - old).tobytes()).decode()}
     keys: Any = None
     if isinstance(before, dict) and isinstance(after, dict) and before.keys() == after.keys():
         keys = after.keys()
@@ -25,3 +34,10 @@ def patch(before: Any, after: Any) -> dict[str, Any]:
     if keys is None:
         return {"is": after}
     return {"parts": {k: patch(before[k], after[k]) for k in keys if before[k] != after[k]}}
+
+
+def _same_but_for_bytes(before: Any, after: Any) -> bool:
+    """Whether both are Plotly's packed arrays, of one type and shape."""
+    if not all(isinstance(one, dict) and "bdata" in one for one in (before, after)):
+        return False
+    return bool(before | {"bdata": len(before["bdata"])} == after | {"bdata": len(after["bdata"])})

@@ -32,4 +32,4 @@ def _compressed_file(body: bytes, encoding: str) -> bytes:
 
 @lru_cache(maxsize=24)
 def _compressed_reply(body: bytes) -> bytes:
-    return gzip.compress(body, 4)
+    return gzip.compress(body, 6)

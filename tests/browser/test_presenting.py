@@ -41,7 +41,7 @@ def overflows(page):
 
 
 def heat(page, chart):
-    """Return the levels, from 1 to 255 or 0 outside, that each map of a chart is drawn with."""
+    """Return the levels, from 1 to 127 or 0 outside, that each map of a chart is drawn with."""
     plot(page, chart).scroll_into_view_if_needed()
     expect(plot(page, chart).locator(".hm image").first).to_be_attached()
     return plot(page, chart).evaluate(

@@ -15,7 +15,7 @@ from components.charts.curves import regret_chart
 from components.charts.distributions import distribution_chart
 from components.charts.payoff import payoff_chart
 from components.charts.play import cumulative_charts, inside_charts, overview_charts
-from components.charts.theme import themed
+from components.charts.theme import LEVELS, themed
 from components.playback.frames import encode
 from engine.games.catalogue import find_game
 from engine.games.files import GameFile, Known
@@ -142,7 +142,7 @@ def test_two_heaps_on_a_line_are_not_read_as_a_range():
 
 def test_a_constant_payoff_favours_neither_player():
     (picture,) = payoff_chart(game("7")).figure["data"]
-    assert set(base64.b64decode(picture["z"]["bdata"])) == {128}
+    assert set(base64.b64decode(picture["z"]["bdata"])) == {(1 + LEVELS) // 2}
 
 
 def test_constants_that_differ_say_whose_they_are():
