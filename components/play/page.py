@@ -3,10 +3,11 @@
 from dash import Dash, html
 from dash.development.base_component import Component
 
-from engine.games.catalogue import find_game
+from engine.games.catalogue import catalogue, find_game
 from engine.runs.spec import PlaySpec, RunSpec, read_spec
 
 from ..charts.play import cumulative_charts, inside_charts, orbit_view, overview_charts
+from ..controls.prebuilt import prebuilt
 from ..controls.questions import Data
 from ..editor import domains, formula, gallery, game_files, matrix, picker
 from ..editor.about import facts
@@ -22,7 +23,9 @@ FIRST_GAME = "g2"
 
 
 def _prepare(spec: PlaySpec) -> str:
-    check_game(spec.game)
+    # A worker builds the game too, and need not wait while a catalogue game is checked here.
+    if spec.game not in catalogue().values():
+        check_game(spec.game)
     return spec.game.title
 
 
@@ -57,30 +60,29 @@ SCENE = Scene(
 
 def layout(address: str) -> Component:
     opening = open_address(SCENE, address, PlaySpec(game=find_game(FIRST_GAME)))
+    parts = prebuilt(f"play/{opening.spec.key}", lambda: _parts(opening.spec))
+    return html.Div([*parts, opening.store(games=picker.game_drafts())], className="workbench")
+
+
+def _parts(spec: PlaySpec) -> list[Component]:
     lead = [picker.picker(), formula.formula_box(), matrix.matrix_editor(), picker.title_field()]
-    lead.insert(2, sweep_links.slider_sweeps(opening.spec))
-    settings = [rounds_and_seed(), advanced(opening.spec), game_files.file_buttons()]
+    lead.insert(2, sweep_links.slider_sweeps(spec))
+    settings = [rounds_and_seed(), advanced(spec), game_files.file_buttons()]
     cards = [
         html.Div(lead, className="card stack lead game"),
         formula.preview(),
         settings_card(domains.editor(), *settings),
     ]
     shown = [
-        stage(
-            SCENE, [reference.switch(), check.check_button(), sweep_links.race_link(opening.spec)]
-        ),
+        stage(SCENE, [reference.switch(), check.check_button(), sweep_links.race_link(spec)]),
         html.Div(id="theory", className="card story"),
     ]
-    parts = [html.Div(cards, className="setup"), html.Div(shown, className="stack shown")]
-    return html.Div(
-        [
-            *parts,
-            check.check_dialog(),
-            domains.domain_dialog(),
-            opening.store(games=picker.game_drafts()),
-        ],
-        className="workbench",
-    )
+    return [
+        html.Div(cards, className="setup"),
+        html.Div(shown, className="stack shown"),
+        check.check_dialog(),
+        domains.domain_dialog(),
+    ]
 
 
 def register(app: Dash) -> None:

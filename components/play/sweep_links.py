@@ -12,6 +12,7 @@ from engine.runs.spec import PlaySpec, SolveSpec, SweepSpec
 from engine.sweeps.usual import race, usual_sweep
 
 from ..controls.fields import marks, page_link
+from ..controls.prebuilt import prebuilt
 from ..server.context import service
 
 # Each link holds the whole game, and the Sweep page offers every parameter.
@@ -53,8 +54,8 @@ def register(app: Dash) -> None:
         Input("run", "data"),
         prevent_initial_call=True,
     )
-    def follow(run: Any) -> tuple[list[Component], Component]:
+    def follow(run: Any) -> Any:
         spec = service().spec(str(run.get("key"))) if isinstance(run, dict) else None
         if not isinstance(spec, PlaySpec):
             raise PreventUpdate
-        return _sweeps(spec), _race(spec)
+        return prebuilt(f"sweep-links/{spec.key}", lambda: [_sweeps(spec), _race(spec)])

@@ -2,6 +2,8 @@
 
 import json
 import logging
+import threading
+import time
 from collections.abc import Mapping
 from dataclasses import fields
 from functools import partial
@@ -11,14 +13,17 @@ from dash import Dash
 from pydantic import Field
 
 from engine.inputs import Input, InputError
+from engine.runs.store import Status
 
 from ..charts.theme import Chart
 from ..controls.questions import Data, answer
-from ..server.context import cache, cached, service, visitor
+from ..server.context import cached, service, visitor
 from .patches import patch
 from .scenes import Moment, Scene
 
 MOST_FRAMES = 20  # in one reply
+LONGEST_WAIT, LOOK_SECONDS = 0.25, 0.004
+_waiting = threading.Lock()
 _UNKNOWN = {
     "state": "failed",
     "frames": 0,
@@ -50,7 +55,7 @@ def register(app: Dash, scenes: Mapping[str, Scene]) -> None:
     def send_frames(wish: Wish) -> Data:
         """Answer with the job's state, and those of the frames that have been computed."""
         service().watch(wish.key, wish.viewer, visitor())
-        if (status := service().status(wish.key)) is None:
+        if (status := _status_soon(wish)) is None:
             return {"job": _UNKNOWN}
         indices = range(wish.first, max(wish.first, status.frames), wish.stride)[: wish.count]
         return {
@@ -66,6 +71,28 @@ def register(app: Dash, scenes: Mapping[str, Scene]) -> None:
     @answer(app, "release", Claim)
     def release(claim: Claim) -> None:
         service().release(claim.key, claim.viewer)
+
+
+def _status_soon(wish: Wish) -> Status | None:
+    """Wait a moment for a run's first frame, which spares the page a round of polls.
+
+    Only one request waits at a time, so that a queue of runs cannot hold up the server's threads.
+    """
+    status = service().status(wish.key)
+    if not _unstarted(status) or not _waiting.acquire(blocking=False):
+        return status
+    try:
+        deadline = time.monotonic() + LONGEST_WAIT
+        while _unstarted(status) and time.monotonic() < deadline:
+            time.sleep(LOOK_SECONDS)
+            status = service().status(wish.key)
+        return status
+    finally:
+        _waiting.release()
+
+
+def _unstarted(status: Status | None) -> bool:
+    return status is not None and status.state in ("queued", "running") and not status.frames
 
 
 def first_frame(scene: Scene, key: str) -> str | None:
@@ -95,10 +122,11 @@ def encode(charts: list[Chart]) -> str:
 
 def _reply(scenes: Mapping[str, Scene], key: str, view: str, indices: range) -> str | None:
     """Return pairs of an index and a patch, as JSON. It is text, so Dash need not look inside."""
-    # Not through `cached`, which would hold its lock while each frame takes one.
     name = f"frames/{key}/{view}/{indices[0]}/{indices[-1]}/{len(indices)}"
-    if reply := cache().get(name):
-        return str(reply)
+    return cached(name, partial(_patches, scenes, key, view, indices))
+
+
+def _patches(scenes: Mapping[str, Scene], key: str, view: str, indices: range) -> str | None:
     patches: list[Any] = []
     before = None
     for index in indices:
@@ -108,9 +136,7 @@ def _reply(scenes: Mapping[str, Scene], key: str, view: str, indices: range) -> 
         charts = json.loads(text)
         patches.append((index, patch(before, charts)))
         before = charts
-    reply = _compact(patches)
-    cache().set(name, reply)
-    return reply
+    return _compact(patches)
 
 
 def _paint(scenes: Mapping[str, Scene], key: str, index: int, name: str) -> str | None:

@@ -16,7 +16,7 @@ from engine.runs.store import result_key
 from engine.timeline import frame_rounds
 
 from ..controls.questions import Data, answer, opening, problem_of
-from ..server.context import service, settings, visitor
+from ..server.context import cached, service, settings, visitor
 from ..sharing.short_links import read_address
 from .frames import Name, first_frame
 from .naming import figures_of, subtitle_of, title_of
@@ -102,18 +102,27 @@ def _submit(scene: Scene, spec: Any, listed: bool) -> Data:
     """Return the `Run` of assets/js/shell/types.d.ts."""
     saved = saved_key(service().database, visitor(), spec)
     if rounds := _rounds_as_saved(saved, spec):
-        title = title_of(spec)
+        shared = _described(scene, spec, title_of(spec), rounds)
     else:
-        title, rounds = scene.prepare(spec), frame_rounds(spec.rounds)
-    return {
+        shared = cached(
+            f"run/{spec.key}",
+            lambda: _described(scene, spec, scene.prepare(spec), frame_rounds(spec.rounds)),
+        )
+    return shared | {
         "key": service().submit(spec, visitor(), listed=listed),
+        "name": saved and saved_name(service().database, visitor(), saved),
+        "saved": bool(saved),
+    }
+
+
+def _described(scene: Scene, spec: Any, title: str, rounds: list[int]) -> Data:
+    """Return the part of a `Run` that is the same for every visitor."""
+    return {
         "kind": spec.kind,
         "link": write_link(spec),
         "title": title,
         "subtitle": " · ".join(filter(None, [figures_of(spec), subtitle_of(spec)])),
-        "name": saved and saved_name(service().database, visitor(), saved),
         "facts": scene.facts(spec),
-        "saved": bool(saved),
         "views": [view.name for view in scene.views],
         "rounds": rounds,
     }

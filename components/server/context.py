@@ -4,6 +4,7 @@ import threading
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TypeVar
+from weakref import WeakValueDictionary
 
 from flask import current_app
 from flask_caching import Cache
@@ -14,7 +15,9 @@ from engine.jobs.settings import Settings
 from .visitors import Visitors
 
 EXTENSION = "regretlab"
-_BUILDING = [threading.Lock() for _ in range(64)]
+# A lock for each value that is being built, which goes when no thread holds or awaits it.
+_building: WeakValueDictionary[str, threading.Semaphore] = WeakValueDictionary()
+_finding_lock = threading.Lock()
 
 Value = TypeVar("Value")
 
@@ -41,7 +44,9 @@ def cache() -> Cache:
 def cached(name: str, build: Callable[[], Value]) -> Value:
     """Return a cached value. When many miss it together, one thread builds and the rest wait."""
     if (value := cache().get(name)) is None:
-        with _BUILDING[hash(name) % len(_BUILDING)]:
+        with _finding_lock:
+            lock = _building.setdefault(name, threading.Semaphore())
+        with lock:
             if (value := cache().get(name)) is None and (value := build()) is not None:
                 cache().set(name, value)
     return value

@@ -12,11 +12,14 @@ from engine.jobs.service import Service
 from engine.jobs.settings import Settings
 
 from .address import is_local
+from .cores import choose_core, stay_on_core
 from .interfaces import own_address
 from .system import allow_open_files
 from .threads import WAITING_THREADS
 
-CONNECTIONS = 1000
+# A browser keeps six open. Past the limit gunicorn closes each after one reply, and its whole
+# process waits for the other end to close too.
+CONNECTIONS = 8000
 # For the store, the cache, the workers' pipes and the files being sent.
 SPARE_FILES = 100
 WINDOWS = sys.platform == "win32"
@@ -49,10 +52,16 @@ def gunicorn_options(settings: Settings, stop_on_hangup: bool) -> dict[str, Any]
         "limit_request_line": 8190,
         "control_socket_disable": True,
         "when_ready": lambda master: _stop_on_hangup() if stop_on_hangup else None,
-        "post_worker_init": lambda worker: _load_geometry(),
+        "pre_fork": choose_core,
+        "post_worker_init": _get_ready,
         "loglevel": "debug" if settings.log_level == "debug" else "warning",
         "accesslog": "-" if settings.log_level == "debug" else None,
     }
+
+
+def _get_ready(worker: Any) -> None:
+    _load_geometry()
+    stay_on_core(worker)
 
 
 def _stop_on_hangup() -> None:

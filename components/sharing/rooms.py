@@ -22,6 +22,9 @@ from .short_links import short_link
 
 KEPT_SECONDS = 90  # a browser slows a hidden tab's timers to one a minute
 AWAY_SECONDS = 6  # four missed heartbeats
+# Followers ask five times a second, or less often if one process would get more polls than this.
+POLLS_A_SECOND = 400
+SHORTEST_REST, LONGEST_REST = 0.2, 3.0
 
 Name = Annotated[str, Field(max_length=100)]
 
@@ -47,6 +50,25 @@ class Lead(Input):
 class Follow(Input):
     room: Name
     key: Name = ""  # of the run on the viewer's screen
+    viewer: Name = ""
+
+
+class Pace:
+    """Counts the followers, of any room, whom this process has heard from lately."""
+
+    def __init__(self) -> None:
+        self._since = time.monotonic()
+        self._earlier: set[str] = set()
+        self._latest: set[str] = set()
+
+    def rest(self, viewer: str) -> int:
+        """Return the milliseconds after which a follower should ask again."""
+        if (passed := time.monotonic() - self._since) > LONGEST_REST:
+            self._earlier = self._latest if passed < 2 * LONGEST_REST else set()
+            self._since, self._latest = time.monotonic(), set()
+        self._latest.add(viewer)
+        seconds = max(len(self._earlier), len(self._latest)) / POLLS_A_SECOND
+        return round(1000 * min(max(seconds, SHORTEST_REST), LONGEST_REST))
 
 
 def room_bars() -> list[Component]:
@@ -73,6 +95,7 @@ def _spec_key(key: str) -> str | None:
 
 def register(app: Dash, paths: Mapping[str, str]) -> None:
     """`paths` gives the page of each kind of run."""
+    pace = Pace()
 
     @answer(app, "lead", Lead)
     def lead(sent: Lead) -> str | None:
@@ -91,9 +114,9 @@ def register(app: Dash, paths: Mapping[str, str]) -> None:
     @answer(app, "follow", Follow)
     def follow(sent: Follow) -> Data:
         """Answer with the presenter's place, and its address if the viewer has another run."""
-        room = cache().get(f"room/{sent.room}") or {}
+        room, rest = cache().get(f"room/{sent.room}") or {}, pace.rest(sent.viewer)
         if "place" not in room:
-            return {"away": True}
+            return {"away": True, "rest": rest}
         key = room["place"]["key"]
         # A run that was saved with an earlier release has a key of its own.
         there = sent.key == key or _spec_key(sent.key) == _spec_key(key)
@@ -101,4 +124,5 @@ def register(app: Dash, paths: Mapping[str, str]) -> None:
             "place": room["place"],
             "address": None if there else room["address"],
             "away": time.time() - room["heard"] > AWAY_SECONDS,
+            "rest": rest,
         }

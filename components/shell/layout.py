@@ -10,9 +10,11 @@ from dash.development.base_component import Component
 from ..charts.theme import CONFIG, template
 from ..controls import questions
 from ..controls.fields import button, marks, notice, page_link
+from ..controls.prebuilt import prebuilt
 from ..playback import frames, launch
 from ..server.address import room_address
 from ..sharing import rooms, share
+from .document import icon
 from .page import Page
 
 
@@ -29,7 +31,7 @@ def add_shell(app: Dash, pages: Sequence[Page], dialogs: Sequence[Component]) ->
         Input("address", "data"),
         prevent_initial_call=True,
     )
-    def show_page(visit: dict[str, str]) -> tuple[Component, list[Component], dict[str, str]]:
+    def show_page(visit: dict[str, str]) -> tuple[Component, Any, dict[str, str]]:
         path = urlsplit(visit["address"]).path.removeprefix(prefix.rstrip("/"))
         page = by_path.get(path.strip("/"))
         content = page.layout(visit["address"]) if page else _not_found()
@@ -40,7 +42,8 @@ def add_shell(app: Dash, pages: Sequence[Page], dialogs: Sequence[Component]) ->
             key=visit["visit"],
             **marks(data_visit=visit["visit"]),
         )
-        return shown, _links(pages, page), {"name": page.name if page else "Not found"}
+        name = page.name if page else "Not found"
+        return shown, prebuilt(f"links/{name}", lambda: _links(pages, page)), {"name": name}
 
     app.clientside_callback(
         ClientsideFunction("lab", "begin"), Output("address", "data"), Input("site", "data")
@@ -53,17 +56,22 @@ def add_shell(app: Dash, pages: Sequence[Page], dialogs: Sequence[Component]) ->
     for page in pages:
         page.register(app)
     stores = questions.question_stores(app)
-    app.layout = lambda: _layout(prefix, [*dialogs, *stores])
+
+    def layout() -> Component:
+        parts = prebuilt("shell", lambda: [*_frame(app), *dialogs, *stores])
+        return html.Div(parts, disable_n_clicks=True)
+
+    app.layout = layout
 
 
-def _layout(prefix: str, shared: Sequence[Component]) -> Component:
+def _frame(app: Dash) -> list[Component]:
     site: dict[str, Any] = {
-        "prefix": prefix,
+        "prefix": app.config.requests_pathname_prefix,
         "room": room_address().url,
         "config": CONFIG,
         "templates": {"light": template("light"), "dark": template("dark")},
     }
-    logo = html.Img(src=f"{prefix}assets/icon.svg", alt="", width=28, height=28)
+    logo = html.Img(src=icon(app), alt="", width=28, height=28)
     header = html.Header(
         [
             button("Skip to the content", "skip", className="skip"),
@@ -73,17 +81,13 @@ def _layout(prefix: str, shared: Sequence[Component]) -> Component:
         ],
         className="masthead",
     )
-    return html.Div(
-        [
-            header,
-            *rooms.room_bars(),
-            html.Main(notice(), id="page", tabIndex=-1, disable_n_clicks=True),
-            dcc.Store("site", data=site),
-            *map(dcc.Store, ("address", "arrival", "problem", "dialog", "run")),
-            *shared,
-        ],
-        disable_n_clicks=True,
-    )
+    return [
+        header,
+        *rooms.room_bars(),
+        html.Main(notice(), id="page", tabIndex=-1, disable_n_clicks=True),
+        dcc.Store("site", data=site),
+        *map(dcc.Store, ("address", "arrival", "problem", "dialog", "run")),
+    ]
 
 
 def _links(pages: Sequence[Page], current: Page | None) -> list[Component]:

@@ -177,7 +177,7 @@ def test_the_frames_kept_are_bounded(page):
 def test_pages_that_were_left_are_let_go(page):
     def nodes_after(visits):
         for _ in range(visits):
-            visit = page.evaluate("Lab.go('/?game=g2&rounds=1'), Lab.state.visit.token")
+            visit = page.evaluate("Lab.go('/?game=g2&rounds=1'), Lab.state.visit.number")
             expect(page.locator(f"[data-visit='{visit}'] #typeset math")).to_be_visible()
         tools.send("HeapProfiler.collectGarbage")
         return tools.send("Memory.getDOMCounters")["nodes"]

@@ -3,16 +3,18 @@
 import gzip
 import json
 import re
+from types import SimpleNamespace
 
 import pytest
 
 from components.playback import frames
 from components.server.context import service
+from components.sharing import rooms
 from engine.games.catalogue import find_game
 from engine.runs.spec import PlaySpec
 from engine.runs.store import Store
 from tests.support.processes import wait_until
-from tests.support.questions import ADDRESS, ask, call, reply_in
+from tests.support.questions import ADDRESS, ask, call, reply_in, visit
 
 SECRET = "a" * 32
 
@@ -87,7 +89,39 @@ def test_only_the_presenter_drives_a_room_on_every_worker(workers):
     assert (seen["place"]["wanted"], seen["address"]) == (9, f"?run={key}")
     assert SECRET not in str(seen)
     assert lead(presenter, None) is None
-    assert ask(viewer, "follow", {"room": room})["answer"] == {"away": True}
+    assert ask(viewer, "follow", {"room": room})["answer"] == {"away": True, "rest": 200}
+
+
+def test_followers_ask_less_often_while_they_are_many(monkeypatch):
+    now = [0.0]
+    monkeypatch.setattr(rooms, "time", SimpleNamespace(monotonic=lambda: now[0]))
+    pace = rooms.Pace()
+
+    def rest_after(viewers, seconds):
+        now[0] += seconds
+        return [pace.rest(str(viewer)) for viewer in range(viewers)][-1]
+
+    assert rest_after(50, 0) == rest_after(50, 1) == 200
+    assert rest_after(600, 1) == rest_after(1, 2) == 1500
+    assert rest_after(5000, 1) == 3000
+    assert rest_after(1, 60) == 200
+
+
+def test_visitors_share_a_page_but_not_each_others_names_or_room_addresses(workers):
+    def opened(client, **options):
+        return client.post(ADDRESS, json=visit("/?game=g2&rounds=7"), **options).text
+
+    mine, theirs = (workers[0].test_client() for _ in range(2))
+    for client in (mine, theirs):
+        client.get("/")
+    key = re.search(r'"key":"(\w{40})"', opened(mine))[1]
+    assert opened(mine) == opened(theirs)
+    with workers[0].app_context():
+        (owner,) = service().database.row("SELECT visitor FROM entries WHERE key = ?", key)
+        service().save(owner, key, "My own name")
+    assert sorted("My own name" in opened(client) for client in (mine, theirs)) == [False, True]
+    assert "lab.example" in opened(mine, base_url="http://lab.example")
+    assert "lab.example" not in opened(theirs)
 
 
 def test_the_tab_that_began_to_lead_last_keeps_the_room(workers):

@@ -61,6 +61,22 @@ def test_a_limit_of_256_open_files_drops_no_request(tmp_path, limit):
         hold_connections(server, 600)
 
 
+def test_web_processes_keep_to_a_core_each_and_computing_ones_do_not(tmp_path):
+    cores = os.sched_getaffinity(0)
+
+    def allowed(server):
+        master, *others = server.family()
+        web = [each for each in others if each.ppid() == master.pid]
+        computing = [each for each in others if "engine.jobs.worker" in each.cmdline()]
+        found = [[set(each.cpu_affinity()) for each in kind] for kind in (web, computing)]
+        return [len(each) for each in found[0]] == [1, 1] and found[1] and found
+
+    with Server(tmp_path, web_workers=2) as server:
+        web, computing = server.wait_for(lambda: allowed(server))
+    assert len(set.union(*web)) == min(2, len(cores))
+    assert computing == [cores]
+
+
 @pytest.mark.parametrize("command", [SERVE, GUNICORN], ids=["serve", "gunicorn"])
 def test_closing_the_terminal_stops_the_server(tmp_path, command):
     window, terminal = pty.openpty()

@@ -19,6 +19,18 @@ def call(name, question):
     }
 
 
+def visit(address):
+    """Return the body of the request that lays out the page of an address."""
+    opened = {"address": address, "visit": "1"}
+    outputs = [("page", "children"), ("navigation", "children"), ("arrival", "data")]
+    return {
+        "output": f"..{'...'.join(map('.'.join, outputs))}..",
+        "outputs": [{"id": name, "property": part} for name, part in outputs],
+        "inputs": [{"id": "address", "property": "data", "value": opened}],
+        "changedPropIds": ["address.data"],
+    }
+
+
 def reply_in(body):
     """Return {"answer": ...} or {"problem": ...} from the body of the response."""
     (store,) = json.loads(body)["response"].values()

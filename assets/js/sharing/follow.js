@@ -1,5 +1,6 @@
 // Following a presenter (components/sharing/rooms.py). A tab follows while its address says so.
 import { hasUnrunChanges } from "../playback/launch.js";
+import { viewer } from "../playback/source.js";
 import { addressOf, go, options, setOption } from "../shell/address.js";
 import { actions, all, byId, write } from "../shell/dom.js";
 import { poll } from "../shell/poll.js";
@@ -15,8 +16,8 @@ let away = false;
 
 const follow = poll(async () => {
   if (!options().follow) return;
-  const answer = await ask("follow", { room, key: state.run?.key }).catch(() => ({ away: true }));
-  const { place, address } = answer;
+  const answer = await ask("follow", { room, key: state.run?.key, viewer }).catch(() => ({ away: true }));
+  const { place, address, rest = 0 } = answer;
   if (!options().follow) return;
   away = answer.away;
   if (address && !all("dialog[open]").length) {
@@ -29,17 +30,14 @@ const follow = poll(async () => {
     const { reference = state.reference, ...shown } = Object.fromEntries(changed.map((name) => [name, place[name]]));
     if (!state.run?.views.includes(shown.view)) delete shown.view;
     heard = place;
-    state.player?.move({
-      ...shown,
-      wanted: place.wanted,
-      mode: away || place.mode !== "playing" ? "paused" : "playing",
-    });
+    const mode = away || place.mode !== "playing" ? "paused" : "playing";
+    state.player?.follow({ ...shown, wanted: place.wanted, mode }, rest);
     update({ reference });
   } else {
     state.player?.move({ mode: "paused" });
     update();
   }
-  return away ? 1000 : 200;
+  return Math.max(rest, away ? 1000 : 0);
 });
 
 function setFollowing(led, delay = 0) {

@@ -43,10 +43,11 @@ export function setOption(name, value) {
 
 /** @param {boolean} returning */
 function beginVisit(returning) {
-  const visit = { token: token(), returning };
+  const visit = { token: token(), number: state.visit.number + 1, returning };
   const look = applyLook(document.documentElement.dataset.theme);
   update({ visit, look, page: null, draft: {}, run: null, player: null, request: null, problem: null });
-  return { address: current(), visit: visit.token };
+  // All who open one link get the same page, which the server then compresses only once.
+  return { address: current(), visit: `${visit.number}` };
 }
 
 /** @param {boolean} returning */

@@ -42,7 +42,7 @@ export const receive = (store, use) => void receivers.set(store, use);
  */
 function whenShown(use, visit = state.visit) {
   if (visit !== state.visit) return;
-  if (document.querySelector(`[data-visit="${visit.token}"]`)) use();
+  if (document.querySelector(`[data-visit="${visit.number}"]`)) use();
   else setTimeout(() => whenShown(use, visit), 4);
 }
 
@@ -117,6 +117,6 @@ dash_clientside.lab = {
     if (store === "reply") return settle(data, name);
     // The last visit's layout stays until the next one comes, and may still call.
     const shown = dash_component_api.getLayout("page").props.children?.props["data-visit"];
-    if (shown === state.visit.token) whenShown(() => receivers.get(store)?.(data, name));
+    if (Number(shown) === state.visit.number) whenShown(() => receivers.get(store)?.(data, name));
   },
 };

@@ -3,7 +3,7 @@ import { recall } from "./storage.js";
 
 /** @type {Readonly<State>} */
 export const state = {
-  visit: { token: "", returning: false },
+  visit: { token: "", number: 0, returning: false },
   page: null,
   draft: {},
   run: null,

@@ -66,7 +66,7 @@ interface OpenPage {
 
 interface State {
   /** One opening of an address. `returning` is true after a reload, Back or Forward. */
-  visit: { token: string; returning: boolean };
+  visit: { token: string; number: number; returning: boolean };
   page: OpenPage | null;
   draft: Draft;
   /** The run on screen. The heading, the address and the charts all show this one. */
