@@ -8,7 +8,7 @@ from pathlib import Path
 
 from .harness import Row
 
-SUPPORT = {"__main__", "baselines", "harness", "workloads"}
+SUPPORT = {"__main__", "baselines", "browsers", "harness", "viewers", "workloads"}
 
 
 def table_line(row: Row) -> str:

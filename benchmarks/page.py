@@ -38,12 +38,14 @@ _WATCH = """{
         const player = window.Lab?.state.player;
         if (!player?.shown) return;
         const cards = [...Lab.ChartGrid.in("run-board").cards.values()];
-        if (cards.every((card) => card.visible === false || !card.stale))
+        const inSight = cards.filter((card) => card.visible !== false);
+        const drawn = (card) => !card.stale && card.plot.querySelector(".trace");
+        if (inSight.length && inSight.every(drawn))
             player.drawnAt ??= performance.now();
     };
     setInterval(look, 5);
 }"""
-_FINISHED = "Lab.state.player.status === 'Finished'"
+_FINISHED = "Lab.state.player?.status === 'Finished'"
 _KB = """(callbacks) => performance.getEntriesByType("resource")
     .filter(({name}) => name.includes("_dash-update") === callbacks)
     .reduce((sum, {transferSize}) => sum + transferSize / 1000, 0)"""
@@ -160,6 +162,9 @@ def _phone_rows(browser: Any, url: str) -> Iterator[Row]:
                     "Code that a new phone loads", page.evaluate(_KB, False), "kB", at_most=900
                 )
                 yield Row("Frames of its first run", page.evaluate(_KB, True), "kB", at_most=250)
+                page.goto(f"{url}/?game=g3", timeout=PATIENCE_MS)
+                page.wait_for_function(_FINISHED, polling=200, timeout=PATIENCE_MS)
+                yield Row("Frames of a run of G3", page.evaluate(_KB, True), "kB")
 
 
 def _first_frame_rows(browser: Any, url: str) -> Iterator[Row]:
@@ -172,8 +177,10 @@ def _first_frame_rows(browser: Any, url: str) -> Iterator[Row]:
             page.get_by_label("Seed").fill(str(1 + len(choosing)))
             page.wait_for_timeout(500)  # a person does not type and press in the same instant
             yield Row(f"Run to first frame, {name}", _drawn(page, page.evaluate(_RUN)), at_most=0.5)
-        yield Row("Choosing a new game to its first frame, median", median(choosing.values()))
-        yield Row("Choosing a new game to its first frame, slowest", max(choosing.values()))
+        slowest = max(choosing, key=choosing.__getitem__)
+        title = "Choosing a new game to its first frame"
+        yield Row(f"{title}, median", median(choosing.values()), at_most=0.4)
+        yield Row(f"{title}, slowest ({slowest})", choosing[slowest], at_most=0.4)
 
 
 def _scrubbing_rows(browser: Any, url: str) -> Iterator[Row]:
