@@ -59,6 +59,17 @@ class Dependence(IntEnum):
     HISTORY = 2  # anything that it has seen or kept
 
 
+class NearGibbs(NamedTuple):
+    """Says that a strategy is at least G/(1 + odds) at every node, where G ∝ μ·exp(η·U_t).
+
+    With rewards of range 1, the odds are exp(`per_rate`·η) − 1, plus `per_mass` times G's greatest
+    mass. A loop may then draw from G, and needs the step only for what is left over.
+    """
+
+    per_rate: float = 0.0
+    per_mass: float = 0.0
+
+
 @cache
 def compiled(step: Step) -> Any | None:
     """Compile a step when it is first used. None means that it must run as plain Python."""
@@ -112,6 +123,7 @@ class Learner:
     _: KW_ONLY
     node_state: int = 0  # how many numbers it keeps for each node
     depends_on: Dependence = Dependence.HISTORY
+    near_gibbs: NearGibbs | None = None  # only if it depends on no more than U_t and u_t
     needs_rewards: bool = True  # if not, `total` and `reward` may be left at zero
     needs_smoothness: bool = False  # its rate reads `Setting.smoothness`, which is slow to measure
     # True if its first step keeps `masses` or `position`. Otherwise a start replaces `weights`.

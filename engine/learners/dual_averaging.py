@@ -12,7 +12,7 @@ from ..potentials.entropy import gibbs_masses
 from ..potentials.normaliser import new_memory, normalise
 from ..schedules import Schedule
 from ..types import Floats
-from .base import Dependence, Learner, Seat, Setting, Step
+from .base import Dependence, Learner, NearGibbs, Seat, Setting, Step
 from .bounds import Bound, best_ball_bound, rate_sums
 
 DEFAULT_SCALE = 6.0
@@ -165,5 +165,7 @@ OPTIMISTIC = Learner(
     default_rate=optimistic_rate,
     paper_rate=paper_rate,
     depends_on=Dependence.TOTAL_AND_LAST,
+    # The forecast tilts the Gibbs masses by exp(η·u_t).
+    near_gibbs=NearGibbs(per_rate=1.0),
     other_names=("omwu", "optimistic-hedge"),
 )

@@ -13,7 +13,7 @@ from ..potentials.entropy import exponentiate
 from ..schedules import Schedule
 from ..simd import exponential, greatest, scale_to_one
 from ..types import Floats
-from .base import Dependence, Learner, Seat, Setting
+from .base import Dependence, Learner, NearGibbs, Seat, Setting
 from .bounds import Bound, best_ball_bound, rate_sums
 from .dual_averaging import default_rate
 
@@ -136,6 +136,8 @@ FTPL = Learner(
     step=perturbed_step,
     default_rate=default_rate,
     depends_on=Dependence.TOTAL,
+    # As 1 − a·v ≥ (1 − v)^a, a node's chance is at least a/(1 + Σa).
+    near_gibbs=NearGibbs(per_mass=1.0),
     bound=_bound,
     other_names=("fpl", "follow-the-perturbed-leader"),
 )

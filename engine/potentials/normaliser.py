@@ -12,6 +12,8 @@ from .base import Scalar
 PARAMETER, NU, RATE, SLOPE, NODES = range(5)
 TOLERANCE = 1e-9
 MOST_STEPS = 200
+# A bracket that allows a greater density is narrowed, which takes a pass over the nodes.
+DENSEST = 1e6
 
 
 def new_memory(parameter: float) -> Floats:
@@ -38,12 +40,12 @@ def drift(total: Floats, reward: Floats, growth: float, masses: Floats) -> tuple
 
 
 @njit(cache=True, fastmath=True)
-def _leader(total: Floats, weights: Floats) -> tuple[float, float]:
-    """Return max U, and the measure of the nodes that reach it."""
-    lead, measure = greatest(total), 0.0
+def _measure_of(lead: float, total: Floats, weights: Floats) -> float:
+    """Return the measure of the nodes that reach max U."""
+    measure = 0.0
     for node in range(len(total)):
         measure += weights[node] * (total[node] >= lead)
-    return lead, measure
+    return measure
 
 
 @register_jitable(fastmath=True, error_model="numpy")
@@ -65,21 +67,24 @@ def normalise(
     memory: Floats, masses: Floats,
 ) -> None:  # fmt: skip
     """Write the masses μ·φ(η·(U + ν))₊. It is called once a round, and starts from the last ν."""
-    parameter = memory[PARAMETER]
-    lead, measure = _leader(total, weights)
-    # The unknown is the leader's score, top = η·(max U + ν). The leader's density is at least
-    # 1 and its mass at most 1, so nothing overflows inside this bracket.
-    level = inverse(1.0, parameter)
-    low, high = level, inverse(1 / measure, parameter)
-    top, slope = low, 1.0
+    parameter, lead = memory[PARAMETER], greatest(total)
+    # The unknown is the leader's score, top = η·(max U + ν). The leader's density is at least 1.
+    level = low = top = inverse(1.0, parameter)
+    high, slope = inverse(DENSEST, parameter), 1.0
+    ceiling = high
     if memory[NODES] == len(total):
         growth = memory[RATE] / rate
         least, likeliest, most = drift(total, reward, growth, masses)
         kept = lead + growth * memory[NU]
         rounding = 1e-14 * (abs(lead) + abs(kept))
-        low = min(max(low, rate * (kept + least - rounding)), high)
-        high = max(min(high, rate * (kept + most + rounding)), low)
-        top, slope = min(max(rate * (kept + likeliest), low), high), memory[SLOPE]
+        low = max(low, rate * (kept + least - rounding))
+        high = max(min(high, rate * (kept + most + rounding)), level)
+        top, slope = rate * (kept + likeliest), memory[SLOPE]
+    if high == ceiling:
+        # The leader's mass is at most 1, so nothing overflows below this.
+        high = inverse(1 / _measure_of(lead, total, weights), parameter)
+    low = min(low, high)
+    top = min(max(top, low), high)
 
     # φ⁻¹(mass) is nearly linear in `top`, so secants need about three steps.
     last_top = last_excess = 0.0

@@ -1,10 +1,10 @@
-"""The loop of self-play where both learners are exponential and see the actions drawn.
+"""The loop of self-play where both learners are exponential, or nearly, and see the actions drawn.
 
 A player acts in blocks of rounds. It keeps the block's first strategy p, proposes a node from it,
 and accepts with probability exp(η·(gain − ceiling)), where the gain is the node's reward within the
 block and the ceiling bounds every gain. Accepted nodes follow p·exp(η·gain), which is exactly the
 current strategy. The block ends when the rate changes, or when rejections have cost as much as a
-new strategy would. Its rewards are then added to U_t.
+new strategy would. Its rewards are then added to U_t. `remainder.py` corrects for "nearly".
 """
 
 from functools import cache
@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numba import typeof, types
 
+from ..arrays import borrowed, on_cache_line
 from ..kernels import njit
 from ..lanes import (
     LANES,
@@ -26,8 +27,7 @@ from ..lanes import (
     store,
     times,
 )
-from ..learners.base import SEAT, Seat
-from ..potentials.entropy import gibbs_masses
+from ..learners.base import SEAT, STEP, NearGibbs, Seat, Step
 from ..schedules import Schedule
 from ..types import Floats, Integers, Singles
 from .proposals import (
@@ -42,7 +42,8 @@ from .proposals import (
     propose,
     propose_from,
 )
-from .rounds import DRAWN, PLAYED
+from .remainder import draw_remainder, remainder_odds
+from .rounds import DRAWN, PLAYED, expand_row
 from .rows import FEWEST_ROWS
 from .tables import REWARDS, Rewards
 
@@ -55,7 +56,7 @@ LEAST_REJECTIONS, ENTRIES_PER_REJECTION, ENTRIES_PER_MASS = 8, 1000, 16
 
 # Entries of `BlockPlayer.block` and of `BlockPlayer.sums`.
 ROUNDS_LEFT, REJECTIONS_LEFT, MET = range(3)
-EARNED, CEILING, BLOCK_RATE = range(3)
+EARNED, CEILING, BLOCK_RATE, ODDS, LOG_MASS = range(5)
 
 
 class BlockPlayer(NamedTuple):
@@ -74,6 +75,8 @@ class BlockPlayer(NamedTuple):
     block: Integers
     sums: Floats
     patience: int  # the rejections that end a block
+    near: NearGibbs
+    room: Floats  # (n,) for the remainder, or empty if the learner is exponential
 
     @property
     def nodes_met(self) -> Integers:
@@ -81,15 +84,17 @@ class BlockPlayer(NamedTuple):
 
 
 def block_player(
-    seat: Seat, rewards: Rewards, rates: Floats, counts: Floats, weighted: Floats, marks: Integers
-) -> BlockPlayer:
+    seat: Seat, near: NearGibbs, rewards: Rewards, rates: Floats,
+    counts: Floats, weighted: Floats, marks: Integers,
+) -> BlockPlayer:  # fmt: skip
     """Return a player between two blocks."""
     rank, proposals = len(rewards.loadings), new_proposals(seat.weights)
     gains, multiples = aligned_zeros(1, len(counts)), aligned_zeros(1, rank or len(rewards.slots))
     block = gains[0], np.arange(LONGEST_BLOCK + 1), multiples[0], marks, np.zeros(3, np.int64)
     patience = LEAST_REJECTIONS + len(counts) * (ENTRIES_PER_MASS + rank) // ENTRIES_PER_REJECTION
+    room = on_cache_line(seat.masses) if any(near) else seat.masses[:0]
     return BlockPlayer(
-        seat, rewards, proposals, rates, counts, weighted, *block, np.zeros(3), patience
+        seat, rewards, proposals, rates, counts, weighted, *block, np.zeros(5), patience, near, room
     )
 
 
@@ -214,6 +219,10 @@ def _begin_block(player: BlockPlayer, rate: float) -> None:
     block[ROUNDS_LEFT], block[MET] = LONGEST_BLOCK, 0
     block[REJECTIONS_LEFT] = player.patience
     player.sums[CEILING], player.sums[BLOCK_RATE] = 0.0, rate
+    if len(player.room):
+        player.sums[ODDS], player.sums[LOG_MASS] = remainder_odds(
+            seat, player.near, rate, player.room
+        )
 
 
 @inline
@@ -221,40 +230,82 @@ def _accepted(player: BlockPlayer, node: int, slack: float) -> bool:
     return bool(player.sums[BLOCK_RATE] * (player.sums[CEILING] - _gain(player, node)) <= slack)
 
 
+@kernel
+def _take_step(player: BlockPlayer, step: Step, t: int, other: int) -> None:
+    """Write the strategy after round t, in which the opponent played a node. U_t must be whole."""
+    seat, rewards = player.seat, player.rewards
+    if t and len(player.room):
+        expand_row(rewards.loadings, rewards.rows[rewards.slots[other]], seat.reward)
+    step(seat, t, player.sums[BLOCK_RATE])
+
+
 @inline
-def _draw(player: BlockPlayer, rate: float, ending: bool, rng: np.random.Generator) -> int:
+def _takes_remainder(player: BlockPlayer, rng: np.random.Generator) -> bool:
+    return len(player.room) > 0 and rng.random() * (1 + player.sums[ODDS]) > 1
+
+
+@kernel
+def _from_remainder(player: BlockPlayer, step: Step, t: int, other: int, uniform: float) -> int:
+    sums, rate = player.sums, player.sums[BLOCK_RATE]
+    _end_block(player)
+    _take_step(player, step, t, other)
+    log_ceiling = sums[LOG_MASS] + rate * sums[CEILING]
+    node = draw_remainder(player.seat, rate, sums[ODDS], log_ceiling, player.room, uniform)
+    _begin_block(player, rate)
+    return node
+
+
+@inline
+def _draw(
+    player: BlockPlayer, step: Step, t: int, other: int, rate: float, ending: bool,
+    rng: np.random.Generator,
+) -> int:  # fmt: skip
+    """Draw the action after round t, in which the opponent played the node `other`."""
     block = player.block
     block[ROUNDS_LEFT] -= 1
     if not ending and rate == player.sums[BLOCK_RATE] and block[ROUNDS_LEFT]:
         while block[REJECTIONS_LEFT]:
+            if _takes_remainder(player, rng):
+                return _from_remainder(player, step, t, other, rng.random())
             node, slack = propose(player.proposals, rng)
             if _accepted(player, node, slack):
                 return node
             block[REJECTIONS_LEFT] -= 1
     _end_block(player)
     _begin_block(player, rate)
+    return _draw_afresh(player, step, t, other, rng)
+
+
+@kernel
+def _draw_afresh(
+    player: BlockPlayer, step: Step, t: int, other: int, rng: np.random.Generator
+) -> int:
+    """Draw at the start of a block, where every proposal is accepted."""
+    if _takes_remainder(player, rng):
+        return _from_remainder(player, step, t, other, rng.random())
     return propose(player.proposals, rng)[0]
 
 
 @kernel
-def _resume(player: BlockPlayer, rate: float, rng: np.random.Generator) -> None:
+def _resume(player: BlockPlayer, step: Step, rate: float, rng: np.random.Generator) -> None:
     """Rebuild the block, which no checkpoint holds, and draw for round 1."""
     if player.sums[BLOCK_RATE] == 0:
         _begin_block(player, rate)
     if player.marks[DRAWN] < 0:
-        player.marks[DRAWN] = propose(player.proposals, rng)[0]
+        player.marks[DRAWN] = _draw_afresh(player, step, 0, 0, rng)
 
 
 def _play(
-    x: BlockPlayer, y: BlockPlayer, power: int, first: int, t: int, last: int,
-    rng: np.random.Generator,
+    x: BlockPlayer, y: BlockPlayer, step_x: Step, step_y: Step,
+    power: int, first: int, t: int, last: int, rng: np.random.Generator,
 ) -> int:  # fmt: skip
     """Play from round t to `last`, or until a row is missing. Return the rounds played in all.
 
     The call that began at `first` set the rates. Each player's next action is always drawn.
     """
-    _resume(x, x.rates[t - first], rng)
-    _resume(y, y.rates[t - first], rng)
+    x, y = borrowed(x), borrowed(y)
+    _resume(x, step_x, x.rates[t - first], rng)
+    _resume(y, step_y, y.rates[t - first], rng)
     while t < last:
         node_x, node_y = x.marks[DRAWN], y.marks[DRAWN]
         if x.rewards.slots[np.uint64(node_y)] < 0 or y.rewards.slots[np.uint64(node_x)] < 0:
@@ -267,13 +318,12 @@ def _play(
             x.weighted[node_x] += float(t) ** power
             y.weighted[node_y] += float(t) ** power
         x.marks[PLAYED], y.marks[PLAYED] = node_x, node_y
-        x.marks[DRAWN] = _draw(x, x.rates[np.uint64(t - first)], t == last, rng)
-        y.marks[DRAWN] = _draw(y, y.rates[np.uint64(t - first)], t == last, rng)
+        index = np.uint64(t - first)
+        x.marks[DRAWN] = _draw(x, step_x, t, node_y, x.rates[index], t == last, rng)
+        y.marks[DRAWN] = _draw(y, step_y, t, node_x, y.rates[index], t == last, rng)
     if t == last:
-        for player in (x, y):
-            gibbs_masses(
-                player.seat.total, player.rates[-1], player.seat.weights, player.seat.masses
-            )
+        _take_step(x, step_x, t, y.marks[PLAYED])
+        _take_step(y, step_y, t, x.marks[PLAYED])
     return t
 
 
@@ -281,8 +331,10 @@ def _play(
 def compiled_blocks() -> Any:
     floats, singles, integers = types.float64[::1], types.float32[::1], types.int64[::1]
     arrays = [*[floats] * 3, singles, integers, singles, integers, integers, floats]
-    player = types.NamedTuple([SEAT, REWARDS, PROPOSALS, *arrays, types.int64], BlockPlayer)
-    signature = types.int64(player, player, *[types.int64] * 4, typeof(np.random.default_rng(0)))
+    parts = [SEAT, REWARDS, PROPOSALS, *arrays, types.int64, typeof(NearGibbs()), floats]
+    player, step = types.NamedTuple(parts, BlockPlayer), types.FunctionType(STEP)
+    rng = typeof(np.random.default_rng(0))
+    signature = types.int64(player, player, step, step, *[types.int64] * 4, rng)
     # Without reference counts here, every generator passed in would be kept for ever.
     options: dict[str, Any] = OPTIONS | {"_nrt": True}
     return njit(signature, cache=True, nogil=True, **options)(_play)

@@ -5,14 +5,16 @@ from functools import cached_property
 
 import numpy as np
 
-from ..learners.base import pointer
+from ..learners.base import NearGibbs, compiled, pointer
 from ..learners.checks import BadStrategyError
+from ..learners.dual_averaging import entropy_step
 from ..types import Floats, Integers
 from . import blocks
 from .options import Options
 from .orbits import has_orbit, orbit_places
 from .player import Player
 from .pointwise import by_numpy, interpreter
+from .remainder import GREATEST_RATE
 from .rounds import (
     DRAWN,
     FEEDBACKS,
@@ -42,6 +44,7 @@ LEG_OF_EXPECTATIONS = 2**28
 # Additions in a leg, were each round to need two new rows of a table too costly to build whole.
 LEG_OF_NEW_ROWS = 4e9
 LEG_IN_PYTHON = 256
+TYPICAL_ROUND = 10_000
 # A process that takes a run over has none of its rows, however seldom new ones are needed.
 LEAST_MISS_CHANCE = 1 / 16
 # NumPy's step between independent streams of PCG64: the golden ratio's share of its period.
@@ -54,6 +57,13 @@ class Leg:
     path: Floats | None = None  # (rounds, 2, k): the places of the strategies, and of the actions
 
 
+def _suits_blocks(player: Player, t: int) -> bool:
+    """Say whether a player can be played in blocks from round t on, and gains by it."""
+    if player.learner.exponential:
+        return True
+    return bool(player.learner.near_gibbs and player.kernel and player.schedule(t) <= GREATEST_RATE)
+
+
 class Loops:
     def __init__(self, x: Player, y: Player, options: Options):
         self._players, self._options, game = (x, y), options, x.side.game
@@ -63,7 +73,7 @@ class Loops:
         self._rng, self._seeded = np.random.Generator(self._bits), self._bits.state
         learners = x.learner, y.learner
         self.in_blocks = (options.feedback, options.updates) == ("sampled", "simultaneous") and all(
-            learner.exponential for learner in learners
+            _suits_blocks(player, TYPICAL_ROUND) for player in self._players
         )
         self._exact = options.feedback == "bandit" or all(
             side.domain.actions is not None for side in game.sides
@@ -75,7 +85,8 @@ class Loops:
         # Loading the loops is no part of a run's computing time.
         if self.in_blocks:
             blocks.compiled_blocks()
-        if self._compiled and (self._traced or not self.in_blocks):
+        self._only_blocks = self.in_blocks and all(each.exponential for each in learners)
+        if self._compiled and (self._traced or not self._only_blocks):
             compiled_rounds(), interpreter(self._off_mesh)
 
     def longest(self) -> int:
@@ -94,8 +105,8 @@ class Loops:
     def _longest(self) -> int:
         x, y = self._players
         game, size_x, size_y = x.side.game, len(x.mesh), len(y.mesh)
-        nodes = max(size_x + size_y, 2000 if self.in_blocks else 200)
-        leg = (LEG_IN_BLOCKS if self.in_blocks else LEG_BY_ROUNDS) // nodes
+        nodes = max(size_x + size_y, 2000 if self._only_blocks else 200)
+        leg = (LEG_IN_BLOCKS if self._only_blocks else LEG_BY_ROUNDS) // nodes
         if self._options.feedback == "expected" and not self._off_mesh:
             leg = min(leg, LEG_OF_EXPECTATIONS // (size_x * size_y))
         if self._off_mesh or not affordable(game, size_x * size_y):
@@ -103,7 +114,8 @@ class Loops:
         return max(1, leg if self._compiled else min(leg, LEG_IN_PYTHON))
 
     def play(self, first: int, last: int) -> Leg:
-        if self.in_blocks and first >= self._traced:
+        suited = self.in_blocks and all(_suits_blocks(each, first) for each in self._players)
+        if suited and first >= self._traced:
             return self._in_blocks(first, last)
         saved = [player.checkpoint() for player in self._players if self._off_mesh]
         try:
@@ -139,6 +151,7 @@ class Loops:
         x, y = (
             blocks.block_player(
                 player.seat,
+                player.learner.near_gibbs or NearGibbs(),
                 self._rewards(player, by_rounds=False),
                 blocks.held_rates(player.schedule, first, last),
                 player.counts,
@@ -148,7 +161,13 @@ class Loops:
             for player in self._players
         )
         t, rng = first, self._generator(first)
-        while (t := blocks.compiled_blocks()(x, y, self._rules.power, first, t, last, rng)) < last:
+        # An exponential learner's own step may be plain Python, and writes what entropy's does.
+        steps = [
+            pointer(compiled(entropy_step) if player.learner.exponential else player.kernel)
+            for player in self._players
+        ]
+        loop = blocks.compiled_blocks()
+        while (t := loop(x, y, *steps, self._rules.power, first, t, last, rng)) < last:
             for player, block in zip(self._players, (x, y), strict=True):
                 self._rewards(player, by_rounds=False, kept=block.nodes_met)
         return Leg(float(x.sums[blocks.EARNED]))

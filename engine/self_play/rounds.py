@@ -76,14 +76,24 @@ def _add(totals: Floats, factor: float, values: Floats) -> None:
 
 
 @_kernel
-def _receive(loadings: Singles, row: Singles, reward: Floats, total: Floats) -> None:
-    """Write the rewards that a row of `Rewards` stands for, and add them to the total."""
+def expand_row(loadings: Singles, row: Singles, reward: Floats) -> None:
+    """Write the rewards that a row of `Rewards` stands for."""
     if len(loadings):
         reward[:] = 0
         for factor in range(len(loadings)):
             gain, loading = row[factor], loadings[factor]
             for node in range(len(reward)):
                 reward[node] += gain * loading[node]
+    else:
+        for node in range(len(reward)):
+            reward[node] = row[node]
+
+
+@_kernel
+def _receive(loadings: Singles, row: Singles, reward: Floats, total: Floats) -> None:
+    """Write a row's rewards and add them to the total: in one pass, if it has no factors."""
+    if len(loadings):
+        expand_row(loadings, row, reward)
         _add(total, 1.0, reward)
     else:
         for node in range(len(reward)):
@@ -110,7 +120,7 @@ def _mix_table(table: Floats, masses: Floats, reward: Floats) -> None:
 
 
 @_kernel
-def _draw(masses: Floats, height: float) -> int:
+def draw_node(masses: Floats, height: float) -> int:
     """Invert the cumulative masses: whole groups first, since their sums vectorise."""
     for first in range(0, len(masses), GROUP):
         # A loop of fixed length would be unrolled, and left scalar.
@@ -232,7 +242,7 @@ def _move(
     step(seat, t, rate)
     if not (player.picks_point or is_distribution(seat.masses)):
         raise BadStrategyError
-    node = player.marks[DRAWN] = 0 if player.picks_point else _draw(seat.masses, rng.random())
+    node = player.marks[DRAWN] = 0 if player.picks_point else draw_node(seat.masses, rng.random())
     _expect_row(other.rewards.rows, other.rewards.slots, node, len(other.counts))
     for axis in range(len(seat.position)):
         player.action[0, axis] = (

@@ -11,7 +11,7 @@ from ..games.game import Game, Side
 from ..inputs import InputError
 from ..lanes import aligned
 from ..types import Floats, Integers, Singles
-from .factors import factorise, for_player
+from .factors import Factors, factorise, for_player
 from .refinement import MOST_ADDED
 from .rows import NO_NODES, RowCache, rows_held
 
@@ -95,18 +95,24 @@ class Tables:
         self._affordable = affordable(game, entries)
         self._eager = self._affordable and entries <= EAGER_ENTRIES
         self._nodes: tuple[Floats, ...] = ()
-        self._factored: list[Rewards] = []
-        small = self._affordable and LEAST_FACTORED <= entries <= FACTORED_ENTRIES
-        self.factors = factorise(self._table, *self._mesh) if small else None
+        self._small = self._affordable and LEAST_FACTORED <= entries <= FACTORED_ENTRIES
+
+    @cached_property
+    def factors(self) -> Factors | None:
+        return factorise(self._table, *self._mesh) if self._small else None
 
     def hold(self, xs: Floats, ys: Floats) -> None:
-        if self._nodes and xs is self._nodes[0] and ys is self._nodes[1]:
-            return
-        self._factored = []
-        if factors := self.factors and self.factors.extended(self._table, xs, ys):
-            for own, other in ((factors.left, factors.right), (-factors.right, factors.left)):
-                self._factored.append(_of_factors(*for_player(own, other)))
-        self._nodes = (xs, ys)
+        if not (self._nodes and xs is self._nodes[0] and ys is self._nodes[1]):
+            self._nodes = (xs, ys)
+            vars(self).pop("_factored", None)
+
+    @cached_property
+    def _factored(self) -> list[Rewards]:
+        """Return each player's rewards on the nodes held, if they fit the factors."""
+        if not (factors := self.factors and self.factors.extended(self._table, *self._nodes)):
+            return []
+        pairs = (factors.left, factors.right), (-factors.right, factors.left)
+        return [_of_factors(*for_player(own, other)) for own, other in pairs]
 
     def rewards(
         self, player: int, wanted: Integers, whole: bool = False, kept: Integers = NO_NODES
@@ -115,7 +121,7 @@ class Tables:
 
         A loop that reads a `whole` row in every round is faster without factors.
         """
-        if self._factored and not (whole and self._eager):
+        if not (whole and self._eager) and self._factored:
             return self._factored[player]
         cache = self._fetch(player, wanted, kept)
         return NO_REWARDS._replace(rows=cache.rows, slots=cache.slots)
