@@ -66,18 +66,21 @@ class FrameWriter:
 
     def __init__(self, loop: SelfPlay, rounds: int):
         self._loop, self._rounds, self._bounds = loop, rounds, loop.bounds()
-        # Bounds and rates depend on the round alone, and cost far less for all frames at once.
+        # Bounds depend on the round alone, and cost far less for all frames at once.
         times, spread = np.array(frame_rounds(rounds), float), loop.game.spread
         bounds = [
             [None] * len(times) if bound is None else (bound(times) * spread).tolist()
             for bound in self._bounds
         ]
-        rates = [(player.schedule(times) / spread).tolist() for player in loop.players]
-        self._theory = dict(zip(times.tolist(), zip(*bounds, *rates, strict=True), strict=True))
+        self._bounds_at = dict(zip(times.tolist(), zip(*bounds, strict=True), strict=True))
 
     def __call__(self, snapshot: Snapshot) -> Frame:
         t = snapshot.round
-        bound_x, bound_y, rate_x, rate_y = self._theory[t]
+        bound_x, bound_y = self._bounds_at[t]
+        # A bandit's schedule changes with its arms.
+        rate_x, rate_y = (
+            float(player.schedule(t)) / self._loop.game.spread for player in self._loop.players
+        )
         numbers = PlayNumbers(
             round=t,
             value_lower=snapshot.value_lower,
