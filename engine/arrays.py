@@ -71,4 +71,5 @@ def _prefetch(typing: Any, array: Any, index: Any) -> Any:
 
 prefetch: Any = intrinsic(_prefetch)
 _borrowed: Any = intrinsic(_borrow)
-overload(borrowed, inline="always")(lambda argument: lambda argument: _borrowed(argument))
+# Were it inlined, numba would take the result for a local, and drop stores to it as dead code.
+overload(borrowed)(lambda argument: lambda argument: _borrowed(argument))

@@ -125,6 +125,7 @@ class Follower:
             needs_rewards=learner.needs_rewards,
         )
         self._expected = np.zeros(1)
+        self._loop: Callable[..., Followed] | None = None
 
     def follow(
         self, loop: Callable[..., Followed], start: int, best: Floats, *rewards: Any,
@@ -137,7 +138,9 @@ class Follower:
         rates = self._schedule(np.arange(start, start + len(best), dtype=float))
         arguments = arrays, start, rates, *rewards
         if self._kernel and not in_python:
-            loop, step = _compiled_loop(loop, *map(typeof, arguments)), pointer(self._kernel)
+            # Finding the arguments' types takes longer than a short stretch does.
+            self._loop = self._loop or _compiled_loop(loop, *map(typeof, arguments))
+            loop, step = self._loop, pointer(self._kernel)
         try:
             expected, strategies, chosen = loop(step, *arguments)
         except BadStrategyError:
