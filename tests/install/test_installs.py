@@ -2,11 +2,13 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
 import sysconfig
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import nbformat
 import pytest
@@ -16,11 +18,12 @@ from nbclient import NotebookClient
 from playwright.sync_api import expect
 
 from tests.support.processes import PATIENCE_SECONDS, clean_environment
-from tests.support.server import ROOT, Server
+from tests.support.server import REGRETLAB, ROOT, Server
 
 NOT_SOURCE = shutil.ignore_patterns(
     ".*", "__pycache__", "*.egg-info", "build", "dist", "node_modules"
 )
+PLAY = ["play", "g3", "--rounds", "2000", "--json"]
 # File permissions bind root only once it gives up the right to ignore them.
 IS_ROOT = hasattr(os, "geteuid") and os.geteuid() == 0
 UNPRIVILEGED = ["setpriv", "--bounding-set=-dac_override"] if IS_ROOT else []
@@ -54,11 +57,20 @@ def install(environment, source, requirement):
     assert "celery" not in run(*pip, "freeze", cwd=environment)
 
 
+def lend_kernels(folder):
+    """Copy the checkout's kernels, which take a minute to compile, but for one that PLAY needs."""
+    log = run(*REGRETLAB, *PLAY, cwd=ROOT, env=clean_environment(NUMBA_DEBUG_CACHE=1))
+    used = map(Path, re.findall(r"data (?:loaded from|saved to) '(.*)'", log))
+    smallest = min(used, key=lambda path: path.stat().st_size).parent
+    shutil.copytree(
+        smallest.parent, folder, ignore=shutil.ignore_patterns(smallest.name, "*.tmp.*")
+    )
+
+
 def check_the_product(browser, command, home, **variables):
-    home.mkdir()
+    home.mkdir(exist_ok=True)
     variables |= {"PYTHONPATH": ""}
-    play = [*command, "play", "g3", "--rounds", "2000", "--json"]
-    result = json.loads(run(*play, cwd=home, env=clean_environment(**variables)))
+    result = json.loads(run(*command, *PLAY, cwd=home, env=clean_environment(**variables)))
     assert result["rounds"] == 2000
     assert 0 < result["gap"] < 0.2
     with (
@@ -116,7 +128,7 @@ def test_a_git_address(browser, environment, source, tmp_path):
     run(*git, "add", ".")
     run(*git, "commit", "--no-gpg-sign", "--message", "The tree under test")
     install(environment, source, f"git+{source.as_uri()}")
-    # This one finds the checkout's kernels in the user's cache. The wheel's test compiles its own.
+    # This one finds the checkout's kernels in the user's cache.
     check_the_product(browser, [environment / "bin" / "regretlab"], tmp_path / "home")
 
 
@@ -130,9 +142,11 @@ def test_a_wheel_in_a_read_only_folder(browser, environment, source, tmp_path):
         command = [*UNPRIVILEGED, environment / "bin" / "regretlab"]
         home = tmp_path / "home"
         caches = {"HOME": home, "XDG_CACHE_HOME": home / "cache", "NUMBA_CACHE_DIR": ""}
+        lend_kernels(home / "cache" / "regretlab" / "kernels")
+        lent = set(home.rglob("*.nbi"))
         check_the_product(browser, command, home, **caches)
         check_the_notebook(environment, home, caches)
     finally:
         run("chmod", "-R", "u+w", environment)
     assert list(environment.rglob("*.nbi")) == []
-    assert list(home.rglob("*.nbi"))
+    assert set(home.rglob("*.nbi")) > lent
