@@ -80,7 +80,9 @@ def test_the_whole_page_needs_few_scripts(page):
     scripts = [name for name in names if ".js" in name or ".css" in name]
     assert len(scripts) <= 12
     assert not [name for name in scripts if "async-" in name]
-    for name in (name for name in scripts if "?m=" in name):
+    bundles = [name for name in scripts if "?m=" in name]
+    assert bundles
+    for name in bundles:
         for encoding in ("gzip", "br"):
             headers = page.request.get(name, headers={"Accept-Encoding": encoding}).headers
             assert headers["content-encoding"] == encoding

@@ -4,6 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
+from app import PAGES
 from tests.support.pages import wait_for_status
 
 # Either is a syntax error before Safari 16.4, and takes its whole script down.
@@ -27,7 +28,9 @@ def test_every_page_opens_with_only_what_ios_15_has(page):
     page.goto("/?game=g2&rounds=10")
     wait_for_status(page, "Finished")
     expect(page.get_by_text("too old")).to_be_hidden()
-    for link in page.get_by_role("navigation").get_by_role("link").all()[1:]:
+    links = page.get_by_role("navigation").get_by_role("link")
+    expect(links).to_have_count(len(PAGES))
+    for link in links.all()[1:]:
         link.click()
         expect(link).to_have_attribute("aria-current", "page")
         expect(page.get_by_role("main")).not_to_have_attribute("aria-busy", "true")

@@ -56,7 +56,9 @@ def test_every_view_fits_a_small_projector(new_page, address):
     page.goto(address)
     finish(page)
     button(page, "Present").click()
-    for view in page.get_by_role("group", name="View").get_by_role("button").all():
+    views = page.get_by_role("group", name="View").get_by_role("button").all()
+    assert len(views) > 1
+    for view in views:
         view.click()
         page.wait_for_function("Lab.state.player.arrived")
         assert not overflows(page), view.inner_text()

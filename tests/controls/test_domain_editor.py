@@ -13,6 +13,7 @@ from engine.domains.registry import read_domain
 from engine.games.build import build_game
 from engine.games.files import GameFile
 from tests.support import questions
+from tests.support.reference_games import polygon
 
 SQUARE = [[0, 0], [4, 0], [4, 4], [0, 4]]
 PARABOLA = [[k, k * k] for k in range(201)]
@@ -28,10 +29,6 @@ def ball(size):
 
 def shares(count):
     return {"kind": "simplex", "dimension": count}
-
-
-def plan(exterior, *holes):
-    return {"kind": "polygon", "exterior": exterior, "holes": holes}
 
 
 def drawn(*rings, path=()):
@@ -132,7 +129,7 @@ def test_a_value_of_the_wrong_type_gets_a_message(client, junk):
         (box(1), ball(3), False),
         (shares(4), box(3), False),
         (box(3), shares(3), False),
-        (plan(SQUARE), ball(2), False),
+        (polygon(SQUARE), ball(2), False),
     ],
 )
 def test_every_offer_is_a_game_with_something_at_stake(client, x, y, blotto):

@@ -12,6 +12,7 @@ from engine.domains.polygon import Polygon
 from engine.domains.registry import read_domain
 from engine.domains.vertices import read_polygon
 from engine.inputs import InputError
+from tests.support.reference_games import polygon
 
 SQUARE = [[0, 0], [4, 0], [4, 4], [0, 4]]
 HOLE = [[1, 1], [2.5, 1], [1, 2]]
@@ -27,10 +28,6 @@ FEATURE = {
     "properties": {"name": "Room (2, 3)", "centre": [2, 2], "was": "CurvePolygon"},
     "geometry": GEOMETRY,
 }
-
-
-def polygon(exterior, *holes):
-    return {"kind": "polygon", "exterior": exterior, "holes": list(holes)}
 
 
 def circle(count):

@@ -7,13 +7,10 @@ from engine.games.build import build_game
 from engine.games.catalogue import find_game
 from engine.games.files import GameFile
 from engine.inputs import InputError, validated
+from tests.support.reference_games import box
 
 # A file left open by an earlier test may be collected during any of these.
 pytestmark = pytest.mark.filterwarnings("error", "ignore::ResourceWarning")
-
-
-def box(*bounds):
-    return {"kind": "box", "bounds": bounds}
 
 
 LINE, SQUARE, CUBE = (box(*[[0, 1]] * size) for size in (1, 2, 3))
