@@ -27,6 +27,12 @@ def _behind(x0: float, y0: float, x1: float, y1: float, x: float, y: float) -> b
 
 
 @njit(cache=True, nogil=True, inline="always")
+def hides(x0: float, y0: float, x1: float, y1: float, x: float, y: float) -> bool:
+    """Say if a wall hides (x, y) from the origin. Only one that faces the origin can."""
+    return ((y1 - y0) * x0 > (x1 - x0) * y0) & _behind(x0, y0, x1, y1, x, y)
+
+
+@njit(cache=True, nogil=True, inline="always")
 def _bearing(x: float, y: float) -> float:
     """Return a number from 0 to SECTORS that grows with the angle, without trigonometry."""
     cosine = x / (abs(x) + abs(y))
@@ -94,8 +100,7 @@ def clear_pairs(starts: Floats, ends: Floats, walls: Floats) -> Flags:
         from_x, from_y, to_x, to_y = walls[k].ravel()
         for j in range(len(xs)):
             x0, y0, x1, y1 = from_x - xs[j], from_y - ys[j], to_x - xs[j], to_y - ys[j]
-            faces = (y1 - y0) * x0 > (x1 - x0) * y0
-            clear[j] &= not (faces & _behind(x0, y0, x1, y1, dxs[j], dys[j]))
+            clear[j] &= not hides(x0, y0, x1, y1, dxs[j], dys[j])
     return clear
 
 

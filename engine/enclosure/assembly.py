@@ -1,5 +1,6 @@
 """Lay instructions out for the interpreter: numbered, and sorted by how often they run."""
 
+import math
 from itertools import combinations_with_replacement
 
 import numpy as np
@@ -7,11 +8,14 @@ import numpy as np
 from ..types import Flags, Floats
 from . import opcodes as op
 from .code import Code, Instruction
+from .floors import Floor, with_room
 from .forms import CENTRE, ERROR, HIGH, LOW, SLOPES
-from .geodesics import Floor, with_room
 from .interpreter import LANES, Machine
 from .shapes import Layout
 from .sums import COEFFICIENTS
+from .vectors import WIDTH, aligned
+
+_VECTORISED_FUNCTIONS = (op.EXP, op.TANH, op.SIN, op.COS)
 
 
 class Assembly:
@@ -22,6 +26,7 @@ class Assembly:
         places = {old: new for new, old in enumerate(needed)}
         steps = [code.instructions[old] for old in needed]
         self._layout, self._floor, self._result = layout, floor, places[result]
+        self.coordinates = code.coordinates
         pairs = list(combinations_with_replacement(range(layout.variables), 2)) if curved else []
         self._pairs = np.array(pairs, np.int64).reshape(-1, 2)
         self.rows = SLOPES + layout.variables + len(pairs)
@@ -42,7 +47,7 @@ class Assembly:
         self._ways = max(int(still.sum()), 1)
         self._marking = bool(((opcodes >= op.WHERE) & (opcodes <= op.FLOOR) & ~paths).any())
         self.summed = COEFFICIENTS + self.rows - SLOPES
-        self.columns = self.summed + 2 * self._marking
+        self.columns = math.ceil((self.summed + 2 * self._marking) / WIDTH) * WIDTH
 
         computed, shared = opcodes != op.INPUT, np.zeros(len(steps), bool)
         of_cell, of_both = (own > 0) & ~opposing, (own > 0) & opposing
@@ -58,6 +63,8 @@ class Assembly:
         self._constants = np.flatnonzero([bool(step.ends) for step in steps])
         self._loads = self._constant_forms([step for step in steps if step.ends])
         self._marks = np.array([[step.marks] for step in steps])
+        slow = paths | ((opcodes >= op.CBRT) & ~np.isin(opcodes, _VECTORISED_FUNCTIONS))
+        self._vectorised = not slow[of_both].any()
         self.cell_cost, self.atom_cost = self._costs(of_cell & computed, of_both)
 
     def _constant_forms(self, constants: list[Instruction]) -> Floats:
@@ -74,7 +81,8 @@ class Assembly:
         """Estimate in nanoseconds. That only rations the work, the same way on any machine."""
         floor, opcodes = self._floor, self._table[:, op.OPCODE]
         paths, walls, pivots = opcodes == op.GEODESIC, floor.walls.shape[1], len(floor.pivots)
-        a_lane = np.select([paths, opcodes >= op.CBRT], [70 + 2 * walls + 8 * pivots, 45], 0.0)
+        kinds = [paths, np.isin(opcodes, _VECTORISED_FUNCTIONS), opcodes >= op.CBRT]
+        a_lane = np.select(kinds, [50 + 2 * walls + 2 * pivots, 10, 45], 0.0)
         a_lane += self.rows / 3 + 4 * self._marking
         a_cell = a_lane + 9 * self.rows + paths * (walls * pivots + 4 * len(floor.edges))
         cell_cost = 100 * self.rows + 4 * self._layout.edges + a_cell[of_cell | of_both].sum()
@@ -82,7 +90,9 @@ class Assembly:
 
     def machine(self, atoms: int) -> Machine:
         """Return the instructions, with fresh room to run them against some atoms."""
-        forms, layout = np.zeros((len(self._table), self.rows, LANES)), self._layout
+        # Rows whose length is a power of two would compete for the same few lines of the cache.
+        forms = aligned(np.zeros, (len(self._table), self.rows, LANES + WIDTH))
+        layout = self._layout
         forms[self._constants] = self._loads
         sides = np.zeros((4, len(layout.shares)))
         sides[-1] = layout.handedness
@@ -95,17 +105,18 @@ class Assembly:
             repeated=self._repeated,
             result=self._result,
             marking=self._marking,
+            vectorised=self._vectorised,
             variable_of=layout.variable_of,
             shares=layout.shares,
             pairs=self._pairs,
             forms=forms,
             marks=self._marks.repeat(LANES, axis=1),
-            known=np.empty((len(self._gathered), 3, atoms)),
-            atoms=np.zeros(LANES, np.int64),
+            known=np.empty((len(self._gathered), 3, atoms + 1)),
+            atoms=np.zeros(LANES, np.uint32),
             sides=sides,
             cuts=np.zeros((2, 2, LANES)),
-            floor=with_room(self._floor, self._ways, atoms),
+            floor=with_room(self._floor, self._ways, atoms + 1),
             kinks=self._kinks,
-            guides=np.zeros((len(self._table), LANES)),
+            guides=np.empty((len(self._table), atoms + 1 if len(self._kinks) else 0)),
             guided=np.zeros(1, np.int64),
         )

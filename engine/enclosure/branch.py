@@ -5,36 +5,31 @@ more than the tolerance. The answer is the highest bound of any cell, closed or 
 points found only ever decide how tight it is.
 """
 
-import heapq
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..kernels import njit
-from ..types import Floats, Integers
-from .cells import Shape, cut, fit, widest
-from .forms import CENTRE, LINEAR
-from .interpreter import LANES, Machine, guide_by, meet_atoms
-from .marks import OPEN_ABOVE, OPEN_BELOW
-from .memo import RECALL_COST, Memo, worth_keeping
-from .quadratics import greatest, value_at
-from .rounding import ROUNDING, centre_and_radius, kernel, sum_up
-from .sums import ACTIVE, CONSTANT, REMAINDER, SETTLED, TOP, Sum, add_quadratic, add_up, inherit
-from .switches import ENDS, LEFT, RIGHT
+from ..types import Floats
+from .cells import cut, fit, widest
+from .findings import HIGHEST, STUCK, district_of, keep_higher
+from .frontier import claim, has_room, pop, push, release
+from .interpreter import LANES, guide_by, meet_atoms, set_coordinates
+from .memo import Places, find_terms, place_atoms, recall
+from .rounding import ROUNDING, inline, sum_up, unfolded
+from .sums import ACTIVE, REMAINDER, SETTLED, add_up, enclose, heaviest_cut, inherit, weigh
+from .switches import LEFT, RIGHT
+from .verdicts import judge
+from .workspace import Workspace
 
 MOST_OPEN_CELLS = 400_000
 MOST_LISTED_ATOMS = 12_000_000
-# The best point in each of this many parts of the domain is kept.
-DISTRICTS = 256
-# Of the domain's width. A reply beside a jump stands this far off, where rounding cannot undo it.
-BESIDE = 1e-10
 # With few atoms, a proof that has cut this many cells bounds each a second time, along its kinks.
 GUIDED_AFTER = 512
-# An open cell's record: these numbers, then its sides, then its settled sum.
-BOUND, FIRST_ATOM, ATOM_COUNT, CUT_AXIS, CUT_AT, AT_THRESHOLD, WIDTH, _HEADER = range(8)
+RECALL_COST = 3.0  # in nanoseconds
 
 
-class Goal(NamedTuple):
+class Question(NamedTuple):
     """Stop within max(tolerance, share·(best − base)) of the best point, or after the work."""
 
     tolerance: float
@@ -44,258 +39,240 @@ class Goal(NamedTuple):
     work: float
     cell_cost: float  # the work for each cell, and for each of its atoms
     atom_cost: float
+    whole: Floats  # (3, coordinates) the cell to search
+    atoms: Floats
+    weights: Floats
+    starts: Floats  # points to try first
 
 
-class Room(NamedTuple):
-    """Space for the work on one cell."""
-
-    q: Floats
-    e: Floats
-    spare: Floats
-    moves: Floats
-    point: Floats
-
-
-@kernel
-def _place(machine: Machine, shape: Shape, e: Floats, point: Floats) -> None:
-    """Turn variables into a point of the cell, clear of its open ends."""
-    sides = machine.sides
-    for axis in range(len(point)):
-        left, right, ends = sides[LEFT, axis], sides[RIGHT, axis], int(sides[ENDS, axis])
-        form, variable = machine.forms[axis], machine.variable_of[axis]
-        if variable >= 0:
-            at = form[CENTRE, 0] + form[LINEAR, 0] * e[variable]
-            at = at if abs(e[variable]) < 1 else right if e[variable] > 0 else left
-        else:
-            at = 1.0
-            for other in range(axis - machine.shares[axis], axis):
-                at -= point[other]
-        clearance = BESIDE / shape.scales[axis] + 2 * ROUNDING * abs(at)
-        clearance = min(clearance, (right - left) / 2)
-        at = max(at, left + clearance if ends & OPEN_BELOW else left)
-        at = min(at, right - clearance if ends & OPEN_ABOVE else right)
-        point[axis] = shape.witness[axis] if np.isfinite(shape.witness[axis]) else at
+@njit(cache=True, nogil=True, error_model="numpy", _nrt=False)
+def branch_and_bound(space: Workspace, question: Question, found: Floats, resuming: bool) -> bool:
+    """Fill in `found`, as `findings` lays it out. Return False to ask for a larger frontier."""
+    frontier, progress = space.frontier, space.progress[0]
+    if not resuming:
+        first, end = _begin(space, question, found)
+        meet_atoms(space.machine, space.memo.points, first, end)
+    while has_room(frontier, progress["atoms"]):
+        guiding = progress["taken"] >= GUIDED_AFTER and progress["atoms"] <= LANES
+        if guiding and progress["leading"] > progress["guide"] + progress["tolerance"]:
+            guide_by(space.machine, space.leader, frontier.listed[: progress["atoms"]])
+            progress["guide"] = progress["leading"]
+        parent, progress["chosen"] = progress["chosen"], -1
+        for part in range(frontier.cells[parent]["parts"]):
+            trying = frontier.cells[parent]["axis"] < 0 and part < len(question.starts)
+            cutting = _take_part(space, parent, part, question.starts[part : part + trying])
+            if cutting >= 0:
+                bound, earned, staying = _enter(space, question, parent, cutting)
+                _note(space, question, found, earned)
+                if not trying:
+                    _close_or_keep(space, question, found, parent, bound, staying)
+        release(frontier, parent)
+        if not _choose(space, question, found):
+            _finish(space, found)
+            return True
+    return False
 
 
-@kernel
-def _judge(
-    machine: Machine, shape: Shape, total: Sum, room: Room, cutting: int
-) -> tuple[float, float]:
-    """Return a bound on the cell's sum, and what the point left in `room.point` surely earns."""
-    settled, active, q, e = total.totals[SETTLED], total.totals[ACTIVE], room.q, room.e
-    constraints = shape.constraints[:cutting]
-    q[:] = 0.0
-    add_quadratic(q, settled, machine.pairs)
-    add_quadratic(q, active, machine.pairs)
-    bound, inside = greatest(q, constraints, e, room.spare)
-    remainder = sum_up(settled[REMAINDER], active[REMAINDER])
-    bound, by_intervals = sum_up(bound, remainder), active[TOP]
-    # The active atoms' plain intervals may be tighter, as at the tip of a cusp.
-    if settled[REMAINDER] > 0 and by_intervals + settled[CONSTANT] < bound:
-        rest = room.spare[4]
-        rest[:] = 0.0
-        add_quadratic(rest, settled, machine.pairs)
-        top, _ = greatest(rest, constraints, room.spare[5, 0, :-1], room.spare)
-        by_intervals = sum_up(by_intervals, sum_up(top, settled[REMAINDER]))
-    elif settled[REMAINDER] > 0:
-        by_intervals = np.inf
-    for axis in range(len(shape.witness)):
-        inside &= shape.witness[axis] != np.inf
-        form = machine.forms[axis]
-        if np.isfinite(shape.witness[axis]) and form[LINEAR, 0] > 0:
-            e[machine.variable_of[axis]] = (shape.witness[axis] - form[CENTRE, 0]) / form[LINEAR, 0]
-    _place(machine, shape, e, room.point)
-    earned = value_at(q, e) - remainder
-    bound = by_intervals if by_intervals < bound else bound
-    return bound, (earned if inside and earned == earned else -np.inf)
+@inline
+def _begin(space: Workspace, question: Question, found: Floats) -> tuple[int, int]:
+    """Choose the whole domain, with every atom active. Return the places of those that are new."""
+    frontier, progress, sizes = space.frontier, space.progress[0], space.frontier.sizes[0]
+    new = place_atoms(space.memo, question.atoms, frontier.listed)
+    count = weigh(space.total.weights, frontier.listed, question.weights)
+    sizes["cells"], sizes["waiting"], sizes["spare"], sizes["listed"] = 1, 0, 0, count
+    root = frontier.cells[0]
+    root["bound"], root["first"], root["atoms"] = question.ceiling, 0, count
+    root["axis"], root["parts"] = -1, len(question.starts) + 1
+    _copy_sides(frontier.sides[0], question.whole)
+    frontier.settled[0, REMAINDER] = 0.0
+    progress["best"] = progress["leading"] = progress["guide"] = -np.inf
+    progress["work"] = progress["recalled"] = progress["taken"] = progress["chosen"] = 0
+    progress["tolerance"], progress["atoms"], progress["diving"] = question.tolerance, count, 1
+    found[:] = -np.inf
+    return new
 
 
-@kernel
-def _enter(
-    machine: Machine, shape: Shape, total: Sum, memo: Memo, room: Room, parent: Floats,
-    record: Floats, listed: Integers, free: int, negligible: float, guiding: int,
-) -> tuple[float, float]:  # fmt: skip
-    """Judge the cell in `machine.sides`, write its record, and list active atoms at `free`."""
-    sides, axes = machine.sides, len(shape.scales)
-    cutting = fit(shape, sides)
-    if cutting < 0:
-        return -np.inf, -np.inf
-    first, count = int(parent[FIRST_ATOM]), int(parent[ATOM_COUNT])
-    atoms, bound = listed[first : first + count], np.inf
-    for guided in range(guiding, -1, -1):
-        machine.guided[0] = guided
-        kept, axis, at, heaviest = add_up(
-            machine, total, memo, atoms, listed[free:], 0.0 if guided else negligible
-        )
-        for coordinate in range(axes):
-            variable, form = machine.variable_of[coordinate], machine.forms[coordinate]
-            if variable >= 0:
-                ends = parent[_HEADER + coordinate], parent[_HEADER + axes + coordinate]
-                centre, radius = centre_and_radius(ends[LEFT], ends[RIGHT])
-                room.moves[0, variable] = (form[CENTRE, 0] - centre) / radius if radius else 0.0
-                room.moves[1, variable] = form[LINEAR, 0] / radius if radius else 0.0
-        inherit(total.totals[SETTLED], parent[_HEADER + 3 * axes :], room.moves, machine.pairs)
-        another, earned = _judge(machine, shape, total, room, cutting)
-        bound = min(bound, another)
-    for coordinate in range(axes):
+@inline
+def _copy_sides(target: Floats, source: Floats) -> None:
+    for axis in range(source.shape[1]):
         for row in range(3):
-            record[_HEADER + row * axes + coordinate] = sides[row, coordinate]
-    for column in range(total.totals.shape[1]):
-        record[_HEADER + 3 * axes + column] = total.totals[SETTLED, column]
-    record[BOUND] = min(sum_up(bound, total.offset), parent[BOUND])
-    record[FIRST_ATOM], record[ATOM_COUNT] = (first if kept == count else free), kept
-    halved, middle, share = widest(shape, sides)
-    # A cut at a threshold makes three cells, so it waits until that one atom matters.
-    urgent = axis >= 0 and (heaviest >= 0.1 * total.totals[ACTIVE, REMAINDER] or share < 2.0**-14)
-    record[CUT_AXIS], record[CUT_AT] = (axis, at) if urgent else (halved, middle)
-    record[AT_THRESHOLD], record[WIDTH] = urgent, share
-    return record[BOUND], earned + total.offset
+            target[row, axis] = source[row, axis]
 
 
-@kernel
-def _note(found: Floats, point: Floats, value: float, whole: Floats) -> None:
-    """Keep a point if it is the best of its district."""
-    district, across = 0, int(DISTRICTS ** (1 / len(point)) + 1e-9)
-    for axis in range(len(point)):
-        share = (point[axis] - whole[LEFT, axis]) / (whole[RIGHT, axis] - whole[LEFT, axis])
-        district = district * across + (min(int(share * across), across - 1) if share > 0 else 0)
-    if value > found[district, -1]:
-        for axis in range(len(point)):
-            found[district, axis] = point[axis]
-        found[district, -1] = value
+@inline
+def _take_part(space: Workspace, parent: int, part: int, points: Floats) -> int:
+    """Make one part of a cell the machine's, or a point if one is given. Return what `fit` does."""
+    sides, cell = space.machine.sides, space.frontier.cells[parent]
+    _copy_sides(sides, space.frontier.sides[parent])
+    for axis in range(points.size):
+        sides[LEFT, axis] = sides[RIGHT, axis] = points[0, axis]
+    quartered = cell["axis"] >= 0 and cell["parts"] == 4
+    if cell["axis"] >= 0:
+        cut(sides, cell["axis"], cell["at"], part >> quartered, cell["parts"] == 3)
+    cutting = fit(space.shape, sides)
+    if cutting < 0 or not quartered:
+        return cutting
+    axis, middle, _ = widest(space.shape, sides)
+    if axis < 0:
+        return -1 if part & 1 else cutting
+    cut(sides, axis, middle, part & 1, False)
+    return fit(space.shape, sides)
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
-def branch_and_bound(
-    machine: Machine, shape: Shape, total: Sum, memo: Memo, room: Room, goal: Goal,
-    whole: Floats, atoms: Floats, starts: Floats, found: Floats,
-) -> tuple[float, float]:  # fmt: skip
-    """Return a bound on the sum over the cell `whole`, and the work that it took.
+@unfolded
+def _enter(
+    space: Workspace, question: Question, parent: int, cutting: int
+) -> tuple[float, float, int]:
+    """Bound the machine's cell. Also return what a point of it earns, and how many atoms stay."""
+    cell, progress = space.frontier.cells[parent], space.progress[0]
+    atoms = space.frontier.listed[cell["first"] : cell["first"] + cell["atoms"]]
+    bound, earned, staying = np.inf, -np.inf, len(atoms)
+    set_coordinates(space.machine)
+    for guided in range(int(progress["guide"] > -np.inf), -1, -1):
+        space.machine.guided[0] = guided
+        missing = _look_up(space, question, atoms, guided)
+        if missing:
+            enclose(space.machine, space.total, space.memo.terms, atoms, missing)
+        another, earned, staying = _sum_and_judge(space, parent, atoms, cutting, guided)
+        bound = min(bound, another)
+    offset = space.total.offset
+    return min(sum_up(bound, offset), cell["bound"]), earned + offset, staying
 
-    `starts` are points to try first. `found` gets each district's best point and what it surely
-    earns. Its last two rows get a point and a bound: of the highest cell that is too small to cut,
-    and of the highest cell.
-    """
-    meet_atoms(machine, atoms)
-    axes, sides, count = len(shape.scales), machine.sides, len(atoms)
-    width = _HEADER + 3 * axes + total.totals.shape[1]
-    records = np.empty((256, width))
-    listed = np.empty(4 * count + 4096, np.int64)
-    parent, points = np.zeros(width), np.empty((256, axes))
-    for atom in range(count):
-        listed[atom] = atom
-    for axis in range(axes):
-        parent[_HEADER + axis] = whole[LEFT, axis]
-        parent[_HEADER + axes + axis] = whole[RIGHT, axis]
-    parent[BOUND], parent[ATOM_COUNT], parent[CUT_AXIS] = goal.ceiling, count, -1
-    waiting, spare = [(0.0, 0.0, 0)], [0]
-    waiting.pop()
-    best, work, used, free, taken, diving = -np.inf, 0.0, 1, count, 0, True
-    tolerance, highest, recalls = goal.tolerance, found[-1], 0
-    guidable = len(machine.kinks) > 0 and count <= LANES and not len(memo.places)
-    # The best middle of a cell so far. Unlike the best point, it is clear of every kink.
-    leader, leading, guide, parts = np.empty(axes), -np.inf, -np.inf, len(starts) + 1
-    while True:
-        if guidable and taken >= GUIDED_AFTER and leading > guide + tolerance:
-            guide_by(machine, leader, listed[:count])
-            guide = leading
-        chosen, guiding = -1, int(guide > -np.inf)
-        for part in range(parts):
-            trying = parent[CUT_AXIS] < 0 and part < len(starts)
-            _take_part(sides, parent, part, starts[part] if trying else parent[:0])
-            if not spare:
-                spare.append(used)
-                used += 1
-            if used > len(records):
-                records, points = _doubled(records), _doubled(points)
-            if free + count > len(listed):
-                listed = _doubled(listed)
-            slot, settling = spare[-1], count > 1 and free < MOST_LISTED_ATOMS
-            record, negligible = records[slot], tolerance / 4 if settling else 0.0
-            bound, earned = _enter(
-                machine, shape, total, memo, room, parent, record, listed, free, negligible, guiding
-            )
-            # The work is counted as if the memo were full, since no result may depend on it.
-            recalled = worth_keeping(memo, int(parent[ATOM_COUNT])) and recalls < len(memo.cells)
-            atom_cost = max(RECALL_COST, goal.atom_cost / 16) if recalled else goal.atom_cost
-            work += (1 + guiding) * (goal.cell_cost + parent[ATOM_COUNT] * atom_cost)
-            recalls += recalled
-            if earned > -np.inf:
-                _note(found, room.point, earned, whole)
-                best = max(best, earned)
-                tolerance = max(goal.tolerance, goal.share * (best - goal.base))
-                tolerance = max(tolerance, ROUNDING * min(abs(best), abs(goal.ceiling)))
-            if trying or bound == -np.inf:
-                continue
-            middle = room.q[-1, -1] - total.totals[:, REMAINDER].sum()
-            if guidable and middle > leading:
-                leading = middle
-                for axis in range(axes):
-                    leader[axis] = sides[LEFT, axis] / 2 + sides[RIGHT, axis] / 2
-            if bound > best + tolerance and record[CUT_AXIS] < 0:
-                _keep_highest(found[-2], room.point, bound)
-            if bound <= best + tolerance or record[CUT_AXIS] < 0:
-                _keep_highest(highest, room.point, bound)
-                continue
-            for axis in range(axes):
-                points[slot, axis] = room.point[axis]
-            spare.pop()
-            free += int(record[ATOM_COUNT]) if record[FIRST_ATOM] == free else 0
-            if diving and (chosen < 0 or bound > records[chosen, BOUND]):
-                slot, chosen = chosen, slot
-            if slot >= 0:
-                heapq.heappush(waiting, _rank(records, slot, goal.tolerance))
+
+@inline
+def _look_up(space: Workspace, question: Question, atoms: Places, guided: int) -> int:
+    """Count the work on a cell, and return how many of its terms are not remembered."""
+    memo, progress, cost = space.memo, space.progress[0], question.atom_cost
+    keeping = len(memo.cells) > 0 and not guided
+    # The work is counted as if the memo were full, since no result may depend on what it holds.
+    if keeping and progress["recalled"] < len(memo.terms):
+        cost = max(RECALL_COST, cost / 16)
+        progress["recalled"] += len(atoms)
+    progress["work"] += question.cell_cost + len(atoms) * cost
+    slot = recall(memo, space.machine.sides) if keeping else 0
+    return find_terms(memo, slot, atoms, space.total.rows, space.total.missing)
+
+
+@unfolded
+def _sum_and_judge(
+    space: Workspace, parent: int, atoms: Places, cutting: int, guided: int
+) -> tuple[float, float, int]:
+    """The atoms that stay active are written after the last of the frontier's list."""
+    frontier, progress, total = space.frontier, space.progress[0], space.total
+    listed = frontier.sizes[0]["listed"]
+    settling = progress["atoms"] > 1 and listed < MOST_LISTED_ATOMS and not guided
+    negligible, even = progress["tolerance"] / 4 if settling else 0.0, 1 / progress["atoms"]
+    staying = add_up(total, space.memo, atoms, frontier.listed[listed:], negligible, even)
+    inherit(space.machine, total, frontier.settled[parent], frontier.sides[parent])
+    bound, earned = judge(space.machine, space.shape, total, space.room, cutting)
+    return bound, earned, staying
+
+
+@inline
+def _note(space: Workspace, question: Question, found: Floats, earned: float) -> None:
+    """Take note of what the point just found earns."""
+    progress, point = space.progress[0], space.room.point
+    if earned > -np.inf:
+        keep_higher(found[district_of(point, question.whole)], point, earned)
+        best = max(progress["best"], earned)
+        progress["best"] = best
+        rounding = ROUNDING * min(abs(best), abs(question.ceiling))
+        progress["tolerance"] = max(
+            question.tolerance, question.share * (best - question.base), rounding
+        )
+
+
+@inline
+def _close_or_keep(
+    space: Workspace, question: Question, found: Floats, parent: int, bound: float, staying: int
+) -> None:
+    frontier, progress, point = space.frontier, space.progress[0], space.room.point
+    if len(space.machine.kinks):
+        _follow_leader(space)
+    if bound <= progress["best"] + progress["tolerance"]:
+        keep_higher(found[HIGHEST], point, bound)
+        return
+    slot = _record(space, parent, bound, staying)
+    if frontier.cells[slot]["axis"] < 0:
+        keep_higher(found[STUCK], point, bound)
+        keep_higher(found[HIGHEST], point, bound)
+        release(frontier, slot)
+        return
+    chosen = progress["chosen"]
+    if progress["diving"] and (chosen < 0 or bound > frontier.cells[chosen]["bound"]):
+        slot, progress["chosen"] = chosen, slot
+    if slot >= 0:
+        push(frontier, slot, question.tolerance)
+
+
+@inline
+def _follow_leader(space: Workspace) -> None:
+    totals, sides, progress = space.total.totals, space.machine.sides, space.progress[0]
+    middle = space.room.q[-1, -1] - (totals[SETTLED, REMAINDER] + totals[ACTIVE, REMAINDER])
+    if middle > progress["leading"]:
+        progress["leading"] = middle
+        for axis in range(len(space.leader)):
+            space.leader[axis] = sides[LEFT, axis] / 2 + sides[RIGHT, axis] / 2
+
+
+@inline
+def _record(space: Workspace, parent: int, bound: float, staying: int) -> int:
+    """Give the machine's cell a slot of the frontier, with the way to cut it."""
+    frontier, sizes, slot = space.frontier, space.frontier.sizes[0], claim(space.frontier)
+    cell, above = frontier.cells[slot], frontier.cells[parent]
+    cell["bound"], cell["first"], cell["atoms"] = bound, above["first"], staying
+    if staying < above["atoms"]:
+        cell["first"], sizes["listed"] = sizes["listed"], sizes["listed"] + staying
+    _copy_sides(frontier.sides[slot], space.machine.sides)
+    for column in range(frontier.settled.shape[1]):
+        frontier.settled[slot, column] = space.total.totals[SETTLED, column]
+    for axis in range(len(space.room.point)):
+        frontier.points[slot, axis] = space.room.point[axis]
+    _plan_cut(space, cell, frontier.listed[above["first"] : above["first"] + above["atoms"]])
+    return slot
+
+
+@inline
+def _plan_cut(space: Workspace, cell: Any, atoms: Places) -> None:
+    total, progress = space.total, space.progress[0]
+    remainder = total.totals[ACTIVE, REMAINDER]
+    cell["axis"], cell["at"], cell["width"] = widest(space.shape, space.machine.sides)
+    # Where both halves would stay open, bounding them is wasted: the middle belongs to both.
+    middle = space.room.q[-1, -1] + total.offset
+    shrunk = remainder / (8 if len(space.room.e) == 1 else 3)
+    cell["parts"] = 4 if progress["best"] + progress["tolerance"] < middle + shrunk < np.inf else 2
+    if space.machine.marking:
+        axis, at, heaviest = heaviest_cut(total, space.memo, atoms)
+        # A cut at a threshold makes three cells, so it waits until that one atom matters.
+        if axis >= 0 and (heaviest >= 0.1 * remainder or cell["width"] < 2.0**-14):
+            cell["axis"], cell["at"], cell["parts"] = axis, at, 3
+
+
+@inline
+def _choose(space: Workspace, question: Question, found: Floats) -> bool:
+    """Choose the cell to cut next, and say whether to go on."""
+    frontier, progress, sizes = space.frontier, space.progress[0], space.frontier.sizes[0]
+    enough = progress["best"] + progress["tolerance"]
+    if progress["chosen"] >= 0 and frontier.cells[progress["chosen"]]["bound"] <= enough:
+        push(frontier, progress["chosen"], question.tolerance)
+        progress["chosen"] = -1
+    if progress["chosen"] < 0 and sizes["waiting"]:
+        progress["chosen"] = pop(frontier)
+        progress["taken"] += 1
+        taken = progress["taken"]
         # Now and then one line of cells is followed to its end, which finds good points early.
-        if chosen >= 0 and records[chosen, BOUND] <= best + tolerance:
-            heapq.heappush(waiting, _rank(records, chosen, goal.tolerance))
-            chosen = -1
-        if chosen < 0 and waiting:
-            chosen, taken = heapq.heappop(waiting)[-1], taken + 1
-            diving = taken & (taken - 1) == 0 or taken % 256 == 0
-        spent = work >= goal.work or used >= MOST_OPEN_CELLS or highest[-1] == np.inf
-        if chosen < 0 or spent or records[chosen, BOUND] <= best + tolerance:
-            break
-        parts = 3 if records[chosen, AT_THRESHOLD] else 2
-        for column in range(width):
-            parent[column] = records[chosen, column]
-        spare.append(chosen)
-    for _, _, slot in waiting:
-        _keep_highest(highest, points[slot], records[slot, BOUND])
+        progress["diving"] = taken & (taken - 1) == 0 or taken % 256 == 0
+    spent = progress["work"] >= question.work or sizes["cells"] >= MOST_OPEN_CELLS
+    if progress["chosen"] < 0 or spent or found[HIGHEST, -1] == np.inf:
+        return False
+    return bool(frontier.cells[progress["chosen"]]["bound"] > enough)
+
+
+@inline
+def _finish(space: Workspace, found: Floats) -> None:
+    """The cells that are still open count towards the answer too."""
+    frontier, chosen = space.frontier, space.progress[0]["chosen"]
+    for slot in frontier.waiting[: frontier.sizes[0]["waiting"]]:
+        keep_higher(found[HIGHEST], frontier.points[slot], frontier.cells[slot]["bound"])
     if chosen >= 0:
-        _keep_highest(highest, points[chosen], records[chosen, BOUND])
-    return highest[-1], work
-
-
-@kernel
-def _take_part(sides: Floats, parent: Floats, part: int, point: Floats) -> None:
-    """Set a cell to one part of its parent, or to a point if one is given."""
-    axes = sides.shape[1]
-    for row in range(3):
-        for axis in range(axes):
-            sides[row, axis] = parent[_HEADER + row * axes + axis]
-    for axis in range(len(point)):
-        sides[LEFT, axis] = sides[RIGHT, axis] = point[axis]
-    if parent[CUT_AXIS] >= 0:
-        cut(sides, int(parent[CUT_AXIS]), parent[CUT_AT], part, parent[AT_THRESHOLD] > 0)
-
-
-@kernel
-def _rank(records: Floats, slot: int, tolerance: float) -> tuple[float, float, int]:
-    """Of bounds that hardly differ take the widest cell, lest a singular point draw all work."""
-    bound = records[slot, BOUND]
-    steps = 16 * bound / tolerance
-    rounded = np.floor(steps) * tolerance / 16 if abs(steps) < np.inf else bound
-    return -rounded, -records[slot, WIDTH], slot
-
-
-@kernel
-def _keep_highest(highest: Floats, point: Floats, bound: float) -> None:
-    if bound > highest[-1]:
-        for axis in range(len(point)):
-            highest[axis] = point[axis]
-        highest[-1] = bound
-
-
-@njit
-def _doubled(array: Floats) -> Floats:
-    return np.concatenate((array, np.empty_like(array)))
+        keep_higher(found[HIGHEST], frontier.points[chosen], frontier.cells[chosen]["bound"])

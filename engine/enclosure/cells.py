@@ -37,6 +37,7 @@ class Shape(NamedTuple):
     blocks: Integers
     numbers: Floats  # (k, 4) a ball's centre and radius, edges, faces or points
     scales: Floats  # (coordinates,) 1 over the domain's width, or 0 where cutting cannot help
+    negligible: Floats  # (coordinates,) sizes below which a coordinate is reported as 0
     constraints: Floats  # (2·blocks, 3, variables) that hold on the cell's share of the domain
     witness: Floats  # (coordinates,) a point of the domain in the cell; NaN where any will do
 
@@ -200,18 +201,20 @@ def _fit_points(sides: Floats, first: int, axes: int, points: Floats, witness: F
     return 0
 
 
-@kernel
+@inline
 def fit(shape: Shape, sides: Floats) -> int:
     """Shrink a cell to the domain. Return how many constraints cut it, or −1 if it is empty.
 
     A coordinate of the witness is infinite if the cell is not known to meet the domain.
     """
     count = 0
-    shape.constraints[:] = 0.0
-    shape.witness[:] = np.nan
+    for axis in range(len(shape.witness)):
+        shape.witness[axis] = np.nan
     for block in shape.blocks:
         kind, first, axes, at = block[KIND], block[FIRST_AXIS], block[AXES], block[FIRST_VARIABLE]
         numbers, found = shape.numbers[block[FIRST_ROW] : block[FIRST_ROW] + block[ROWS]], 0
+        if kind != BOX:
+            shape.constraints[count:] = 0.0
         if kind == BALL:
             found = _fit_ball(sides, first, axes, numbers[0], shape.constraints[count], at)
         elif kind == SHARES:
@@ -227,11 +230,10 @@ def fit(shape: Shape, sides: Floats) -> int:
             if found < 0 or _empty(sides, axis):
                 return -1
         count += found
-        shape.constraints[count:] = 0.0
     return count
 
 
-@kernel
+@inline
 def widest(shape: Shape, sides: Floats) -> tuple[int, float, float]:
     """Return the coordinate to halve, where, and its share of the domain's width; or −1."""
     chosen, at, share = -1, 0.0, 0.0
@@ -243,7 +245,7 @@ def widest(shape: Shape, sides: Floats) -> tuple[int, float, float]:
     return chosen, at, share
 
 
-@kernel
+@inline
 def cut(sides: Floats, axis: int, at: float, part: int, at_threshold: bool) -> None:
     """Keep part 0 left of a cut, part 1 right of it or, at a threshold, part 2 on it."""
     left, right = (-np.inf if part == 0 else at), (np.inf if part == 1 else at)

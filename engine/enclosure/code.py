@@ -15,6 +15,7 @@ _OF_ONE = {
 }
 _OF_TWO = {"+": op.ADD, "-": op.SUBTRACT, "*": op.MULTIPLY, "and": op.MULTIPLY}
 _NEVER_NEGATIVE = (op.ABS, op.SQUARE, op.SQRT, op.EXP, op.GEODESIC)
+_MOST_TERMS = 16
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,9 +27,8 @@ class Instruction:
     reads: int
     ends: tuple[float, float] | None = None
     marks: int = 0
-    fence: bool = (
-        False  # a constant that only clips a branch, and so is never shared with the user's
-    )
+    # A constant that only clips a branch, and so is never shared with the user's.
+    fence: bool = False
 
 
 class Code:
@@ -86,7 +86,9 @@ class Code:
         for step in (self.instructions[place] for place in self.needed(result)):
             moving = [self.instructions[each].reads % (1 << axes) > 0 for each in step.arguments]
             product = step.opcode in (op.MULTIPLY, op.DIVIDE) and all(moving[:2])
-            if product or (step.opcode >= op.SQUARE and moving[0]):
+            if product or (
+                (step.opcode >= op.SQUARE or step.opcode == op.GEODESIC) and any(moving)
+            ):
                 return True
         return False
 
@@ -129,6 +131,25 @@ class Code:
                 return self._angle(a, b)
         raise NotImplementedError(f"No enclosure is known for {name}.")
 
+    def radicand(self, place: int) -> int | None:
+        """Return what a step is the square root of, if that is never negative."""
+        found = self.instructions[place]
+        is_root = found.opcode == op.SQRT and self._unsigned(found.arguments[0])
+        return found.arguments[0] if is_root else None
+
+    def _unsigned(self, place: int) -> bool:
+        """Say whether a step is a sum of terms that are never negative."""
+        pending = [place]
+        for _ in range(_MOST_TERMS):
+            found = self.instructions[place := pending.pop()]
+            if found.opcode == op.ADD:
+                pending += found.arguments
+            elif found.opcode not in _NEVER_NEGATIVE and not (self.value(place) or 0) > 0:
+                return False
+            if not pending:
+                return True
+        return False
+
     def clip(self, a: int, least: int, most: int) -> int:
         """Narrow the interval of something that is known to lie between two others."""
         clipped = self.operation("min", self.operation("max", a, least), most)
@@ -138,8 +159,7 @@ class Code:
         do, order = self.operation, self.value(exponent)
         if order == 0:
             return self.number(1.0)
-        unsigned = self.instructions[base].opcode in _NEVER_NEGATIVE or (self.value(base) or 0) > 0
-        if unsigned or (order is not None and order % 1):
+        if self._unsigned(base) or (order is not None and order % 1):
             return do("exp", do("*", exponent, do("log", base)))
         one, two = self.number(1.0), self.number(2.0)
         parity = do("-", one, do("*", two, do("mod", exponent, two)))

@@ -24,13 +24,19 @@ from .rounding import (
 )
 
 # LINEAR and CURVED are the sums of the sizes of the slopes and of the pairs' coefficients.
+# The pairs add up to MEAN, give or take CURVED − |MEAN|, since a square is within ½ of ½.
 # FIRST and SECOND hold whatever factors a step needs while it is being computed.
-LOW, HIGH, ERROR, LINEAR, CURVED, FIRST, SECOND, CENTRE, SLOPES = range(9)
+LOW, HIGH, ERROR, LINEAR, CURVED, MEAN, FIRST, SECOND, CENTRE, SLOPES = range(10)
 
 
 @inline
 def size(form: Floats, lane: int) -> float:
     return abs(form[CENTRE, lane]) + form[LINEAR, lane] + form[CURVED, lane]
+
+
+@inline
+def _swing(form: Floats, lane: int) -> float:
+    return form[CURVED, lane] - abs(form[MEAN, lane])
 
 
 @inline
@@ -47,16 +53,21 @@ def finish(form: Floats, n: int, pairs: Integers, guided: bool) -> None:
     """
     first_pair = len(form) - len(pairs)
     for lane in range(n):
-        form[LINEAR, lane] = form[CURVED, lane] = 0.0
-    for row in range(SLOPES, len(form)):
-        sizes, terms = form[LINEAR if row < first_pair else CURVED], form[row]
+        form[LINEAR, lane], form[CURVED, lane], form[MEAN, lane] = abs(form[SLOPES, lane]), 0.0, 0.0
+    for row in range(SLOPES + 1, first_pair):
         for lane in range(n):
-            sizes[lane] += abs(terms[lane])
+            form[LINEAR, lane] += abs(form[row, lane])
+    for pair in range(len(pairs)):
+        terms, share = form[first_pair + pair], 0.5 * (pairs[pair, 0] == pairs[pair, 1])
+        for lane in range(n):
+            form[CURVED, lane] += abs(terms[lane])
+            form[MEAN, lane] += share * terms[lane]
     replaced = 0
     for lane in range(n):
         centre, varying = form[CENTRE, lane], form[LINEAR, lane] + form[CURVED, lane]
         error = form[ERROR, lane] * (1 + ALLOWANCE) + ROUNDING / 4 * (abs(centre) + varying) + TINY
         radius = (varying + error) * (1 + ALLOWANCE) + ROUNDING / 4 * abs(centre)
+        centre, radius = centre + form[MEAN, lane], radius - abs(form[MEAN, lane])
         low, high = form[LOW, lane], form[HIGH, lane]
         low = centre - radius if centre - radius > low else low
         high = centre + radius if centre + radius < high else high
@@ -84,6 +95,7 @@ def _replace_by_intervals(form: Floats, n: int) -> None:
         form[CENTRE, lane] = centre if dropped else form[CENTRE, lane]
         form[LINEAR, lane] = 0.0 if dropped else form[LINEAR, lane]
         form[CURVED, lane] = 0.0 if dropped else form[CURVED, lane]
+        form[MEAN, lane] = 0.0 if dropped else form[MEAN, lane]
         form[ERROR, lane] = radius if dropped else form[ERROR, lane]
 
 
@@ -115,7 +127,8 @@ def combine(out: Floats, a: Floats, b: Floats, n: int) -> None:
 @kernel
 def multiply(out: Floats, a: Floats, b: Floats, n: int, pairs: Integers) -> None:
     for lane in range(n):
-        out[FIRST, lane], out[SECOND, lane] = b[CENTRE, lane], a[CENTRE, lane]
+        out[FIRST, lane] = b[CENTRE, lane] + b[MEAN, lane]
+        out[SECOND, lane] = a[CENTRE, lane] + a[MEAN, lane]
     combine(out, a, b, n)
     for pair in range(len(pairs)):
         terms, i, j = out[len(out) - len(pairs) + pair], pairs[pair, 0], pairs[pair, 1]
@@ -126,11 +139,11 @@ def multiply(out: Floats, a: Floats, b: Floats, n: int, pairs: Integers) -> None
     affine = 0.0 if len(pairs) else 1.0
     for lane in range(n):
         size_a, size_b = size(a, lane), size(b, lane)
-        dropped = a[LINEAR, lane] * (b[CURVED, lane] + affine * b[LINEAR, lane])
-        dropped += a[CURVED, lane] * (b[LINEAR, lane] + b[CURVED, lane])
+        dropped = a[LINEAR, lane] * (_swing(b, lane) + affine * b[LINEAR, lane])
+        dropped += _swing(a, lane) * (b[LINEAR, lane] + _swing(b, lane))
         carried = a[ERROR, lane] * (size_b + b[ERROR, lane]) + b[ERROR, lane] * size_a
-        out[ERROR, lane] = dropped + carried + ROUNDING * size_a * size_b
-        out[CENTRE, lane] = a[CENTRE, lane] * b[CENTRE, lane]
+        out[ERROR, lane] = dropped + carried + 1.5 * ROUNDING * size_a * size_b
+        out[CENTRE, lane] = a[CENTRE, lane] * b[CENTRE, lane] - a[MEAN, lane] * b[MEAN, lane]
     for lane in range(n):
         p, q, r, s = a[LOW, lane], a[HIGH, lane], b[LOW, lane], b[HIGH, lane]
         low = min(product_down(p, r), product_down(p, s), product_down(q, r), product_down(q, s))
@@ -147,12 +160,13 @@ def approximate(
 ) -> None:
     """Record that f(z) is within `error` of a quadratic in z − about. `compose` does the rest."""
     constant, slope, bend = terms
-    shift = a[CENTRE, lane] - about
-    rest = a[CURVED, lane] + a[ERROR, lane]
-    reach = abs(shift) + a[LINEAR, lane] + rest
+    shift = (a[CENTRE, lane] - about) + a[MEAN, lane]
+    rest = _swing(a, lane) + a[ERROR, lane]
+    reach = abs(shift) + a[LINEAR, lane] + a[CURVED, lane] + a[ERROR, lane]
     error += 2 * ROUNDING * (abs(constant) + reach * (abs(slope) + reach * abs(bend)))
-    out[CENTRE, lane] = constant + shift * (slope + shift * bend)
+    value = constant + shift * (slope + shift * bend)
     slope += 2 * bend * shift
+    out[CENTRE, lane] = value - slope * a[MEAN, lane]
     out[FIRST, lane], out[SECOND, lane] = slope, bend
     error += abs(slope) * a[ERROR, lane] + abs(bend) * rest * (2 * a[LINEAR, lane] + rest)
     out[ERROR, lane] = error

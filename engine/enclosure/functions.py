@@ -12,6 +12,7 @@ import numpy as np
 
 from ..types import Floats
 from . import opcodes as op
+from .elementary import LARGEST_ANGLE, exp, sine_and_slope, tanh_and_slope
 from .forms import ERROR, FIRST, HIGH, LOW, approximate, ramp
 from .rounding import (
     ALLOWANCE,
@@ -67,14 +68,10 @@ FROM, TO, _LEAST, _GREATEST, DIRECTION, _TURN, _THIRD = range(7)
 
 @kernel
 def _value(opcode: int, z: float) -> float:
-    if opcode == op.EXP:
-        return np.exp(z)
     if opcode == op.LOG or opcode == op.FINITE_LOG:
         return np.log(z)
     if opcode == op.X_LOG_X:
         return z * np.log(z) if z else 0.0
-    if opcode == op.TANH:
-        return np.tanh(z)
     if opcode == op.CBRT:
         # numba's cube root is a power, whose error grows with the exponent. Newton's step mends it.
         root = np.cbrt(z)
@@ -103,17 +100,14 @@ def _value(opcode: int, z: float) -> float:
 @kernel
 def _derivatives(opcode: int, z: float, f: float) -> tuple[float, float]:
     """Return f′(z) and f″(z), in forms that lose no digits, given f(z)."""
-    if opcode == op.EXP or opcode == op.EXPM1:
-        slope = f if opcode == op.EXP else np.exp(z)
+    if opcode == op.EXPM1:
+        slope = np.exp(z)
         return slope, slope
     if opcode == op.X_LOG_X:
         return 1 + np.log(z), 1 / z
     if opcode == op.LOG or opcode == op.FINITE_LOG or opcode == op.LOG1P:
         slope = 1 / (1 + z if opcode == op.LOG1P else z)
         return slope, -slope * slope
-    if opcode == op.TANH:
-        slope = 1 / np.cosh(z) ** 2
-        return slope, -2 * f * slope
     if opcode == op.CBRT:
         return f / z / 3, -2 * f / z / z / 9
     if opcode == op.SINH or opcode == op.COSH:
@@ -158,15 +152,20 @@ def _taylor(
 @inline
 def _holds_phase(low: float, high: float, phase: float) -> bool:
     """Say if an interval may hold a point 2π·(phase + k), for a whole number k."""
-    first, last = low / (2 * np.pi) - phase, high / (2 * np.pi) - phase
+    first, last = low * (0.5 / np.pi) - phase, high * (0.5 / np.pi) - phase
     slack = ROUNDING * (1 + abs(first) + abs(last))
     return not np.ceil(first - slack) > last + slack
 
 
 @inline
+def _underflows(value: float) -> bool:
+    return (value != 0) & (abs(value) < TINY)
+
+
+@inline
 def _widened(least: float, greatest: float) -> tuple[float, float]:
     """Allow for the library's error in the two ends of a range."""
-    under, over = TINY * (0 < abs(least) < TINY), TINY * (0 < abs(greatest) < TINY)
+    under, over = TINY * _underflows(least), TINY * _underflows(greatest)
     least = least * (1 - ALLOWANCE if least > 0 else 1 + ALLOWANCE) - under
     return least, greatest * (1 + ALLOWANCE if greatest > 0 else 1 - ALLOWANCE) + over
 
@@ -192,34 +191,59 @@ def library_function(out: Floats, a: Floats, opcode: int, n: int) -> None:
         slope, second = _derivatives(opcode, middle, f)
         _taylor(out, a, lane, (low, high), (at_low, at_high), (f, slope, second / 2), third)
         least, greatest = _widened(least, greatest)
-        # Only exp underflows to zero. Any other zero is exact.
-        greatest += TINY if opcode == op.EXP else 0.0
         out[LOW, lane] = min(max(least, facts[_LEAST]), HUGE)
         out[HIGH, lane] = max(min(greatest, facts[_GREATEST]), -HUGE)
 
 
 @kernel
-def wave(out: Floats, a: Floats, opcode: int, n: int) -> None:
-    """Enclose a sine or a cosine."""
-    crest = 0.25 if opcode == op.SIN else 0.0
+def exponential(out: Floats, a: Floats, n: int) -> None:
+    for lane in range(n):
+        low, high = a[LOW, lane], a[HIGH, lane]
+        at_low, at_high, f = exp(low), exp(high), exp(low / 2 + high / 2)
+        _taylor(out, a, lane, (low, high), (at_low, at_high), (f, f, f / 2), _VERY_STEADY)
+        least, greatest = _widened(at_low, at_high)
+        # Unlike any other function's zero, this one may be an underflow.
+        out[LOW, lane], out[HIGH, lane] = min(max(least, 0.0), HUGE), greatest + TINY
+
+
+@kernel
+def hyperbolic_tangent(out: Floats, a: Floats, n: int) -> None:
+    """The fourth derivative is at most 4.1, and at most 8 times the first."""
     for lane in range(n):
         low, high = a[LOW, lane], a[HIGH, lane]
         middle, radius = centre_and_radius(low, high)
-        sine, cosine = np.sin(middle), np.cos(middle)
-        f, slope = (sine, cosine) if opcode == op.SIN else (cosine, -sine)
-        square = radius * radius
-        error = square * (abs(slope) * radius + square) / 24
+        (at_low, slope_low), (at_high, slope_high) = tanh_and_slope(low), tanh_and_slope(high)
+        f, slope = tanh_and_slope(middle)
+        steepest = 1.0 if (low < 0) & (high > 0) else max(slope_low, slope_high) + TINY
+        third, square = slope * (6 * f * f - 2), radius * radius
+        error = square * (abs(third) * radius + min(8 * steepest, 4.1) * square) / 24
+        error += 2 * ALLOWANCE * (abs(f) + radius * slope) * (1 + 4 * square)
+        approximate(out, a, lane, middle, (f, slope + third * square / 8, -f * slope), error)
+        least, greatest = _widened(at_low, at_high)
+        out[LOW, lane], out[HIGH, lane] = max(least, -1.0), min(greatest, 1.0)
+
+
+@kernel
+def wave(out: Floats, a: Floats, opcode: int, n: int) -> None:
+    """Enclose a sine or a cosine."""
+    quarters, crest = (0, 0.25) if opcode == op.SIN else (1, 0.0)
+    for lane in range(n):
+        low, high = a[LOW, lane], a[HIGH, lane]
+        middle, radius = centre_and_radius(low, high)
+        f, slope = sine_and_slope(middle, quarters)
+        square, known = radius * radius, max(-low, high) < LARGEST_ANGLE
+        error = square * (abs(slope) * radius + square) / 24 if known else np.nan
         error += 2 * ALLOWANCE * (abs(f) + radius * abs(slope)) * (1 + square)
         approximate(out, a, lane, middle, (f, slope * (1 - square / 8), -f / 2), error)
-        reach = (abs(slope) * radius + min(abs(f) + radius, 1.0) * square / 2) * (1 + ALLOWANCE)
-        least, greatest = f - reach - 2 * ALLOWANCE * abs(f), f + reach + 2 * ALLOWANCE * abs(f)
-        # Near a zero the sign matters, which only the values at the ends can tell.
-        if not (least > 0 or greatest < 0):
-            ends = (np.sin(low), np.sin(high)) if opcode == op.SIN else (np.cos(low), np.cos(high))
-            least, greatest = _widened(min(ends), max(ends))
-            greatest = 1.0 if _holds_phase(low, high, crest) else greatest
-            least = -1.0 if _holds_phase(low, high, crest + 0.5) else least
-        out[LOW, lane], out[HIGH, lane] = max(least, -1.0), min(greatest, 1.0)
+    for lane in range(n):
+        low, high = a[LOW, lane], a[HIGH, lane]
+        at_low, at_high = sine_and_slope(low, quarters)[0], sine_and_slope(high, quarters)[0]
+        least, greatest = _widened(min(at_low, at_high), max(at_low, at_high))
+        unknown = not max(-low, high) < LARGEST_ANGLE
+        out[LOW, lane] = (
+            -1.0 if unknown | _holds_phase(low, high, crest + 0.5) else max(least, -1.0)
+        )
+        out[HIGH, lane] = 1.0 if unknown | _holds_phase(low, high, crest) else min(greatest, 1.0)
 
 
 @kernel

@@ -7,10 +7,12 @@ import numpy as np
 from ..types import Floats, Integers
 from . import forms, functions, marks, switches
 from . import opcodes as op
+from .floors import Floor, forget_ways
 from .forms import CENTRE, ERROR, FIRST, HIGH, LINEAR, LOW, SLOPES
-from .geodesics import Floor, geodesic
+from .geodesics import geodesic
 from .marks import FAULTS, OPEN_ABOVE, OPEN_BELOW, ROUGH
-from .rounding import ROUNDING, centre_and_radius, inline, kernel
+from .memo import Places
+from .rounding import ROUNDING, centre_and_radius, inline, kernel, unfolded
 from .switches import AT, AXIS, ENDS, LEFT, RIGHT
 
 LANES = 64
@@ -27,22 +29,23 @@ class Machine(NamedTuple):
     repeated: Integers  # and those of cells
     result: int
     marking: bool  # whether to keep marks, which only switches and the search for faults read
+    vectorised: bool  # whether no step for pairs goes lane by lane
     variable_of: Integers  # (coordinates,) or −1 for the last share, which is 1 minus the others
     shares: Integers  # (coordinates,) for the last share, how many others there are
     pairs: Integers  # (p, 2)
-    forms: Floats  # (steps, rows, LANES)
+    forms: Floats  # (steps, rows, LANES or more)
     marks: Integers  # (steps, LANES)
-    known: Floats  # (gathered, 3, atoms) the ends and the marks of each gathered step
-    atoms: Integers  # (LANES,) those in the lanes
+    known: Floats  # (gathered, 3, places) the ends and the marks of each gathered step
+    atoms: Places  # (LANES,) those in the lanes, or 0 for the steps of a cell
     sides: Floats  # (4, coordinates) the cell
     cuts: Floats  # (2, 2, LANES) those proposed by the cell's own steps, and by each lane's
     floor: Floor
     kinks: Integers  # (k, 2) each abs, min and max, and the step whose sign picks its branch
-    guides: Floats  # (steps, LANES) for those, each atom's slope to keep to, if `guided[0]`
+    guides: Floats  # (steps, places) for those, each atom's slope to keep to, if `guided[0]`
     guided: Integers
 
 
-@kernel
+@unfolded
 def _function(machine: Machine, place: int, opcode: int, argument: int, n: int) -> None:
     out, a = machine.forms[place], machine.forms[argument]
     if machine.marking:
@@ -66,6 +69,10 @@ def _function(machine: Machine, place: int, opcode: int, argument: int, n: int) 
         functions.negate(out, a, n)
     elif opcode == op.SIN or opcode == op.COS:
         functions.wave(out, a, opcode, n)
+    elif opcode == op.EXP:
+        functions.exponential(out, a, n)
+    elif opcode == op.TANH:
+        functions.hyperbolic_tangent(out, a, n)
     else:
         functions.library_function(out, a, opcode, n)
     forms.compose(out, a, n, machine.pairs)
@@ -109,7 +116,8 @@ def _run(machine: Machine, steps: Integers, n: int, cuts: Floats) -> None:
             for lane in range(n):
                 marked[place, lane] = marked[i, lane] & FAULTS
         elif opcode == op.GEODESIC:
-            geodesic(out, a, b, c, every[instruction[4]], machine.floor, detail, machine.atoms, n)
+            d = every[instruction[4]]
+            geodesic(out, a, b, c, d, machine.floor, detail, machine.atoms, n, machine.pairs)
             for lane in range(n):
                 ends = marked[i, lane] | marked[j, lane] | marked[k, lane]
                 marked[place, lane] = (ends | marked[instruction[4], lane]) & FAULTS
@@ -133,28 +141,39 @@ def set_constant(form: Floats, lane: int, low: float, high: float) -> None:
     form[CENTRE, lane], form[ERROR, lane] = centre, radius
 
 
-@kernel
-def meet_atoms(machine: Machine, points: Floats) -> None:
-    """Run the steps that depend on the opponent alone, and keep what later steps need."""
-    first = len(machine.variable_of)
-    for start in range(0, len(points), LANES):
-        n = min(LANES, len(points) - start)
-        for lane in range(n):
-            machine.atoms[lane] = start + lane
-            for axis in range(points.shape[1]):
-                at = points[start + lane, axis]
-                set_constant(machine.forms[first + axis], lane, at, at)
+@unfolded
+def meet_atoms(machine: Machine, points: Floats, first: int, end: int) -> None:
+    """For a range of places, run the steps that depend on the opponent alone and keep them."""
+    machine.guided[0] = 0
+    for start in range(first, end, LANES):
+        n = min(LANES, end - start)
+        _load_points(machine, points, start, n)
         _run(machine, machine.of_atom, n, machine.cuts[1])
-        for row in range(len(machine.gathered)):
-            form, known = machine.forms[machine.gathered[row]], machine.known[row]
-            for lane in range(n):
-                known[0, start + lane], known[1, start + lane] = form[LOW, lane], form[HIGH, lane]
-                known[2, start + lane] = machine.marks[machine.gathered[row], lane]
+        _keep_known(machine, start, n)
 
 
-@kernel
-def enter_cell(machine: Machine, lanes: int) -> None:
-    """Run the steps that depend on the cell in `machine.sides` alone, and fill the lanes."""
+@inline
+def _load_points(machine: Machine, points: Floats, start: int, n: int) -> None:
+    for lane in range(n):
+        machine.atoms[lane] = start + lane
+        forget_ways(machine.floor, start + lane)
+        for axis in range(points.shape[1]):
+            at = points[start + lane, axis]
+            set_constant(machine.forms[len(machine.variable_of) + axis], lane, at, at)
+
+
+@inline
+def _keep_known(machine: Machine, start: int, n: int) -> None:
+    for row in range(len(machine.gathered)):
+        form, known = machine.forms[machine.gathered[row]], machine.known[row]
+        for lane in range(n):
+            known[0, start + lane], known[1, start + lane] = form[LOW, lane], form[HIGH, lane]
+            known[2, start + lane] = machine.marks[machine.gathered[row], lane]
+
+
+@inline
+def set_coordinates(machine: Machine) -> None:
+    """Give the coordinates the forms of the cell in `machine.sides`."""
     sides = machine.sides
     for axis in range(len(machine.variable_of)):
         form, variable = machine.forms[axis], machine.variable_of[axis]
@@ -170,10 +189,18 @@ def enter_cell(machine: Machine, lanes: int) -> None:
             form[CENTRE, 0] -= share[CENTRE, 0]
             form[SLOPES + machine.variable_of[other], 0] = -share[LINEAR, 0]
             form[LINEAR, 0] += share[LINEAR, 0]
-    if not lanes:
-        return
+
+
+@unfolded
+def enter_cell(machine: Machine, lanes: int) -> None:
+    """Run the steps that depend on the coordinates alone, and copy them to some lanes."""
     machine.atoms[0], machine.cuts[0, AXIS, 0] = 0, -1
-    _run(machine, machine.of_cell, 1, machine.cuts[0])
+    _run(machine, machine.of_cell, np.int64(1), machine.cuts[0])
+    _repeat(machine, lanes)
+
+
+@inline
+def _repeat(machine: Machine, lanes: int) -> None:
     for place in machine.repeated:
         form = machine.forms[place]
         for row in range(len(form)):
@@ -184,12 +211,17 @@ def enter_cell(machine: Machine, lanes: int) -> None:
             machine.marks[place, lane] = machine.marks[place, 0]
 
 
-@kernel
-def face_atoms(machine: Machine, atoms: Integers, n: int) -> None:
-    """Enclose the result on the cell last entered, against each of the first n of some atoms."""
-    cuts = machine.cuts
-    for lane in range(n):
-        machine.atoms[lane] = atoms[lane]
+@unfolded
+def face_atoms(machine: Machine, n: int) -> None:
+    """Enclose the result on the cell last entered, against the first n of `machine.atoms`."""
+    _load_known(machine, n)
+    _run(machine, machine.of_both, n, machine.cuts[1])
+
+
+@inline
+def _load_known(machine: Machine, n: int) -> None:
+    cuts, atoms = machine.cuts, machine.atoms
+    for lane in range(n if machine.marking else 0):
         cuts[1, AXIS, lane], cuts[1, AT, lane] = cuts[0, AXIS, 0], cuts[0, AT, 0]
     for row in range(len(machine.gathered)):
         place, known = machine.gathered[row], machine.known[row]
@@ -199,11 +231,10 @@ def face_atoms(machine: Machine, atoms: Integers, n: int) -> None:
             machine.marks[place, lane] = int(known[2, atoms[lane]])
         for lane in range(n):
             set_constant(form, lane, form[LOW, lane], form[HIGH, lane])
-    _run(machine, machine.of_both, n, cuts[1])
 
 
-@kernel
-def guide_by(machine: Machine, point: Floats, atoms: Integers) -> None:
+@unfolded
+def guide_by(machine: Machine, point: Floats, atoms: Places) -> None:
     """Note which branch each kink takes at a point, against each of all the atoms.
 
     Where the reward is flat between kinks, the branches taken there bound it exactly.
@@ -211,8 +242,18 @@ def guide_by(machine: Machine, point: Floats, atoms: Integers) -> None:
     for axis in range(len(point)):
         machine.sides[LEFT, axis] = machine.sides[RIGHT, axis] = point[axis]
         machine.sides[ENDS, axis] = 0
+    set_coordinates(machine)
     enter_cell(machine, len(atoms))
-    face_atoms(machine, atoms, len(atoms))
+    for lane in range(len(atoms)):
+        machine.atoms[lane] = atoms[lane]
+    face_atoms(machine, len(atoms))
+    _keep_guides(machine, atoms)
+
+
+@inline
+def _keep_guides(machine: Machine, atoms: Places) -> None:
     for kink in machine.kinks:
+        guides, deciding = machine.guides[kink[0]], machine.forms[kink[1], CENTRE]
+        guides[0] = deciding[0] > 0
         for lane in range(len(atoms)):
-            machine.guides[kink[0], lane] = machine.forms[kink[1], CENTRE, lane] > 0
+            guides[atoms[lane]] = deciding[lane] > 0

@@ -27,14 +27,14 @@ def _mirrored(marks: int) -> int:
 def signs(form: Floats, marks: int, lane: int) -> tuple[bool, bool, bool]:
     """Say if a value may be negative, zero and positive."""
     low, high = form[LOW, lane], form[HIGH, lane]
-    reaches_down = low < 0 or (low == 0 and not marks & OPEN_BELOW)
-    reaches_up = high > 0 or (high == 0 and not marks & OPEN_ABOVE)
-    return low < 0, reaches_down and reaches_up, high > 0
+    reaches_down = (low < 0) | ((low == 0) & (marks & OPEN_BELOW == 0))
+    reaches_up = (high > 0) | ((high == 0) & (marks & OPEN_ABOVE == 0))
+    return low < 0, reaches_down & reaches_up, high > 0
 
 
 @inline
 def _endless(form: Floats, lane: int) -> bool:
-    return form[LOW, lane] == -np.inf or form[HIGH, lane] == np.inf
+    return (form[LOW, lane] == -np.inf) | (form[HIGH, lane] == np.inf)
 
 
 @kernel
@@ -42,9 +42,9 @@ def mark_sum(
     marks: Integers, of_a: Integers, of_b: Integers, a: Floats, b: Floats, sign: float, n: int
 ) -> None:
     for lane in range(n):
-        marks[lane] = of_a[lane] | (of_b[lane] if sign > 0 else _mirrored(of_b[lane]))
-        if _endless(a, lane) and _endless(b, lane):
-            marks[lane] = (marks[lane] & FAULTS) | DOUBTFUL | ROUGH
+        found = of_a[lane] | (of_b[lane] if sign > 0 else _mirrored(of_b[lane]))
+        endless = _endless(a, lane) & _endless(b, lane)
+        marks[lane] = (found & FAULTS) | DOUBTFUL | ROUGH if endless else found
 
 
 @kernel

@@ -11,13 +11,13 @@ from ..domains.geodesic import Straight, geodesic_metric
 from ..formula.program import Program
 from ..types import Floats, Mesh, Mixture
 from .assembly import Assembly
-from .branch import DISTRICTS, Goal, Room, branch_and_bound
+from .branch import Question, branch_and_bound
 from .code import Code
-from .memo import memo_for
-from .rounding import ROUNDING
+from .findings import DISTRICTS, FINDINGS, HIGHEST, STUCK
+from .frontier import enlarged
 from .shapes import Layout, floor_of
-from .sums import Sum
 from .translation import Translation
+from .workspace import workspace_for
 
 BOTH: Literal[2] = 2
 NOBODY = Mixture(np.empty((1, 0)), np.ones(1))
@@ -80,47 +80,33 @@ class Maximiser:
         starts: Floats | None = None,
         nodes: Mesh | None = None,
     ) -> Maximum:
-        """Bound the mean of sign·formula against a mixture. See `Goal` and `Sum` for the rest.
+        """Bound the mean of sign·formula against a mixture. `Question` and `Sum` explain the rest.
 
         Name the `nodes` that the atoms are among, if many mixtures of them will follow.
         """
-        layout, assembly, size = self.layout, self.assembly, self.layout.variables + 1
-        axes, weights = len(layout.shares), opponent.weights / opponent.weights.sum()
-        atoms = opponent.points
-        if not weights.all():
-            atoms, weights = atoms[weights > 0], weights[weights > 0]
-        memo = memo_for(self, nodes, atoms, assembly.columns, axes)
-        # Remembered terms must allow for the rounding of any sum that they may join.
-        most = 2 * memo.terms.shape[1] or len(weights)
-        total = Sum(
-            weights,
-            float(sign),
-            float(offset) if most > 1 else 0.0,
-            alone=most == 1,
-            # Each term is rounded a few times, and then once for each that is added after it.
-            rounding=ROUNDING / 4 * (24 + most),
-            terms=np.empty((len(weights), assembly.columns)),
-            totals=np.zeros((2, assembly.summed)),
-            missing=np.empty(len(weights), np.int64),
-        )
-        shapes = (size, size), (size - 1,), (6, size, size), (2, size - 1), (axes,)
-        limits = tolerance, share, base, ceiling, work, assembly.cell_cost, assembly.atom_cost
-        found = np.full((DISTRICTS + 2, axes + 1), -np.inf)
-        bound, spent = branch_and_bound(
-            assembly.machine(len(weights)),
-            layout.shape(),
-            total,
-            memo,
-            Room(*(np.zeros(shape) for shape in shapes)),
-            Goal(*map(float, limits)),
+        layout, assembly, count = self.layout, self.assembly, len(opponent.weights)
+        space = workspace_for(assembly, layout, sign, offset, count, nodes)
+        found = np.empty((FINDINGS, len(layout.shares) + 1))
+        # The search would be compiled again for a whole number, or a strided or read-only array.
+        question = Question(
+            float(tolerance),
+            float(share),
+            float(base),
+            float(ceiling),
+            float(work),
+            assembly.cell_cost,
+            assembly.atom_cost,
             layout.whole,
-            np.array(atoms, float, order="C"),
-            np.array(np.empty((0, axes)) if starts is None else starts, float, order="C"),
-            found,
+            np.array(opponent.points, float, order="C"),
+            np.array(opponent.weights, float),
+            np.array(found[:0, :-1] if starts is None else starts, float, order="C"),
         )
-        # So near to 0 a formula that is sound in the real numbers may underflow, or cancel to 0/0.
-        found[:, :-1][np.abs(found[:, :-1]) < layout.negligible] = 0.0
-        best = found[(found[:DISTRICTS, -1] > -np.inf).nonzero()]
-        best = best[(-best[:, -1]).argsort(kind="stable")]
-        stuck = found[-2, :-1] if found[-2, -1] > -np.inf else None
-        return Maximum(bound, best[:, :-1], best[:, -1], found[-1, :-1], stuck, spent)
+        resuming = False
+        while not branch_and_bound(space, question, found, resuming):
+            space, resuming = space._replace(frontier=enlarged(space.frontier)), True
+        values = found[:DISTRICTS, -1]
+        (held,) = (values > -np.inf).nonzero()
+        best = found.take(held[(-values[held]).argsort(kind="stable")], axis=0)
+        stuck = found[STUCK, :-1] if found[STUCK, -1] > -np.inf else None
+        bound, spent = float(found[HIGHEST, -1]), float(space.progress["work"][0])
+        return Maximum(bound, best[:, :-1], best[:, -1], found[HIGHEST, :-1], stuck, spent)

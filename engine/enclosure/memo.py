@@ -1,149 +1,178 @@
-"""Remember cells' enclosures against a mesh's nodes, from one mixture of them to the next.
+"""Remember cells' enclosures against atoms, from one mixture of them to the next.
 
 Each frame of a run cuts much the same cells, and only the weights change. A remembered term is the
 very one that would be computed, so no result depends on what is remembered.
 """
 
-import threading
-from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from ..types import Floats, Integers, Mesh
+from ..types import Floats
 from .rounding import inline, kernel
+from .vectors import aligned, prefetch
 
-MOST_BYTES, MOST_CELLS, FINE_MESH = 80 * 2**20, 2048, 4096
-# Late play may sit on a few nodes. Those get a store of their own, with room for far more cells.
-FEWEST_ATOMS, FEW_ATOMS = 24, 128
-RECALL_COST = 7.0  # in nanoseconds
-_BUCKET_BITS, _TRIES = 14, 8
-# Turns a point into one number to sort by.
-_MIXING = np.array([1.0, 2**0.5, 3**0.5, 5**0.5])
+Places = NDArray[np.uint32]
+
+MOST_CELLS = 2**15
+# After its sides, a cell has the start of its `entries`, their number, and the room for them.
+_START, _LENGTH, _ROOM = range(-3, 0)
+# How much is taken of `points`, `cells`, `entries` and `terms`; how many terms the proof at hand
+# has used, and how many recent proofs did; and whether something found no room.
+_USAGE = np.dtype(
+    [(name, int) for name in ("points", "cells", "entries", "terms", "used", "useful", "full")]
+)
 
 
 class Memo(NamedTuple):
-    places: Integers  # (atoms,) each atom's place among the nodes, or −1
-    terms: Floats  # (cells, nodes, columns) with 0 first where there is none yet
-    cells: Floats  # (cells, 3, coordinates) their sides
-    uses: Integers  # (cells,) the last proof to use each, from 1 up
-    buckets: Integers  # the cell last seen with each digest, and then the next cell to replace
-    proof: int
+    """An atom is known by its place in `points`, from 1 up. Everywhere 0 stands for none."""
+
+    points: Floats  # (places, coordinates)
+    places: Places  # a hash table of the points; empty if nothing is to be remembered
+    cells: Floats  # (cells, 3·coordinates + 3)
+    slots: Places  # a hash table of the cells
+    entries: Places  # (k, 2) a place, and the row of its term
+    row_of: Places  # (places,) on the cell at hand
+    terms: Floats  # (rows, columns) of which the first `len(points)` hold any cell's for a moment
+    usage: NDArray[Any]  # (1,) of _USAGE
 
 
-class _Store:
-    """Holds terms against some `nodes`, and against up to FEW_ATOMS other points as they come."""
-
-    def __init__(self, nodes: Floats, columns: int, axes: int):
-        self.nodes, self.proofs, self.room = nodes, 0, len(nodes) + FEW_ATOMS
-        # On a fine mesh the payoff's table needs the memory more.
-        most = MOST_BYTES // (3 if len(nodes) > FINE_MESH else 1)
-        cells = max(min(most // (8 * columns * self.room), MOST_CELLS), 1)
-        self.terms, self.cells = np.empty((cells, self.room, columns)), np.empty((cells, 3, axes))
-        self.uses, self.buckets = np.zeros(cells, np.int64), np.zeros(2**_BUCKET_BITS + 1, np.int64)
-        self._hold(nodes)
-
-    def _hold(self, points: Floats) -> None:
-        keys = points @ _MIXING[: points.shape[1]]
-        self.points, self.order = points, keys.argsort()
-        self.keys = keys[self.order]
-
-    def _places(self, atoms: Floats) -> Integers:
-        if not len(self.points):
-            return np.full(len(atoms), -1)
-        keys = atoms @ _MIXING[: atoms.shape[1]]
-        places = self.order[self.keys[:-1].searchsorted(keys - 1e-15 * np.abs(keys))]
-        for own, other in zip(self.points.T, atoms.T, strict=True):
-            places[own[places] != other] = -1
-        return places
-
-    def memo(self, atoms: Floats) -> Memo | None:
-        """Return None if too many atoms are not nodes."""
-        places = self._places(atoms)
-        strangers = (places < 0) | (places >= len(self.nodes))
-        if np.count_nonzero(strangers) > FEW_ATOMS:
-            return None
-        new = (places < 0).nonzero()[0]
-        if len(self.points) + len(new) > self.room:
-            self.points, self.uses[:], new = self.nodes, 0, strangers.nonzero()[0]
-        if len(new):
-            places[new] = len(self.points) + np.arange(len(new))
-            self._hold(np.vstack([self.points, atoms[new]]))
-        self.proofs += 1
-        return Memo(places, self.terms, self.cells, self.uses, self.buckets, self.proofs)
-
-
-_NO_PLACES, _NO_TERMS = np.empty(0, np.int64), np.empty((1, 0, 1))
-_NONE = Memo(_NO_PLACES, _NO_TERMS, _NO_TERMS, _NO_PLACES, _NO_PLACES, 0)
-
-
-def _new_store(
-    owner: object, nodes: Mesh, few: bool, columns: int, axes: int, thread: int
-) -> _Store:
-    return _Store(nodes.points[:0] if few else nodes.points, columns, axes)
-
-
-# For both players of the run at hand. A store changes as it is used, so threads do not share one.
-_stores = {few: lru_cache(maxsize=2)(_new_store) for few in (False, True)}
-
-
-def memo_for(owner: object, nodes: Mesh | None, atoms: Floats, columns: int, axes: int) -> Memo:
-    """Return the memo of whoever `owner` is, or one that holds nothing if none would pay."""
-    few = len(atoms) <= FEW_ATOMS
-    if nodes is None or not (
-        len(atoms) >= FEWEST_ATOMS if few else _numerous(len(atoms), len(nodes))
-    ):
-        return _NONE
-    store = _stores[few](owner, nodes, few, columns, axes, threading.get_ident())
-    return store.memo(atoms) or _NONE
-
-
-def _numerous(atoms: int, nodes: int) -> bool:
-    return 20 * atoms >= nodes > 0
-
-
-_numerous_in_kernel = inline(_numerous)
+def new_memo(atoms: int, sizes: tuple[int, int], columns: int, terms: int) -> Memo:
+    """Make room for so many atoms and terms. `sizes` counts a cell's and an atom's coordinates."""
+    cells = MOST_CELLS if terms else 0
+    return Memo(
+        points=np.empty((atoms + 1, sizes[1])),
+        places=np.zeros(2 << atoms.bit_length() if terms else 0, np.uint32),
+        cells=np.empty((cells, 3 * sizes[0] + 3)),
+        slots=np.zeros(2 * cells, np.uint32),
+        entries=np.empty((3 * terms, 2), np.uint32),
+        row_of=np.empty(atoms + 1, np.uint32),
+        terms=aligned(np.empty, (atoms + 1 + terms, columns)),
+        usage=np.zeros(1, _USAGE),
+    )
 
 
 @inline
-def worth_keeping(memo: Memo, atoms: int) -> bool:
-    return _numerous_in_kernel(atoms, memo.terms.shape[1])
+def _find(table: Places, held: Floats, key: Floats) -> int:
+    """Return the entry of a hash table that names the row starting with a key, or a free one."""
+    digest = np.uint64(0)
+    for index in range(len(key)):
+        digest ^= np.float64(key[index]).view(np.uint64)
+        digest = (digest ^ (digest >> np.uint64(32))) * np.uint64(0x9E3779B97F4A7C15)
+    entry = np.int64(digest >> np.uint64(33)) & (len(table) - 1)
+    while table[entry]:
+        same = True
+        for index in range(len(key)):
+            # Bits are compared, since the two zeros are equal but their reciprocals are not.
+            bits = np.float64(held[table[entry], index]).view(np.int64)
+            same &= bits == np.float64(key[index]).view(np.int64)
+        if same:
+            break
+        entry = (entry + 1) & (len(table) - 1)
+    return int(entry)
+
+
+@inline
+def _forget_cells(memo: Memo) -> None:
+    usage = memo.usage[0]
+    memo.slots[:] = 0
+    usage["cells"], usage["entries"], usage["terms"], usage["full"] = 1, 0, len(memo.points), 0
 
 
 @kernel
-def recall(memo: Memo, sides: Floats, atoms: int) -> int:
-    """Return the place in `memo.terms` of a cell with so many active atoms, or −1 for none."""
-    if not worth_keeping(memo, atoms):
-        return -1
-    mixed, axes = 0.0, sides.shape[1]
-    for axis in range(axes):
-        mixed = 0.7548776662 * mixed + sides[0, axis] + 0.5698402910 * sides[1, axis]
-    digest = np.float64(mixed).view(np.int64) * 0x1E3779B97F4A7C15
-    bucket = (digest >> (64 - _BUCKET_BITS)) & (2**_BUCKET_BITS - 1)
-    slot = memo.buckets[bucket]
-    same = memo.uses[slot] > 0
+def place_atoms(memo: Memo, atoms: Floats, places: Places) -> tuple[int, int]:
+    """Begin a proof: write each atom's place, and return the range of those that are new."""
+    usage, remembering = memo.usage[0], len(memo.places) > 0
+    usage["useful"], usage["used"] = max(usage["used"], 3 * usage["useful"] // 4), 0
+    # A proof that is too large for the memo keeps its first cells, which have the most atoms.
+    if usage["full"] and 2 * usage["useful"] < usage["terms"] - len(memo.points):
+        _forget_cells(memo)
+    first, atom = usage["points"], 0
+    while atom < len(atoms):
+        entry = _find(memo.places, memo.points, atoms[atom]) if remembering else -1
+        if not (remembering and memo.places[entry]):
+            if not 0 < usage["points"] < len(memo.points):
+                _forget_cells(memo)
+                memo.places[:] = 0
+                usage["points"], first, atom = 1, 1, 0
+                continue
+            for axis in range(atoms.shape[1]):
+                memo.points[usage["points"], axis] = atoms[atom, axis]
+            if remembering:
+                memo.places[entry] = usage["points"]
+            usage["points"] += 1
+        places[atom] = memo.places[entry] if remembering else usage["points"] - 1
+        atom += 1
+    return first, usage["points"]
+
+
+@inline
+def recall(memo: Memo, sides: Floats) -> int:
+    """Return a cell's row of `memo.cells`, or 0 if there is no room for it."""
+    usage, key = memo.usage[0], memo.cells[0, :_START]
     for row in range(3):
-        for axis in range(axes):
-            same &= memo.cells[slot, row, axis] == sides[row, axis]
-    slot = slot if same else _claim(memo, sides)
-    if slot >= 0:
-        memo.buckets[bucket], memo.uses[slot] = slot, memo.proof
-    return slot
+        for axis in range(sides.shape[1]):
+            key[row * sides.shape[1] + axis] = sides[row, axis]
+    entry = _find(memo.slots, memo.cells, key)
+    if not memo.slots[entry] and not usage["full"]:
+        memo.slots[entry] = usage["cells"]
+        for index in range(memo.cells.shape[1]):
+            memo.cells[usage["cells"], index] = key[index] if index < len(key) else 0.0
+        usage["cells"] += 1
+        usage["full"] = usage["cells"] == len(memo.cells)
+    return int(np.int64(memo.slots[entry]))
 
 
-@kernel
-def _claim(memo: Memo, sides: Floats) -> int:
-    """Give a cell the place of one that the last two proofs did not use, or return −1.
+@inline
+def find_terms(memo: Memo, slot: int, atoms: Places, rows: Places, missing: Places) -> int:
+    """Write the row of each atom's term on a recalled cell, or on any other for the slot 0.
 
-    So a proof with more cells than fit keeps its first, which are the largest.
+    Return how many are yet to be computed. Their positions among the atoms go in `missing`.
     """
-    for _ in range(_TRIES):
-        slot = memo.buckets[-1]
-        memo.buckets[-1] = (slot + 1) % len(memo.uses)
-        if memo.uses[slot] < max(memo.proof - 1, 1):
-            memo.terms[slot, :, 0] = 0.0
-            for row in range(3):
-                for axis in range(sides.shape[1]):
-                    memo.cells[slot, row, axis] = sides[row, axis]
-            return slot
-    return -1
+    if not slot:
+        for index in range(len(atoms)):
+            rows[index] = missing[index] = index
+        return len(atoms)
+    cell, row_of, count = memo.cells[slot], memo.row_of, np.uint64(0)
+    entries = memo.entries[int(cell[_START]) : int(cell[_START] + cell[_LENGTH])]
+    for index in range(len(atoms)):
+        row_of[atoms[index]] = 0
+    for index in range(len(entries)):
+        row_of[entries[index, 0]] = entries[index, 1]
+    for index in range(len(atoms)):
+        row = row_of[atoms[index]]
+        prefetch(memo.terms[row])
+        rows[index], missing[count] = row, index
+        count += np.uint64(row == 0)
+    memo.usage[0]["used"] += len(atoms) - np.int64(count)
+    if count:
+        _add_terms(memo, cell, atoms, rows, missing[: np.int64(count)])
+    return int(np.int64(count))
+
+
+@inline
+def _add_terms(memo: Memo, cell: Floats, atoms: Places, rows: Places, missing: Places) -> None:
+    """Give the missing terms rows that the cell keeps, or failing that rows for the moment."""
+    usage, start, length = memo.usage[0], int(cell[_START]), int(cell[_LENGTH])
+    moving = length + len(missing) > cell[_ROOM]
+    room = 3 * (length + len(missing)) // 2 if moving else 0
+    fits = usage["terms"] + len(missing) <= len(memo.terms)
+    if not (fits and usage["entries"] + room <= len(memo.entries)):
+        usage["full"] = 1
+        for rank in range(len(missing)):
+            rows[missing[rank]] = rank
+        return
+    entries = memo.entries[usage["entries"] if moving else start :]
+    if moving:
+        for index in range(length):
+            entries[index, 0] = memo.entries[start + index, 0]
+            entries[index, 1] = memo.entries[start + index, 1]
+        cell[_START], cell[_ROOM] = usage["entries"], room
+    for rank in range(len(missing)):
+        entries[length + rank, 0] = atoms[missing[rank]]
+        entries[length + rank, 1] = rows[missing[rank]] = usage["terms"] + rank
+    cell[_LENGTH] += len(missing)
+    usage["entries"] += room
+    usage["terms"] += len(missing)
+    usage["used"] += len(missing)

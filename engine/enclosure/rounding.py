@@ -20,6 +20,9 @@ HUGE = 1e308
 _OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False, "no_cpython_wrapper": True}
 kernel = njit(no_cfunc_wrapper=True, **_OPTIONS)
 inline = njit(no_cfunc_wrapper=True, forceinline=True, **_OPTIONS)
+# numba compiles all that a kernel calls once more for each caller, and each caller's caller. So the
+# thin layers above the interpreter are unfolded into their callers before anything is compiled.
+unfolded = njit(inline="always", **_OPTIONS)
 
 
 def _fused(context: Any, a: Any, b: Any, c: Any) -> Any:

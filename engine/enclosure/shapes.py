@@ -11,7 +11,10 @@ from ..domains.geodesic import Metric, Straight
 from ..domains.simplex import Simplex
 from ..types import Floats
 from . import cells
-from .geodesics import Floor
+from .floors import Floor
+
+# Of a domain's width: no two points nearer than this are told apart.
+RESOLUTION = 1e-13
 
 
 def _describe(domain: Domain) -> tuple[int, Floats]:
@@ -62,10 +65,11 @@ class Layout:
         self.shares = np.array(shares)
         self.variable_of = np.where(self.shares, -1, np.cumsum(self.shares == 0) - 1)
         self.handedness = np.where(self.shares, -1.0, 1.0)
-        self.negligible = 1e-13 * np.minimum(extent[1] - extent[0], 1.0)
         self.variables = shares.count(0)
         self.edges = sum(map(len, numbers))
-        self._fixed = np.array(blocks), np.vstack(numbers), used / (extent[1] - extent[0])
+        widths = extent[1] - extent[0]
+        negligible = RESOLUTION * np.minimum(widths, 1.0)
+        self._fixed = np.array(blocks), np.vstack(numbers), used / widths, negligible
 
     def shape(self) -> cells.Shape:
         constraints = np.zeros(
@@ -77,7 +81,7 @@ class Layout:
 def floor_of(metric: Metric | None) -> Floor:
     """Return the region that a formula's paths keep to, with no room to work in yet."""
     none = np.empty((0, 0))
-    room = np.zeros((1, 1, 1)), none, np.zeros(0), np.zeros((0, 0, 0))
+    room = np.zeros((1, 1, 1)), none, none, np.zeros((0, 0, 0)), none
     if metric is None or isinstance(metric, Straight):
         return Floor(np.zeros(2), 1.0, 0.0, 0.0, none, none, none, none, *room)
     from ..domains.paths import Paths

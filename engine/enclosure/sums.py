@@ -7,104 +7,166 @@ the atoms that are heavy, or that have a kink or a jump nearby.
 
 from typing import NamedTuple
 
+import numpy as np
+
 from ..types import Floats, Integers
 from .forms import CENTRE, CURVED, ERROR, HIGH, LINEAR, LOW, SLOPES
 from .interpreter import LANES, Machine, enter_cell, face_atoms
-from .memo import Memo, recall
-from .rounding import ALLOWANCE, ROUNDING, TINY, kernel
-from .switches import AT, AXIS
+from .memo import Memo, Places
+from .rounding import ALLOWANCE, ROUNDING, TINY, centre_and_radius, inline, kernel, unfolded
+from .switches import AT, AXIS, LEFT, RIGHT
+from .vectors import WIDTH, add_scaled, aligned
 
 SETTLED, ACTIVE = range(2)
 # A term is one atom's enclosure, or a sum of them: a remainder, the top of the plain interval, and
 # the polynomial. If there are switches, an atom's term ends with the cut that it proposes.
 REMAINDER, TOP, CONSTANT, COEFFICIENTS = range(4)
+# Atoms take turns among this many partial sums, so that no addition waits for the one before.
+_PARTIAL_SUMS = 4
 
 
 class Sum(NamedTuple):
     """Σ weight·(sign·result − offset). The offset spares a large constant's rounding."""
 
-    weights: Floats
     sign: float
     offset: float
     alone: bool  # there is one atom and no offset, so nothing is rounded
     rounding: float  # of the sum, as a share of its terms' sizes
-    terms: Floats  # (atoms, columns) those that the memo has no place for
-    totals: Floats  # (2, columns but for the cut) the settled and the active atoms' sums
-    missing: Integers  # (atoms,)
+    weights: Floats  # (places,)
+    totals: Floats  # (2·_PARTIAL_SUMS, columns) the settled and the active atoms' sums come first
+    rows: Places  # (atoms,) of the memo's terms, for a cell's atoms
+    missing: Places  # (atoms,)
+    moves: Floats  # (2, variables)
+
+
+def new_sum(sign: float, offset: float, atoms: int, variables: int, columns: int) -> Sum:
+    """Return a sum of up to so many atoms."""
+    return Sum(
+        float(sign),
+        float(offset) if atoms > 1 else 0.0,
+        alone=atoms == 1,
+        # Each term is rounded a few times, and twice for each other: in its weight and in the sum.
+        rounding=ROUNDING / 4 * (24 + atoms),
+        weights=np.empty(atoms + 1),
+        totals=aligned(np.zeros, (2 * _PARTIAL_SUMS, columns)),
+        rows=np.empty(atoms, np.uint32),
+        missing=np.empty(atoms + 1, np.uint32),
+        moves=np.zeros((2, variables)),
+    )
 
 
 @kernel
-def _enclose(
-    machine: Machine, total: Sum, missing: Integers, places: Integers, kept: Floats
-) -> None:
-    """Write the terms of some atoms: in `kept`, for those with a place in it."""
+def weigh(shares: Floats, places: Places, weights: Floats) -> int:
+    """Give each place its share of the weight. List those with any once, and return how many."""
+    whole, count = 0.0, 0
+    for atom in range(len(weights)):
+        shares[places[atom]] = 0.0
+        whole += weights[atom]
+    for atom in range(len(weights)):
+        place, share = places[atom], weights[atom] / whole
+        places[count] = place
+        count += (shares[place] == 0) & (share > 0)
+        shares[place] += share
+    return count
+
+
+@unfolded
+def enclose(machine: Machine, total: Sum, terms: Floats, atoms: Places, count: int) -> None:
+    """Compute the terms of the first few of `total.missing`, on the cell in `machine.sides`."""
+    enter_cell(machine, _padded(machine, min(count, LANES)))
+    for start in range(0, count, LANES):
+        missing = total.missing[start : min(start + LANES, count)]
+        lanes = _padded(machine, len(missing))
+        for lane in range(lanes):
+            machine.atoms[lane] = atoms[missing[min(lane, len(missing) - 1)]]
+        face_atoms(machine, lanes)
+        _write_terms(machine, total, terms, missing)
+
+
+@inline
+def _padded(machine: Machine, lanes: int) -> int:
+    """A whole vector of lanes takes less time than a few on their own."""
+    return -(-lanes // WIDTH) * WIDTH if machine.vectorised and lanes > 1 else lanes
+
+
+@inline
+def _write_terms(machine: Machine, total: Sum, terms: Floats, missing: Places) -> None:
     form, sign = machine.forms[machine.result], total.sign
-    tops, coefficients = form[HIGH if sign > 0 else LOW], len(form) - SLOPES
-    enter_cell(machine, min(len(missing), LANES))
-    for start in range(0, len(missing), LANES):
-        n = min(LANES, len(missing) - start)
-        face_atoms(machine, missing[start:], n)
-        for lane in range(n):
-            atom = missing[start + lane]
-            term = kept[places[atom]] if len(kept) and places[atom] >= 0 else total.terms[atom]
-            centre, top = sign * form[CENTRE, lane] - total.offset, sign * tops[lane] - total.offset
-            sizes = abs(centre) + form[LINEAR, lane] + form[CURVED, lane] + form[ERROR, lane]
-            term[REMAINDER] = form[ERROR, lane] + total.rounding * sizes + TINY
-            term[TOP], term[CONSTANT] = (
-                (top if total.alone else top + total.rounding * abs(top)),
-                centre,
-            )
-            for index in range(coefficients):
-                term[COEFFICIENTS + index] = sign * form[SLOPES + index, lane]
-            if machine.marking:
-                term[-2], term[-1] = machine.cuts[1, AXIS, lane], machine.cuts[1, AT, lane]
+    tops = form[HIGH if sign > 0 else LOW]
+    for lane in range(len(missing)):
+        term = terms[total.rows[missing[lane]]]
+        centre, top = sign * form[CENTRE, lane] - total.offset, sign * tops[lane] - total.offset
+        sizes = abs(centre) + form[LINEAR, lane] + form[CURVED, lane] + form[ERROR, lane]
+        term[REMAINDER] = form[ERROR, lane] + total.rounding * sizes + TINY
+        term[TOP] = top if total.alone else top + total.rounding * abs(top)
+        term[CONSTANT] = centre
+        for column in range(COEFFICIENTS, len(term)):
+            row = SLOPES + column - COEFFICIENTS
+            term[column] = sign * form[row, lane] if row < len(form) else 0.0
+        if machine.marking:
+            term[-2], term[-1] = machine.cuts[1, AXIS, lane], machine.cuts[1, AT, lane]
 
 
-@kernel
+@inline
 def add_up(
-    machine: Machine, total: Sum, memo: Memo, atoms: Integers, remaining: Integers,
-    negligible: float,
-) -> tuple[int, int, float, float]:  # fmt: skip
-    """Fill `total.totals` for the cell in `machine.sides`, and list the atoms that stay active.
+    total: Sum, memo: Memo, atoms: Places, remaining: Places, negligible: float, even: float
+) -> int:
+    """Fill `total.totals`, list the atoms that stay active, and return how many do.
 
-    The settled atoms' remainders add up to `negligible` at most, over all of a cell's ancestors.
-    Return how many stay, and the coordinate, place and weighted remainder of the heaviest's cut.
+    If `even` is 1 over the number of all atoms, the settled atoms' remainders add up to
+    `negligible` at most, over all of a cell's ancestors.
     """
-    slot, places, count = recall(memo, machine.sides, len(atoms)), memo.places, 0
-    kept = memo.terms[slot] if slot >= 0 else total.terms[:0]
-    for atom in atoms:
-        total.missing[count] = atom
-        count += not (len(kept) and places[atom] >= 0 and kept[places[atom], REMAINDER] > 0)
-    _enclose(machine, total, total.missing[:count], places, kept)
-    total.totals[:] = 0.0
-    staying, axis, at, heaviest, even = 0, -1, 0.0, 0.0, 1 / len(total.weights)
-    for atom in atoms:
-        term = kept[places[atom]] if len(kept) and places[atom] >= 0 else total.terms[atom]
-        weight = total.weights[atom]
-        remainder = weight * term[REMAINDER]
-        active = not remainder < negligible * (weight + even) / 2
-        sums = total.totals[ACTIVE if active else SETTLED]
-        for column in range(len(sums)):
-            sums[column] += weight * term[column]
-        remaining[staying] = atom
+    totals, staying = total.totals, np.uint64(0)
+    for row in range(2 * _PARTIAL_SUMS):
+        for column in range(totals.shape[1]):
+            totals[row, column] = 0.0
+    for index in range(len(atoms)):
+        term, weight = memo.terms[total.rows[index]], total.weights[atoms[index]]
+        active = np.uint64(not weight * term[REMAINDER] < negligible / 2 * (weight + even))
+        sums = totals[np.uint64(index & (_PARTIAL_SUMS - 1)) * np.uint64(2) + active]
+        add_scaled(sums, term, weight, 0)
+        for start in range(WIDTH, len(term), WIDTH):
+            add_scaled(sums, term, weight, start)
+        remaining[staying] = atoms[index]
         staying += active
-        if machine.marking and remainder > heaviest and term[-2] >= 0:
+    for start in range(0, totals.shape[1], WIDTH):
+        for row in range(2, 2 * _PARTIAL_SUMS):
+            add_scaled(totals[row & 1], totals[row], 1.0, start)
+    return int(np.int64(staying))
+
+
+@inline
+def heaviest_cut(total: Sum, memo: Memo, atoms: Places) -> tuple[int, float, float]:
+    """Of the cuts that atoms propose, return the coordinate, place and weighted remainder."""
+    axis, at, heaviest = -1, 0.0, 0.0
+    for index in range(len(atoms)):
+        term = memo.terms[total.rows[index]]
+        remainder = total.weights[atoms[index]] * term[REMAINDER]
+        if (remainder > heaviest) & (term[-2] >= 0):
             axis, at, heaviest = int(term[-2]), term[-1], remainder
-    return staying, axis, at, heaviest
+    return axis, at, heaviest
 
 
-@kernel
-def inherit(settled: Floats, parent: Floats, moves: Floats, pairs: Integers) -> None:
-    """Add a parent's settled sum, whose variables are moves[0] + moves[1] times the child's."""
+@inline
+def inherit(machine: Machine, total: Sum, parent: Floats, sides: Floats) -> None:
+    """Add the settled sum of a parent with these sides, in the variables of the cell at hand."""
     if parent[REMAINDER] == 0:
         return
-    first_pair, sizes = len(parent) - len(pairs), 0.0
+    settled, moves, pairs, sizes = total.totals[SETTLED], total.moves, machine.pairs, 0.0
+    # The parent's variables are moves[0] + moves[1] times the child's.
+    for axis in range(sides.shape[1]):
+        variable, form = machine.variable_of[axis], machine.forms[axis]
+        if variable >= 0:
+            centre, radius = centre_and_radius(sides[LEFT, axis], sides[RIGHT, axis])
+            moves[0, variable] = (form[CENTRE, 0] - centre) / radius if radius else 0.0
+            moves[1, variable] = form[LINEAR, 0] / radius if radius else 0.0
+    first_pair = COEFFICIENTS + moves.shape[1]
     for column in range(CONSTANT, len(parent)):
         sizes += abs(parent[column])
     remainder = (settled[REMAINDER] + parent[REMAINDER]) * (1 + ROUNDING)
     settled[REMAINDER] = remainder + ALLOWANCE * sizes
     settled[CONSTANT] += parent[CONSTANT]
-    for i in range(first_pair - COEFFICIENTS):
+    for i in range(moves.shape[1]):
         settled[CONSTANT] += parent[COEFFICIENTS + i] * moves[0, i]
         settled[COEFFICIENTS + i] += parent[COEFFICIENTS + i] * moves[1, i]
     for pair in range(len(pairs)):
@@ -115,12 +177,13 @@ def inherit(settled: Floats, parent: Floats, moves: Floats, pairs: Integers) -> 
         settled[first_pair + pair] += term * moves[1, i] * moves[1, j]
 
 
-@kernel
-def add_quadratic(q: Floats, term: Floats, pairs: Integers) -> None:
-    """Add a term's polynomial to a quadratic, in the layout of `quadratics`."""
+@inline
+def set_quadratic(q: Floats, one: Floats, other: Floats, pairs: Integers) -> None:
+    """Write the sum of two terms' polynomials in the layout of `quadratics`."""
     last = len(q) - 1
-    q[last, last] += term[CONSTANT]
+    q[last, last] = one[CONSTANT] + other[CONSTANT]
     for i in range(last):
-        q[i, last] += term[COEFFICIENTS + i]
+        q[i, last] = one[COEFFICIENTS + i] + other[COEFFICIENTS + i]
     for pair in range(len(pairs)):
-        q[pairs[pair, 0], pairs[pair, 1]] += term[COEFFICIENTS + last + pair]
+        column = COEFFICIENTS + last + pair
+        q[pairs[pair, 0], pairs[pair, 1]] = one[column] + other[column]

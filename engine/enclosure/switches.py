@@ -8,8 +8,8 @@ import numpy as np
 
 from ..types import Floats, Integers
 from . import opcodes as op
-from .forms import CURVED, ERROR, HIGH, LINEAR, LOW, SLOPES, blend, combine, set_interval
-from .marks import DOUBTFUL, FAULTS, OPEN_ABOVE, ROUGH, UNDEFINED, signs
+from .forms import CURVED, ERROR, FIRST, HIGH, LINEAR, LOW, SLOPES, blend, combine, set_interval
+from .marks import DOUBTFUL, FAULTS, OPEN_ABOVE, OPEN_BELOW, ROUGH, UNDEFINED, signs
 from .rounding import inline, kernel
 
 # The rows of `cuts`: each lane's proposed coordinate, or −1, and the value to cut it at.
@@ -43,21 +43,18 @@ def _outcomes(opcode: int, a: Floats, marks: int, lane: int) -> tuple[float, flo
 
 @inline
 def _crossing(
-    a: Floats, lane: int, level: float, sides: Floats, axis: int, variables: int
+    a: Floats, lane: int, level: float, side: tuple[float, float, int], rising: bool
 ) -> float:
     """Return where a straight argument meets a level along one coordinate, or NaN."""
-    if not a[ERROR, lane] + a[CURVED, lane] <= 1e-3 * a[LINEAR, lane]:
-        return np.nan
-    slope = 0.0
-    for row in range(SLOPES, SLOPES + variables):
-        slope += a[row, lane] * sides[HANDEDNESS, axis]
-    left, right, ends = sides[LEFT, axis], sides[RIGHT, axis], int(sides[ENDS, axis])
+    straight = a[ERROR, lane] + a[CURVED, lane] <= 1e-3 * a[LINEAR, lane]
+    left, right, ends = side
     below, above = level - a[LOW, lane], a[HIGH, lane] - level
-    before, after = (below, above) if slope > 0 else (above, below)
+    before, after = (below, above) if rising else (above, below)
     stride = (right - left) / (below + above)
     at = left + before * stride if before <= after else right - after * stride
-    useful = left < at < right or (at == left and not ends & 1) or (at == right and not ends & 2)
-    return at if useful and left < right else np.nan
+    from_left = (at > left) | ((at == left) & (ends & OPEN_BELOW == 0))
+    to_right = (at < right) | ((at == right) & (ends & OPEN_ABOVE == 0))
+    return at if straight & from_left & to_right & (left < right) else np.nan
 
 
 @kernel
@@ -65,17 +62,31 @@ def switch(
     out: Floats, marks: Integers, a: Floats, of_a: Integers, opcode: int, n: int,
     axis: int, variables: int, sides: Floats, cuts: Floats,
 ) -> None:  # fmt: skip
+    inherited = FAULTS & ~ROUGH if opcode >= op.SIGN else 0
     for lane in range(n):
         low, high = _outcomes(opcode, a, of_a[lane], lane)
         set_interval(out, lane, low, high)
-        marks[lane] = of_a[lane] & FAULTS & ~ROUGH if opcode >= op.SIGN else 0
-        if low < high:
-            marks[lane] |= ROUGH
-            if axis >= 0 and cuts[AXIS, lane] < 0:
-                level = np.ceil(low / 2 + high / 2) if opcode == op.FLOOR else 0.0
-                at = _crossing(a, lane, level, sides, axis, variables)
-                if at == at:
-                    cuts[AXIS, lane], cuts[AT, lane] = axis, at
+        marks[lane] = (of_a[lane] & inherited) | ROUGH * (low < high)
+    if axis < 0:
+        return
+    for lane in range(n):
+        out[FIRST, lane] = 0.0
+    for row in range(SLOPES, SLOPES + variables):
+        for lane in range(n):
+            out[FIRST, lane] += a[row, lane]
+    side = sides[LEFT, axis], sides[RIGHT, axis], int(sides[ENDS, axis])
+    handedness = sides[HANDEDNESS, axis]
+    for lane in range(n):
+        low, high = out[LOW, lane], out[HIGH, lane]
+        level = np.ceil(low / 2 + high / 2) if opcode == op.FLOOR else 0.0
+        out[FIRST, lane] = _crossing(a, lane, level, side, out[FIRST, lane] * handedness > 0)
+    for lane in range(n):
+        at, taken, other = out[FIRST, lane], cuts[AXIS, lane], cuts[AT, lane]
+        proposed = (out[LOW, lane] < out[HIGH, lane]) & (taken < 0) & (at == at)
+        cuts[AXIS, lane], cuts[AT, lane] = (
+            (axis if proposed else taken),
+            (at if proposed else other),
+        )
 
 
 @kernel

@@ -115,6 +115,9 @@ class Translation:
             logarithm = code.step(op.FINITE_LOG, *arguments)
             base = math.log(int(step.name[3:])) if step.name[3:] else None
             return code.operation("*", logarithm, code.irrational(1 / base)) if base else logarithm
+        # distance^2 has no kink, although its root does. Mending needs the square as it is written.
+        if step.name == "square" and not self._mending and (inner := code.radicand(*arguments)):
+            return inner
         plain = code.operation(step.name, *arguments)
         bounded = None
         if self._mending and step.name == "*":

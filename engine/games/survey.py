@@ -11,7 +11,7 @@ from ..enclosure import opcodes as op
 from ..enclosure.code import Code
 from ..enclosure.maximiser import BOTH, Maximiser, Maximum
 from ..enclosure.prover import Prover
-from ..enclosure.shapes import is_described
+from ..enclosure.shapes import RESOLUTION, is_described
 from ..formula.evaluation import values_at
 from ..formula.faults import name_point, unbounded
 from ..formula.payoff import Payoff
@@ -23,6 +23,8 @@ from .space import Space
 LARGEST_PAYOFF = 1e290
 # A change of this share of the range, between neighbouring numbers, is a jump.
 LEAST_JUMP = 1e-5
+# A change of this share of the payoff's size may be rounding alone.
+NOISE = 1e-13
 # Each later pair of a tolerance and its work is tried only if the one before was missed by more.
 RANGE_EFFORTS = ((1e-7, 4e6), (1e-2, 6e7))
 WORK_ON_FAULTS, WORK_ON_INFINITY = 1e7, 1e9
@@ -65,7 +67,7 @@ def survey(payoff: Payoff, space: Space) -> Survey:
     _refuse_huge(pairs, values, space)
     low, high = float(values.min()), float(values.max())
     jumps = Maximiser(program, domains, BOTH, mending, lambda code, at: code.step(op.JUMP, at))
-    least = LEAST_JUMP * (high - low) + 1e-13 * max(-low, high, 1e-200)
+    least = LEAST_JUMP * (high - low) + NOISE * max(-low, high, 1e-200)
     can_jump = jumps.maximise(1, tolerance=least, work=WORK_ON_FAULTS).stuck is not None
     # The range of sin(x)^2 + cos(x)^2 is rounding, which nobody should be set to learn.
     rounding = payoff.rounding(pairs[[values.argmin(), values.argmax()]])
@@ -125,17 +127,17 @@ def _flat(rays: Floats) -> Floats:
 @np.errstate(all="ignore")
 def _refuse_pole(payoff: Payoff, space: Space, pair: Floats, coarse: Floats) -> None:
     """Refuse a payoff that grows towards a point with no finite bound, as it does not at a 0/0."""
-    finest = 1e-13 * max(1, (space.reach / space.widths).max())
+    finest = RESOLUTION * max(1, (space.reach / space.widths).max())
     rays = _rays(pair, space, np.geomspace(min(1e6 * finest, max(1e-3, 100 * finest)), finest, 3))
     along = payoff.at(_flat(rays)).reshape(rays.shape[:-1])
     spread, size = np.ptp(coarse), np.abs(coarse).max()
     # Even a logarithm gains as much from each step closer; a bounded payoff levels off.
     first, second = np.diff(along, axis=0)
     growing = (np.sign(first) == np.sign(second)) & (np.abs(second) > 0.8 * np.abs(first))
-    growing &= np.abs(first) > 1e-6 * spread + 1e-13 * size
+    growing &= np.abs(first) > 1e-6 * spread + NOISE * size
     growing &= np.abs(second) > 2 * payoff.rounding(rays[-1])
     # Rounding blunts a double root such as that of 1 − cos, so there the height itself tells.
-    growing |= np.abs(along - np.median(coarse)).min(axis=0) > 1e4 * spread + 1e-13 * size
+    growing |= np.abs(along - np.median(coarse)).min(axis=0) > 1e4 * spread + NOISE * size
     if growing.any():
         near = values_at(payoff.program, payoff.plan, rays[:, growing.argmax()].T)
         sizes = [(place, step, np.abs(near[place])) for place, _, step in payoff.plan]

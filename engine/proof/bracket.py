@@ -60,6 +60,8 @@ def bracket(
     Name the `meshes` that the mixtures are on, if many more will follow.
     """
     leads = leads or (_heaviest(game.sides[0], mixtures), _heaviest(game.sides[1], mixtures))
+    # On a line without jumps, a proof finds as good a point in less time than it takes to try one.
+    easy = [game.prover and side.domain.freedom == 1 and not game.can_jump for side in game.sides]
     of_x, of_y = (
         best_response(
             side,
@@ -68,7 +70,7 @@ def bracket(
             share=slack,
             base=-leads[1 - side.player].reward,
             work=work,
-            starts=leads[side.player].points,
+            starts=None if easy[side.player] else leads[side.player].points,
             replies=replies,
             nodes=meshes[1 - side.player],
         )

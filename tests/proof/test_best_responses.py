@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from engine.domains.points import Points
+from engine.enclosure import frontier, workspace
 from engine.notebook import game_from_formula, game_from_function
 from engine.proof.bracket import bracket
 from engine.proof.response import best_response
@@ -137,12 +138,15 @@ def test_only_the_points_of_a_finite_domain_count():
 
 
 @pytest.mark.parametrize("name", ["g2", "g3-hole", "silent_duel"])
-def test_what_is_remembered_changes_no_digit(name):
+@pytest.mark.parametrize("memory", [10**5, 10**6, 10**8])
+def test_what_is_remembered_changes_no_digit(name, memory, monkeypatch):
     side = BY_NAME[name].game.sides[1]
-    mesh, rng = side.opponent.mesh(), np.random.default_rng(0)
-    # Many nodes and few, each with points off the mesh, enough to overflow the store for those.
-    points = np.vstack([mesh.points, side.opponent.domain.sample(rng, 200)])
-    mixtures = [Mixture.of(points, rng.random(len(points)) - cut) for cut in [0.6] * 3 + [0.95] * 4]
+    mesh, rng = replace(side.opponent.mesh()), np.random.default_rng(0)
+    # Many nodes and few, with points off the mesh that overflow the memo, and points given twice.
+    points = np.vstack([mesh.points, side.opponent.domain.sample(rng, 900), mesh.points[:200]])
+    cuts = [0.95, 0.95, 0.6, 0.6, 0.6, 0.95, 0.998, 0.6, 0.95, 0.0]
+    mixtures = [Mixture.of(points, rng.random(len(points)) - cut) for cut in cuts]
+    monkeypatch.setattr(workspace, "MOST_BYTES", memory)
 
     def respond(mixture, nodes):
         found = best_response(side, mixture, tolerance=1e-4, work=3e6, nodes=nodes)
@@ -151,6 +155,32 @@ def test_what_is_remembered_changes_no_digit(name):
     assert [respond(each, mesh) for each in mixtures] == [
         respond(each, replace(mesh)) for each in mixtures
     ]
+
+
+@pytest.mark.parametrize("name", ["g3-hole", "silent_duel"])
+def test_a_search_that_stops_for_more_room_goes_on_unchanged(name, monkeypatch):
+    side = BY_NAME[name].game.sides[1]
+    opponent = scattered(side.opponent.domain, 300)
+    roomy = best_response(side, opponent, tolerance=1e-7)
+    monkeypatch.setattr(frontier, "_CELLS", 2)
+    monkeypatch.setattr(frontier, "_LISTED", -1500)
+    cramped = best_response(side, opponent, tolerance=1e-7)
+    assert (cramped.bound, cramped.work) == (roomy.bound, roomy.work)
+
+
+def test_a_point_that_is_listed_twice_counts_with_both_weights():
+    side = game_from_formula("x*y", UNIT, UNIT).sides[0]
+    opponent = Mixture(np.array([[1.0], [0.5], [1.0], [0.0]]), np.array([0.25, 0.5, 0.25, 0]))
+    for nodes in (None, side.opponent.mesh()):
+        bound = best_response(side, opponent, tolerance=1e-12, nodes=nodes).bound
+        assert 0.75 <= bound < 0.75 + 1e-11
+
+
+def test_the_square_of_a_distance_has_no_kink():
+    square = box((0, 1), (0, 1))
+    side = game_from_formula("-distance(x, y)^2", square, square).sides[0]
+    opponent = atoms([[0.2, 0.3], [0.6, 0.5]], [1, 1])
+    assert best_response(side, opponent, tolerance=0, work=0).bound == pytest.approx(-0.05)
 
 
 def test_memory_does_not_grow_with_the_table():
