@@ -22,7 +22,7 @@ from .patches import patch
 from .scenes import Moment, Scene
 
 MOST_FRAMES = 20  # in one reply
-LONGEST_WAIT, LOOK_SECONDS = 0.25, 0.004
+LONGEST_WAIT, LOOK_SECONDS = 0.5, 0.004
 _waiting = threading.Lock()
 _UNKNOWN = {
     "state": "failed",

@@ -101,3 +101,12 @@ def test_a_run_waits_at_its_first_frame_for_plotly_even_if_that_is_lost_once(new
     held[1].continue_()
     expect(page.locator("[data-chart=play-x] .trace").first).to_be_attached()
     page.wait_for_function("Lab.state.player.index > 2")
+
+
+def test_what_is_asked_for_ahead_of_dash_is_not_asked_for_again(page):
+    asked = []
+    page.on("request", lambda request: asked.append(f"{request.url} {request.post_data}"))
+    page.goto("/?game=g2&rounds=10")
+    wait_for_status(page, "Finished")
+    for mark in ("_dash-layout", "_dash-dependencies", "..page.children"):
+        assert sum(mark in request for request in asked) == 1

@@ -65,6 +65,14 @@ export class Card {
     this.list(chart.figure.data.filter((trace) => trace.name && trace.showlegend !== false));
   }
 
+  /** @param {DOMRectReadOnly} box */
+  resize({ width, height }) {
+    const near = (one, other = -1) => Math.abs(one - other) < 0.1;
+    if (near(width, this.size?.width) && near(height, this.size?.height)) return;
+    this.size = { width, height };
+    this.stale = true;
+  }
+
   // The legend is HTML: it wraps on a phone, takes the keyboard, and costs nothing to keep.
   list(traces) {
     const names = JSON.stringify(traces.map((trace) => trace.name));

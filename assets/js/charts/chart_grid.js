@@ -35,16 +35,16 @@ export class ChartGrid {
   /** @param {Element} element */
   constructor(element) {
     this.element = element;
-    const noting = (facts) => (entries) => {
+    const noting = (note) => (entries) => {
       for (const entry of entries) {
         const card = [...this.cards.values()].find(({ plot }) => plot === entry.target);
-        if (card) Object.assign(card, facts(entry));
+        if (card) note(card, entry);
       }
       this.draw();
     };
     this.observers = [
-      new IntersectionObserver(noting((entry) => ({ visible: entry.isIntersecting }))),
-      new ResizeObserver(noting(({ contentRect: { width, height } }) => ({ size: { width, height }, stale: true }))),
+      new IntersectionObserver(noting((card, entry) => (card.visible = entry.isIntersecting))),
+      new ResizeObserver(noting((card, entry) => card.resize(entry.contentRect))),
     ];
   }
 
@@ -70,6 +70,7 @@ export class ChartGrid {
 
   /** @param {Chart[]} charts */
   show(charts) {
+    const reshaped = charts.some(({ name, height }) => height !== this.cards.get(name)?.chart.height);
     this.charts = charts;
     for (const [name, card] of this.cards) {
       if (charts.some((chart) => chart.name === name)) continue;
@@ -79,6 +80,8 @@ export class ChartGrid {
       this.cards.delete(name);
     }
     charts.forEach((chart, place) => (this.cards.get(chart.name) ?? this.add(chart, place)).show(this.covered(chart)));
+    // Its observer would report a new size only after the plot had been drawn at the old one.
+    if (reshaped) for (const card of this.cards.values()) card.resize(card.plot.getBoundingClientRect());
     this.draw();
   }
 

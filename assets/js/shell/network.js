@@ -19,7 +19,8 @@ function connected(yes) {
   if (state.offline === yes) update({ offline: !yes });
 }
 
-async function attempt(address, options) {
+/** @returns {Promise<Response | null>} null if the server was not reached in time */
+export async function attempt(address, options) {
   const control = new AbortController();
   const deadline = setTimeout(
     () => {
@@ -50,15 +51,17 @@ const rest = (milliseconds) =>
 
 /**
  * @param {string} address
- * @param {RequestInit & { longer?: number }} options `longer` is milliseconds to wait beyond the usual
+ * @param {RequestInit & { longer?: number, first?: Promise<Response | null> }} options `longer` is milliseconds to
+ *   wait beyond the usual, and `first` an attempt that is already under way
  * @param {() => boolean} wanted
  * @returns {Promise<Response | null>} null once the reply is not wanted, or its page has been left
  */
-export async function persist(address, options, wanted = () => true) {
+export async function persist(address, { first, ...options }, wanted = () => true) {
   const { visit } = state;
   const current = () => visit === state.visit && wanted();
   for (let pause = 250; current(); pause = Math.min(2 * pause, 2000)) {
-    const reply = await attempt(address, options);
+    const reply = await (first ?? attempt(address, options));
+    first = undefined;
     if (!current()) break;
     connected(Boolean(reply));
     if (reply) return reply;

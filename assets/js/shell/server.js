@@ -1,4 +1,5 @@
 // Talking to the server: questions that Dash callbacks answer, Dash's stores, and plain routes.
+import { madeAhead } from "./head_start.js";
 import { persist } from "./network.js";
 import { onLeave, state, update } from "./state.js";
 
@@ -99,7 +100,8 @@ window.fetch = async (address, options = {}) => {
   const call = JSON.parse(String(options.body ?? "{}"));
   const outputs = JSON.stringify([call.output, call.outputs]);
   latestCalls.set(outputs, call);
-  const reply = await persist(String(address), options, () => !call.output || latestCalls.get(outputs) === call);
+  const wanted = () => !call.output || latestCalls.get(outputs) === call;
+  const reply = await persist(String(address), { ...options, first: madeAhead(String(address), call) }, wanted);
   if (reply && (reply.ok || !call.output)) return reply;
   if (reply) {
     const [problem, name] = [await problemOf(reply), call.outputs?.id?.reply];
