@@ -100,6 +100,11 @@ def test_a_formula_in_place_of_a_game_is_told_what_it_lacks(formula):
         regretlab.solve(formula)
 
 
+def test_a_masked_entry_is_missing():
+    with pytest.raises(InputError, match="Row 2, column 1: The cell is empty"):
+        regretlab.solve(np.ma.masked_equal([[1, 2], [-999, 0]], -999))
+
+
 def test_the_home_of_nobody_is_refused():
     with pytest.raises(InputError, match="Cannot read"):
         regretlab.load("~no-such-user/game.json")

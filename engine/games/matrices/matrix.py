@@ -120,7 +120,8 @@ def read_matrix(data: object) -> Matrix:
         packed: _Packed = validated(_Packed, data)
         return Matrix(packed.unpacked())
     if hasattr(data, "__array__"):
-        array = np.asarray(data)
+        # A masked entry is a missing one, whatever number lies under the mask.
+        array = np.asarray(data.tolist() if isinstance(data, np.ma.MaskedArray) else data)
         if array.ndim == 2 and array.dtype.kind in "biuf":
             return Matrix(array.astype(float, copy=False))
         data = array.tolist()
