@@ -87,5 +87,5 @@ export default [
       "prefer-const": ["error", { destructuring: "all" }],
     },
   },
-  { files: ["tests/scripts/**/*.js"], languageOptions: { globals: globals.node } },
+  { files: ["tests/scripts/**/*.js", "scripts/**/*.js"], languageOptions: { globals: globals.node } },
 ];

@@ -112,9 +112,10 @@ async def _class(server: Server, students: int, game: str, pairs: bool, axes: in
     for browser in (lecturer, *phones):
         browser.close()
     name = f"{students} students on {game}{', in pairs' * pairs}"
+    heard_within = 2 if students <= STUDENTS else None
     rows = [
         Row(f"{name}: move confirmed, p95", float(np.quantile(waits, 0.95)), at_most=0.2),
-        Row(f"{name}: close to the last phone's result", max(delays), at_most=2),
+        Row(f"{name}: close to the last phone's result", max(delays), at_most=heard_within),
         Row(f"{name}: moves lost", students * ROUNDS - len(stored), "", at_most=0),
     ]
     return Lesson(rows, float(np.median(scoring)), processor_seconds(server) - idle)

@@ -14,7 +14,7 @@ from playwright.sync_api import sync_playwright
 
 from app import create_app
 from components.play.page import SCENE
-from components.playback.frames import encode, moment_of
+from components.playback.painting import encode, moment_of
 from components.server.context import service
 from engine.games.catalogue import catalogue, find_game
 from engine.jobs.settings import Settings

@@ -192,7 +192,7 @@ def check_scripts() -> list[bool]:
     """The tools run on the Node.js that Playwright carries, since a system's may be too old."""
     install_script_tools()
     node = next(VENV.glob("**/site-packages/playwright/driver/node*"))
-    scripts = ("assets/js", "tests/scripts", "eslint.config.js")
+    scripts = ("assets/js", "tests/scripts", "scripts/plotly/build.js", "eslint.config.js")
     checks = [
         ("prettier/bin/prettier.cjs", "--check", *scripts),
         ("eslint/bin/eslint.js", *scripts, "assets/css"),

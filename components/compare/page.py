@@ -15,6 +15,7 @@ from ..charts.slopes import regret_with_slopes
 from ..charts.strategies import maps_chart, profile_chart
 from ..charts.theme import Chart
 from ..controls.fields import RATE_HINT, choice_field, text_field
+from ..controls.prebuilt import prebuilt
 from ..controls.questions import Data
 from ..playback.launch import open_address
 from ..playback.scenes import Moment, Scene, View
@@ -96,16 +97,19 @@ def _settings(spec: CompareSpec) -> list[Component]:
 
 def layout(address: str) -> Component:
     opening = open_address(SCENE, address, paper_figures()[FIRST_FIGURE].spec)
-    spec = opening.spec
+    usual = {name: write_learners(scenario.learners) for name, scenario in SCENARIOS.items()}
+    parts = prebuilt(f"compare/{opening.spec.key}", lambda: _parts(opening.spec))
+    return html.Div([*parts, opening.store(scenarios=usual)], className="workbench compare")
+
+
+def _parts(spec: CompareSpec) -> list[Component]:
     lead = [scenarios.scenario_picker(spec), scenarios.figure_links()]
     cards = [
         html.Div(lead, className="card stack lead"),
         settings_card(*_settings(spec)),
         html.Div(scenarios.scenario_story(spec), className="card"),
     ]
-    usual = {name: write_learners(scenario.learners) for name, scenario in SCENARIOS.items()}
-    parts = [html.Div(cards, className="setup"), stage(SCENE), opening.store(scenarios=usual)]
-    return html.Div(parts, className="workbench compare")
+    return [html.Div(cards, className="setup"), stage(SCENE)]
 
 
 PAGE = Page(SCENE.path, "Compare", layout, scenarios.register, SCENE)

@@ -7,7 +7,7 @@ must be safe to repeat.
 
 import secrets
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
 from dash import (
     MATCH,
@@ -22,10 +22,12 @@ from dash import (
     set_props,
 )
 from dash.development.base_component import Component
+from pydantic import Field
 
 from engine.inputs import InputError, validated
 
 Data = dict[str, Any]
+Name = Annotated[str, Field(max_length=100)]  # of a run, a view, a viewer or a room
 Respond = TypeVar("Respond", bound=Callable[[Any], Any])
 _NAMES = "regretlab.questions"
 

@@ -13,8 +13,7 @@ from engine.runs.spec import CompareSpec
 
 from ..controls.dialogs import dialog
 from ..controls.fields import button, field, marks
-from ..controls.questions import Data, answer
-from ..playback.frames import Name
+from ..controls.questions import Data, Name, answer
 from ..playback.own_runs import GONE
 from ..playback.scenes import Scene
 from ..server.context import service, visitor

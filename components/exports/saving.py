@@ -13,8 +13,7 @@ from engine.runs.spec import SweepSpec
 
 from ..controls.dialogs import dialog
 from ..controls.fields import button, field, marks
-from ..controls.questions import answer
-from ..playback.frames import Name
+from ..controls.questions import Name, answer
 from ..playback.own_runs import GONE, own_entry
 from ..server.context import service, visitor
 

@@ -15,11 +15,11 @@ from engine.runs.lists import saved_key, saved_name
 from engine.runs.store import result_key
 from engine.timeline import frame_rounds
 
-from ..controls.questions import Data, answer, opening, problem_of
+from ..controls.questions import Data, Name, answer, opening, problem_of
 from ..server.context import cached, service, settings, visitor
 from ..sharing.short_links import read_address
-from .frames import Name, first_frame
 from .naming import figures_of, subtitle_of, title_of
+from .painting import first_frame
 from .scenes import Scene
 
 

@@ -16,9 +16,8 @@ from engine.runs.spec import PlaySpec, SweepSpec
 
 from ..controls.dialogs import dialog, show_dialog
 from ..controls.fields import button, marks
-from ..controls.questions import answer
+from ..controls.questions import Name, answer
 from ..editor.game_files import ONE_FILE_AT_A_TIME
-from ..playback.frames import Name
 from ..playback.own_runs import own_entry, private_routes
 from ..playback.scenes import Scene
 from ..server.context import service, visitor

@@ -16,7 +16,7 @@ from pydantic import Field
 from engine.inputs import Input
 
 from ..controls.fields import button, marks
-from ..controls.questions import Data, answer
+from ..controls.questions import Data, Name, answer
 from ..server.context import cache, service
 from .short_links import short_link
 
@@ -25,8 +25,6 @@ AWAY_SECONDS = 6  # four missed heartbeats
 # Followers ask five times a second, or less often if one process would get more polls than this.
 POLLS_A_SECOND = 400
 SHORTEST_REST, LONGEST_REST = 0.2, 3.0
-
-Name = Annotated[str, Field(max_length=100)]
 
 
 class Place(Input):

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from components.playback import frames
+from components.playback import frames, painting
 from components.server.context import service
 from components.sharing import rooms
 from engine.games.catalogue import find_game
@@ -43,12 +43,20 @@ def test_frames_arrive_when_they_are_ready(workers):
     assert frames(0, key="gone")["answer"]["job"]["state"] == "failed"
 
 
+def test_the_first_request_for_a_new_run_waits_for_its_first_frame(workers, monkeypatch):
+    monkeypatch.setattr(frames, "LONGEST_WAIT", 300)
+    with workers[0].app_context():
+        key = service().submit(PlaySpec(game=find_game("g2"), rounds=4), "someone")
+    wish = {"key": key, "viewer": "me", "view": "overview", "first": 0}
+    assert ask(workers[1].test_client(), "frames", wish)["answer"]["frames"]
+
+
 def test_viewers_share_one_painting_and_one_compressed_reply(workers, monkeypatch):
     with workers[0].app_context():
         key = service().submit(PlaySpec(game=find_game("g2"), rounds=6), "someone")
         wait_until(lambda: service().status(key).state == "finished")
-    painted, moment_of = [], frames.moment_of
-    monkeypatch.setattr(frames, "moment_of", lambda *at: painted.append(at[1]) or moment_of(*at))
+    painted, moment_of = [], painting.moment_of
+    monkeypatch.setattr(painting, "moment_of", lambda *at: painted.append(at[1]) or moment_of(*at))
 
     def reply(worker, viewer, first):
         wish = {"key": key, "viewer": viewer, "view": "overview", "first": first, "count": 6}

@@ -16,7 +16,7 @@ from components.charts.distributions import distribution_chart
 from components.charts.payoff import payoff_chart
 from components.charts.play import cumulative_charts, inside_charts, overview_charts
 from components.charts.theme import LEVELS, themed
-from components.playback.frames import encode
+from components.playback.painting import encode
 from engine.games.catalogue import find_game
 from engine.games.files import GameFile, Known
 from engine.runs.play_frames import PlayAbout, PlayNumbers

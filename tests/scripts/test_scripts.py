@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from components.charts.play import overview_charts
-from components.playback.frames import encode
+from components.playback.painting import encode
 from components.playback.patches import patch
 from components.shell.linker import link
 from engine.games.catalogue import find_game
