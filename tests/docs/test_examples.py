@@ -11,7 +11,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support import tutorial
-from tests.support.pages import PATIENCE_MS, box, button, finish, readings, retype
+from tests.support.pages import PATIENCE_MS, box, button, finish, readings
 from tests.support.server import ROOT, Server
 
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -135,9 +135,12 @@ def test_the_dashboard_can_be_extended_as_the_manual_says(extended, browser, tmp
         page.goto(f"{server.url}/?game=g2&rounds=3")
         expect(page.locator("[data-chart=earned]")).to_contain_text("The average payoff is")
         page.get_by_role("link", name="Numbers").click()
-        retype(number := box(page, "Number"), "many\n")
+        # Dash's own input box puts its caret back late, so very fast keys can land out of order.
+        (number := box(page, "Number")).fill("many")
+        number.press("Enter")
         expect(number).to_have_accessible_description(re.compile("many"))
-        retype(number, "1/4\n")
+        number.fill("1/4")
+        number.press("Enter")
         expect(page.get_by_text("That is 0.25.")).to_be_visible()
         expect(number).to_have_accessible_description("")
 
