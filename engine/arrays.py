@@ -12,13 +12,16 @@ from numpy.typing import NDArray
 from .types import Floats
 
 CACHE_LINE = 64
+# Entries to spare after an array. A loop that writes just past the array it reads stays scalar, and
+# adds in another order: without these, the last bits of a result could depend on addresses.
+PADDING = 64
 
 Value = TypeVar("Value")
 
 
 def zeros_on_cache_line(size: int, kind: type[np.floating]) -> NDArray[Any]:
     """Return zeros that begin on a cache line. A vector across two lines costs two accesses."""
-    room = np.zeros(size + CACHE_LINE, kind)
+    room = np.zeros(size + PADDING, kind)
     skipped = -room.ctypes.data % CACHE_LINE // room.itemsize
     return room[skipped : skipped + size]
 

@@ -7,6 +7,7 @@ from functools import cache, partial
 import numpy as np
 from numba.extending import register_jitable
 
+from ..arrays import PADDING
 from ..potentials.base import Potential, Scalar
 from ..potentials.entropy import gibbs_masses
 from ..potentials.normaliser import new_memory, normalise
@@ -54,7 +55,7 @@ def entropy_step(seat: Seat, t: int, rate: float) -> None:
 def optimistic_step(seat: Seat, t: int, rate: float) -> None:
     """Count the last reward twice, as a forecast of the next."""
     # A pass that wrote over its own input would not vectorise.
-    scores = np.empty(len(seat.total))
+    scores = np.empty(len(seat.total) + PADDING)[:-PADDING]
     for node in range(len(scores)):
         scores[node] = seat.total[node] + seat.reward[node]
     gibbs_masses(scores, rate, seat.weights, seat.masses)

@@ -11,7 +11,7 @@ import numpy as np
 
 from ..schedules import Schedule
 from ..types import Floats
-from . import projection, simplex
+from . import point_steps, simplex
 from .base import Learner, Setting, Step
 from .bounds import Bound, rate_sums
 from .outline import outline_memory, steepness
@@ -135,7 +135,7 @@ GP = _in_both_forms(
         caveat=_needs_concave,
         other_names=("gda", "gradient-descent-ascent"),
     ),
-    projection.gradient_step,
+    point_steps.gradient_step,
 )
 OGD = _in_both_forms(
     Learner(
@@ -147,7 +147,7 @@ OGD = _in_both_forms(
         bound=_gradient_bound,
         caveat=_needs_strongly_concave,
     ),
-    projection.gradient_step,
+    point_steps.gradient_step,
 )
 OGDA = _in_both_forms(
     Learner(
@@ -163,7 +163,7 @@ OGDA = _in_both_forms(
         caveat=_needs_concave,
         other_names=("optimistic-gradient", "optimistic-gda"),
     ),
-    projection.optimistic_step,
+    point_steps.optimistic_step,
 )
 EXTRAGRADIENT = _in_both_forms(
     Learner(
@@ -177,5 +177,5 @@ EXTRAGRADIENT = _in_both_forms(
         caveat=lambda setting: "Extragradient has no regret bound: an opponent can exploit it.",
         other_names=("eg", "extra-gradient"),
     ),
-    projection.extragradient_step,
+    point_steps.extragradient_step,
 )

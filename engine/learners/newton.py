@@ -13,7 +13,7 @@ from .base import Learner, Setting
 from .bounds import Bound
 from .ewoo import EXP_CONCAVE, needs_exp_concave
 from .outline import outline_memory, steepness
-from .projection import leader_step, newton_step
+from .point_steps import leader_step, newton_step
 
 
 def _curvature(setting: Setting) -> Schedule:

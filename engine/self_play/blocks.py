@@ -30,6 +30,7 @@ from ..lanes import (
 from ..learners.base import SEAT, STEP, NearGibbs, Seat, Step
 from ..schedules import Schedule
 from ..types import Floats, Integers, Singles
+from .passes import expand_row
 from .proposals import (
     AWAKE,
     LOWEST,
@@ -43,7 +44,7 @@ from .proposals import (
     propose_from,
 )
 from .remainder import draw_remainder, remainder_odds
-from .rounds import DRAWN, PLAYED, expand_row
+from .rounds import DRAWN, PLAYED
 from .rows import FEWEST_ROWS
 from .tables import REWARDS, Rewards
 

@@ -6,7 +6,7 @@ from ..games.game import Side
 from ..learners.base import Learner, Setting, compiled
 from ..learners.bounds import Bound
 from ..learners.checks import check_strategy
-from ..learners.starts import start_at
+from ..learners.priors import start_at
 from ..proof.objective import Objective
 from ..regret.bounds import regret_bound
 from ..types import Arrays, Floats, Integers, Mesh, Mixture

@@ -15,6 +15,7 @@ from ..games.game import Side
 from ..kernels import njit
 from ..simd import inner
 from ..types import Floats
+from .passes import LEAST_MASS
 from .tables import scaled_rewards
 from .tape import (
     KERNEL_OPTIONS,
@@ -28,8 +29,6 @@ from .tape import (
     inline,
 )
 
-# An opposing action with less mass changes no sum.
-LEAST_MASS = 1e-18
 EVERY_STEP = -1
 
 _POINTS, _VECTOR = types.float64[:, ::1], types.float64[::1]

@@ -16,7 +16,7 @@ from ..learners.base import NearGibbs, Seat
 from ..potentials.entropy import exponentiate
 from ..simd import greatest, larger
 from ..types import Floats
-from .rounds import draw_node
+from .passes import draw_node
 
 # Above this rate the remainder is drawn so often that a step in every round is as fast.
 GREATEST_RATE = 0.4

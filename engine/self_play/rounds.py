@@ -11,12 +11,13 @@ import numpy as np
 from numba import typeof, types
 from numba.extending import register_jitable
 
-from ..arrays import CACHE_LINE, borrowed, prefetch
+from ..arrays import borrowed
 from ..kernels import njit
 from ..learners.base import SEAT, STEP, Seat, Step
 from ..learners.checks import BadStrategyError, is_distribution
 from ..simd import inner
 from ..types import Floats, Integers, Singles
+from .passes import add_multiple, draw_node, expect_row, mix_rows, mix_table, receive_row
 from .pointwise import EVALUATE, Evaluate
 from .tables import REWARDS, Rewards
 from .tape import TAPE, Tape
@@ -25,14 +26,10 @@ SAMPLED, EXPECTED, BANDIT = range(3)
 FEEDBACKS = {"sampled": SAMPLED, "expected": EXPECTED, "bandit": BANDIT}
 # Entries of `PlayerArrays.marks`: two nodes, and whether the rest of a round waits for a row.
 PLAYED, DRAWN, WAITING = range(3)
-# A node with less mass changes no single-precision sum.
-LEAST_MASS = 1e-12
-GROUP = 64
 
 # Nothing here allocates. Counting references to a player's arrays at each call would cost more
 # than the round itself.
 _OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False}
-_kernel = njit(cache=True, fastmath=True, **_OPTIONS)
 _either = register_jitable(forceinline=True, **_OPTIONS)
 
 
@@ -69,87 +66,6 @@ class Rules(NamedTuple):
     power: int  # round t weighs t^power in the average
 
 
-@_kernel
-def _add(totals: Floats, factor: float, values: Floats) -> None:
-    for node in range(len(totals)):
-        totals[node] += factor * values[node]
-
-
-@_kernel
-def expand_row(loadings: Singles, row: Singles, reward: Floats) -> None:
-    """Write the rewards that a row of `Rewards` stands for."""
-    if len(loadings):
-        reward[:] = 0
-        for factor in range(len(loadings)):
-            gain, loading = row[factor], loadings[factor]
-            for node in range(len(reward)):
-                reward[node] += gain * loading[node]
-    else:
-        for node in range(len(reward)):
-            reward[node] = row[node]
-
-
-@_kernel
-def _receive(loadings: Singles, row: Singles, reward: Floats, total: Floats) -> None:
-    """Write a row's rewards and add them to the total: in one pass, if it has no factors."""
-    if len(loadings):
-        expand_row(loadings, row, reward)
-        _add(total, 1.0, reward)
-    else:
-        for node in range(len(reward)):
-            gain = reward[node] = row[node]
-            total[node] += gain
-
-
-@_kernel
-def _mix_rows(rows: Singles, slots: Integers, masses: Floats, summed: Singles) -> None:
-    summed[:] = 0
-    for other in range(len(masses)):
-        if masses[other] > LEAST_MASS:
-            mass, row = np.float32(masses[other]), rows[slots[other]]
-            for entry in range(len(summed)):
-                summed[entry] += mass * row[entry]
-
-
-@_kernel
-def _mix_table(table: Floats, masses: Floats, reward: Floats) -> None:
-    reward[:] = 0
-    for other in range(len(masses)):
-        if masses[other] > 1e-18:
-            _add(reward, masses[other], table[other])
-
-
-@_kernel
-def draw_node(masses: Floats, height: float) -> int:
-    """Invert the cumulative masses: whole groups first, since their sums vectorise."""
-    for first in range(0, len(masses), GROUP):
-        # A loop of fixed length would be unrolled, and left scalar.
-        group, some = 0.0, masses[first : first + GROUP]
-        for place in range(len(some)):
-            group += some[place]
-        if group <= height:
-            height -= group
-            continue
-        for place in range(len(some)):
-            height -= some[place]
-            if height < 0:
-                return first + place
-        height = 0.0
-    # Rounding left a sliver above the last node, which may have no mass.
-    node = len(masses) - 1
-    while masses[node] <= 0:
-        node -= 1
-    return node
-
-
-@_kernel
-def _expect_row(rows: Singles, slots: Integers, node: int, entries: int) -> None:
-    """A table outgrows the nearer caches, and a row takes as long to arrive as a step does."""
-    if len(slots) and slots[node] >= 0:
-        for entry in range(0, min(entries, rows.shape[1]), CACHE_LINE // rows.itemsize):
-            prefetch(rows, slots[node] * rows.shape[1] + entry)
-
-
 @_either
 def _lacks_row(player: PlayerArrays, other: PlayerArrays) -> bool:
     slots = player.rewards.slots
@@ -166,8 +82,8 @@ def _count(player: PlayerArrays, rules: Rules, t: int, index: int) -> None:
             player.points[index, axis] = player.action[0, axis]
         return
     if expected:
-        _add(player.counts, 1.0, masses)
-        _add(player.weighted, float(t) ** rules.power, masses)
+        add_multiple(player.counts, 1.0, masses)
+        add_multiple(player.weighted, float(t) ** rules.power, masses)
     else:
         player.counts[node] += 1
         if rules.power:
@@ -207,16 +123,18 @@ def _observe(
         if other.picks_point:
             none = seat.gradient[:0]
             finite = evaluate(player.tape, seat.nodes, others, weights, seat.reward, none)
-            _add(seat.total, 1.0, seat.reward)
+            add_multiple(seat.total, 1.0, seat.reward)
         elif len(player.table):
             table = player.table if mixed else player.table[node : node + 1]
-            _mix_table(table, weights, seat.reward)
-            _add(seat.total, 1.0, seat.reward)
+            mix_table(table, weights, seat.reward)
+            add_multiple(seat.total, 1.0, seat.reward)
         elif mixed:
-            _mix_rows(rewards.rows, rewards.slots, weights, player.summed)
-            _receive(rewards.loadings, player.summed, seat.reward, seat.total)
+            mix_rows(rewards.rows, rewards.slots, weights, player.summed)
+            receive_row(rewards.loadings, player.summed, seat.reward, seat.total)
         else:
-            _receive(rewards.loadings, rewards.rows[rewards.slots[node]], seat.reward, seat.total)
+            receive_row(
+                rewards.loadings, rewards.rows[rewards.slots[node]], seat.reward, seat.total
+            )
     if player.picks_point or player.needs_gradient:
         gradient = seat.gradient if player.needs_gradient else seat.gradient[:0]
         finite &= evaluate(player.tape, player.action, others, weights, earned, gradient)
@@ -243,7 +161,7 @@ def _move(
     if not (player.picks_point or is_distribution(seat.masses)):
         raise BadStrategyError
     node = player.marks[DRAWN] = 0 if player.picks_point else draw_node(seat.masses, rng.random())
-    _expect_row(other.rewards.rows, other.rewards.slots, node, len(other.counts))
+    expect_row(other.rewards.rows, other.rewards.slots, node, len(other.counts))
     for axis in range(len(seat.position)):
         player.action[0, axis] = (
             seat.position[axis] if player.picks_point else seat.nodes[node, axis]

@@ -16,9 +16,10 @@ from ..timeline import next_frame
 from ..types import Arrays, Floats, Mixture, group, grouped
 from .legs import Loops
 from .measure import Measurer, Occasion
-from .options import Options, seat_players, with_mesh
+from .options import Options
 from .orbits import has_orbit, orbit_places, orbit_size
 from .refinement import REFINEMENT_ROUNDS, refined, worth_adding
+from .seating import seat_players, with_mesh
 from .snapshot import Orbit, Snapshot
 
 # The last iterate's gap is measured in every frame if the strategies have few atoms between them.
