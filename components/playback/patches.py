@@ -4,10 +4,13 @@ Layouts, names and guides stay the same from frame to frame, and curves only gro
 changes by a few levels, and those steps compress to half of what the map itself does.
 """
 
-from base64 import b64decode, b64encode
+from base64 import b64decode
 from typing import Any
 
 import numpy as np
+
+# A step is one letter, which compresses better than Base64. Those near this one need no escape.
+NO_STEP = ord("l")
 
 
 def patch(before: Any, after: Any) -> dict[str, Any]:
@@ -18,11 +21,11 @@ def patch(before: Any, after: Any) -> dict[str, Any]:
     >>> patch([{"x": 1}], [{"z": 1}])
     {'parts': {0: {'is': {'z': 1}}}}
     >>> patch({"bdata": "BwcH"}, {"bdata": "BwgG"})  # from 7, 7, 7 to 7, 8, 6
-    {'steps': 'AAH/'}
+    {'steps': 'lmk'}
     """
     if _same_but_for_bytes(before, after):
         old, new = (np.frombuffer(b64decode(one["bdata"]), np.uint8) for one in (before, after))
-        return {"steps": b64encode((new - old).tobytes()).decode()}
+        return {"steps": (new - old + NO_STEP).tobytes().decode("latin-1")}
     keys: Any = None
     if isinstance(before, dict) and isinstance(after, dict) and before.keys() == after.keys():
         keys = after.keys()

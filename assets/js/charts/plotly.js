@@ -13,6 +13,3 @@ export const plotlyLoaded = new Promise((resolve) => {
   };
   load();
 });
-
-// The fonts would share the network with it, and text is legible without them (base.css).
-plotlyLoaded.then(() => setTimeout(() => document.documentElement.toggleAttribute("data-fonts", true)));

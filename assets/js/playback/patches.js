@@ -1,11 +1,13 @@
 // Rebuilds a frame from the one before it (components/playback/patches.py).
 
-/** Adds two strings of bytes, both in Base64, byte by byte and modulo 256. */
+const NO_STEP = "l".charCodeAt(0);
+
+/** Adds a step to each of some bytes in Base64, modulo 256. */
 function stepped(packed, steps) {
-  const [bytes, changes] = [atob(packed), atob(steps)];
+  const bytes = atob(packed);
   let sums = "";
   for (let at = 0; at < bytes.length; at++)
-    sums += String.fromCharCode((bytes.charCodeAt(at) + changes.charCodeAt(at)) & 255);
+    sums += String.fromCharCode((bytes.charCodeAt(at) + steps.charCodeAt(at) - NO_STEP) & 255);
   return btoa(sums);
 }
 

@@ -1,5 +1,6 @@
 // Typeset formulas (components/controls/typesetting.py). The browser draws MathML itself.
 import { byId } from "./dom.js";
+import { fontsInUse } from "./fonts.js";
 import { receive } from "./server.js";
 
 // A formula shrinks to fit its card, but only this far. Past that it scrolls, to stay legible.
@@ -19,7 +20,8 @@ export function typeset(id, mathml) {
     if (share < 1) formula.style.fontSize = `${Math.max(share, SMALLEST)}em`;
   };
   fit();
-  document.fonts.ready.then(fit);
+  // Measuring the formula is what makes the browser fetch its font.
+  fontsInUse.then(fit).then(() => document.fonts.ready.then(fit));
 }
 
 receive("formula", (mathml, id) => typeset(id, mathml));
