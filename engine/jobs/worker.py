@@ -13,7 +13,8 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache
-from queue import SimpleQueue
+from importlib import import_module
+from queue import Empty, SimpleQueue
 from typing import BinaryIO
 
 from numba.core import event
@@ -25,6 +26,8 @@ from ..runs.spec import RunSpec, SweepSpec, read_spec
 from ..sweeps.slices import advance_point
 from .logs import configure_logs
 from .tasks import Outcome, Task
+
+IDLE_SECONDS = 1.0
 
 log = logging.getLogger("regretlab.worker")
 
@@ -88,6 +91,14 @@ def receive(pipe: BinaryIO, tasks: SimpleQueue[Task]) -> None:
     os._exit(0)
 
 
+def next_task(tasks: SimpleQueue[Task]) -> Task:
+    """An idle moment goes on an import that would hold up some games' first frame by 0.3 s."""
+    with suppress(Empty):
+        return tasks.get(timeout=IDLE_SECONDS)
+    import_module("scipy.spatial")
+    return tasks.get()
+
+
 def main() -> None:
     # Ctrl-C reaches the whole process group, and the parent decides what happens next.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
@@ -110,7 +121,7 @@ def main() -> None:
     event.register("numba:compiler_lock", CompilerListener(send))
     send(False)
     while True:
-        send(compute(tasks.get()))
+        send(compute(next_task(tasks)))
 
 
 if __name__ == "__main__":
