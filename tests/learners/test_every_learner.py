@@ -117,7 +117,7 @@ def test_it_ignores_the_rate_just_if_it_says_so(learner):
     game = game_from_formula(SADDLE, UNIT, UNIT)
     slow, fast = (
         play(game, 9, learner=learner, rate=rate, feedback="expected", mesh=20).x.strategy
-        for rate in ("0.25", "4")
+        for rate in ("0.015625", "4")
     )
     same = np.array_equal(slow.weights @ slow.points, fast.weights @ fast.points)
     assert same != learner.uses_rate
