@@ -13,8 +13,9 @@ from ..kernels import njit
 from ..types import Floats
 from .cells import cut, fit, widest
 from .findings import HIGHEST, STUCK, district_of, keep_higher
+from .forms import LANES
 from .frontier import claim, has_room, pop, push, release
-from .interpreter import LANES, guide_by, meet_atoms, set_coordinates
+from .interpreter import guide_by, meet_atoms, set_coordinates
 from .memo import Places, find_terms, place_atoms, recall
 from .rounding import ROUNDING, inline, sum_up, unfolded
 from .sums import ACTIVE, REMAINDER, SETTLED, add_up, enclose, heaviest_cut, inherit, weigh
@@ -133,7 +134,7 @@ def _enter(
         missing = _look_up(space, question, atoms, guided)
         if missing:
             enclose(space.machine, space.total, space.memo.terms, atoms, missing)
-        another, earned, staying = _sum_and_judge(space, parent, atoms, cutting, guided)
+        another, earned, staying = _sum_and_judge(space, question, parent, atoms, cutting, guided)
         bound = min(bound, another)
     offset = space.total.offset
     return min(sum_up(bound, offset), cell["bound"]), earned + offset, staying
@@ -155,17 +156,32 @@ def _look_up(space: Workspace, question: Question, atoms: Places, guided: int) -
 
 @unfolded
 def _sum_and_judge(
-    space: Workspace, parent: int, atoms: Places, cutting: int, guided: int
+    space: Workspace, question: Question, parent: int, atoms: Places, cutting: int, guided: int
 ) -> tuple[float, float, int]:
     """The atoms that stay active are written after the last of the frontier's list."""
     frontier, progress, total = space.frontier, space.progress[0], space.total
     listed = frontier.sizes[0]["listed"]
     settling = progress["atoms"] > 1 and listed < MOST_LISTED_ATOMS and not guided
-    negligible, even = progress["tolerance"] / 4 if settling else 0.0, 1 / progress["atoms"]
+    negligible = _negligible(progress["tolerance"], question.tolerance) if settling else 0.0
+    even = 1 / progress["atoms"]
     staying = add_up(total, space.memo, atoms, frontier.listed[listed:], negligible, even)
     inherit(space.machine, total, frontier.settled[parent], frontier.sides[parent])
     bound, earned = judge(space.machine, space.shape, total, space.room, cutting)
     return bound, earned, staying
+
+
+@inline
+def _negligible(tolerance: float, finest: float) -> float:
+    """Return from an eighth to a half of the tolerance, for the settled atoms to use up.
+
+    It moves in steps of four, so that the same atoms stay active from frame to frame.
+    """
+    if not 0 < finest <= tolerance < 2.0**60 * finest:
+        return tolerance / 4
+    step = 0.25
+    while 8 * step * finest <= tolerance:
+        step *= 4
+    return step * finest
 
 
 @inline
@@ -239,7 +255,7 @@ def _plan_cut(space: Workspace, cell: Any, atoms: Places) -> None:
     cell["axis"], cell["at"], cell["width"] = widest(space.shape, space.machine.sides)
     # Where both halves would stay open, bounding them is wasted: the middle belongs to both.
     middle = space.room.q[-1, -1] + total.offset
-    shrunk = remainder / (8 if len(space.room.e) == 1 else 3)
+    shrunk = remainder / (4 if len(space.room.e) == 1 else 2)
     cell["parts"] = 4 if progress["best"] + progress["tolerance"] < middle + shrunk < np.inf else 2
     if space.machine.marking:
         axis, at, heaviest = heaviest_cut(total, space.memo, atoms)

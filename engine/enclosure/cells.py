@@ -12,6 +12,7 @@ from .marks import OPEN_ABOVE, OPEN_BELOW
 from .rounding import (
     ALLOWANCE,
     ROUNDING,
+    TINY,
     centre_and_radius,
     inline,
     kernel,
@@ -126,6 +127,18 @@ def _side_of(edge: Floats, sides: Floats, first: int) -> tuple[float, float, flo
     return run * y - rise * x, -rise * half_x, run * half_y, rounding
 
 
+@inline
+def _fit_corner(sides: Floats, first: int, arriving: Floats, leaving: Floats) -> None:
+    """A convex corner whose two edges both go one way along an axis bounds the cell there."""
+    x, y = leaving[0], leaving[1]
+    one, other = (x - arriving[0]) * (leaving[3] - y), (y - arriving[1]) * (leaving[2] - x)
+    convex = one - other > ROUNDING * (abs(one) + abs(other)) + TINY
+    for axis in range(2 if convex and arriving[2] == x and arriving[3] == y else 0):
+        at, before, after = leaving[axis], arriving[axis], leaving[2 + axis]
+        least = at if min(before, after) >= at else -np.inf
+        _narrow(sides, first + axis, least, at if max(before, after) <= at else np.inf, 0)
+
+
 @kernel
 def _fit_polygon(
     sides: Floats, first: int, edges: Floats, constraint: Floats, at: int, witness: Floats
@@ -133,7 +146,7 @@ def _fit_polygon(
     """A cell that just one edge crosses lies on that edge's inner side."""
     left, right = sides[LEFT, first], sides[RIGHT, first]
     bottom, top = sides[LEFT, first + 1], sides[RIGHT, first + 1]
-    crossing, only, inside, corner = 0, 0, False, -1
+    crossing, only, previous, inside, corner = 0, 0, 0, False, -1
     for index in range(len(edges)):
         x0, y0, x1, y1 = edges[index, 0], edges[index, 1], edges[index, 2], edges[index, 3]
         if (y0 > bottom) != (y1 > bottom):
@@ -142,7 +155,7 @@ def _fit_polygon(
             continue
         value, by_x, by_y, rounding = _side_of(edges[index], sides, first)
         if abs(value) <= abs(by_x) + abs(by_y) + 2 * rounding:
-            crossing, only = crossing + 1, index
+            crossing, only, previous = crossing + 1, index, only
             if _holds(sides, first, x0) and _holds(sides, first + 1, y0):
                 corner = index
     if crossing == 0:
@@ -150,6 +163,8 @@ def _fit_polygon(
     if crossing > 1:
         for axis in range(2):
             witness[first + axis] = edges[corner, axis] if corner >= 0 else np.inf
+        if crossing == 2 and corner >= 0:
+            _fit_corner(sides, first, edges[only + previous - corner], edges[corner])
         return 0
     edge = edges[only]
     for axis in range(2):

@@ -109,13 +109,12 @@ def sight(walls: Floats, x: float, y: float, box: Box, beside: tuple[int, int]) 
 
 
 @inline
-def _corner(walls: Floats, first: int, second: int) -> bool:
-    """Say whether one wall leads into another at a convex corner of the region."""
-    x, y = walls[2, first], walls[3, first]
-    turn = (x - walls[0, first]) * (walls[3, second] - y) - (y - walls[1, first]) * (
-        walls[2, second] - x
-    )
-    return x == walls[0, second] and y == walls[1, second] and turn > 0
+def _corner(floor: Floor, first: int, second: int) -> bool:
+    """Say whether one wall leads into another at a convex corner. The padding blunts sharp ones."""
+    x0, y0, x1, y1 = wall_from(floor.walls, first, 0.0, 0.0)
+    x2, y2, x3, y3 = wall_from(floor.walls, second, 0.0, 0.0)
+    joined = max(abs(x2 - x1), abs(y2 - y1)) <= 4 * floor.padding
+    return joined and (x1 - x0) * (y3 - y2) > (y1 - y0) * (x3 - x2)
 
 
 @inline
@@ -125,5 +124,5 @@ def fences(floor: Floor, box: Box) -> tuple[int, int]:
     for wall in range(walls.shape[1]):
         if meets(walls[:, wall], box, 4 * floor.padding):
             one, other, touched = wall, one, touched + 1
-    cornered = touched == 2 and (_corner(walls, one, other) or _corner(walls, other, one))
+    cornered = touched == 2 and (_corner(floor, one, other) or _corner(floor, other, one))
     return (one, other) if touched < 2 or cornered else (-1, -1)

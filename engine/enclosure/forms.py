@@ -27,6 +27,15 @@ from .rounding import (
 # The pairs add up to MEAN, give or take CURVED − |MEAN|, since a square is within ½ of ½.
 # FIRST and SECOND hold whatever factors a step needs while it is being computed.
 LOW, HIGH, ERROR, LINEAR, CURVED, MEAN, FIRST, SECOND, CENTRE, SLOPES = range(10)
+# Rows have spare lanes. At a length of 64 they would compete for the same few lines of the cache.
+LANES, ROW_LENGTH = 64, 72
+
+
+@inline
+def check_rows(one: Floats, other: Floats) -> None:
+    """Knowing the rows' length spares LLVM a test, before each loop, of whether they overlap."""
+    assert one.shape[1] == ROW_LENGTH
+    assert other.shape[1] == ROW_LENGTH
 
 
 @inline
@@ -51,6 +60,7 @@ def finish(form: Floats, n: int, pairs: Integers, guided: bool) -> None:
 
     A `guided` polynomial is kept however wide it is, since it is meant to be tight on one side.
     """
+    check_rows(form, form)
     first_pair = len(form) - len(pairs)
     for lane in range(n):
         form[LINEAR, lane], form[CURVED, lane], form[MEAN, lane] = abs(form[SLOPES, lane]), 0.0, 0.0
@@ -82,6 +92,7 @@ def finish(form: Floats, n: int, pairs: Integers, guided: bool) -> None:
 @kernel
 def _replace_by_intervals(form: Floats, n: int) -> None:
     """Drop the polynomials of the lanes marked by a negative ERROR."""
+    check_rows(form, form)
     errors = form[ERROR]
     for row in range(SLOPES, len(form)):
         terms = form[row]
@@ -102,6 +113,8 @@ def _replace_by_intervals(form: Floats, n: int) -> None:
 @kernel
 def add(out: Floats, a: Floats, b: Floats, sign: float, n: int) -> None:
     """Compute a + sign·b, for a sign of ±1."""
+    check_rows(out, a)
+    check_rows(out, b)
     for row in range(CENTRE, len(out)):
         for lane in range(n):
             out[row, lane] = a[row, lane] + sign * b[row, lane]
@@ -126,6 +139,8 @@ def combine(out: Floats, a: Floats, b: Floats, n: int) -> None:
 
 @kernel
 def multiply(out: Floats, a: Floats, b: Floats, n: int, pairs: Integers) -> None:
+    check_rows(out, a)
+    check_rows(out, b)
     for lane in range(n):
         out[FIRST, lane] = b[CENTRE, lane] + b[MEAN, lane]
         out[SECOND, lane] = a[CENTRE, lane] + a[MEAN, lane]
@@ -220,6 +235,8 @@ def ramp(low: float, high: float, guide: float) -> tuple[float, float]:
 @kernel
 def extreme(out: Floats, a: Floats, b: Floats, difference: Floats, sign: float, n: int) -> None:
     """Compute max(a, b) for the sign 1, and min(a, b) for −1, given a − b and guides in FIRST."""
+    check_rows(out, a)
+    check_rows(b, difference)
     for lane in range(n):
         slope, height = ramp(difference[LOW, lane], difference[HIGH, lane], out[FIRST, lane])
         if sign > 0:

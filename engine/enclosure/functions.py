@@ -13,7 +13,7 @@ import numpy as np
 from ..types import Floats
 from . import opcodes as op
 from .elementary import LARGEST_ANGLE, exp, sine_and_slope, tanh_and_slope
-from .forms import ERROR, FIRST, HIGH, LOW, approximate, ramp
+from .forms import ERROR, FIRST, HIGH, LOW, approximate, check_rows, ramp
 from .rounding import (
     ALLOWANCE,
     HUGE,
@@ -197,6 +197,7 @@ def library_function(out: Floats, a: Floats, opcode: int, n: int) -> None:
 
 @kernel
 def exponential(out: Floats, a: Floats, n: int) -> None:
+    check_rows(out, a)
     for lane in range(n):
         low, high = a[LOW, lane], a[HIGH, lane]
         at_low, at_high, f = exp(low), exp(high), exp(low / 2 + high / 2)
@@ -209,6 +210,7 @@ def exponential(out: Floats, a: Floats, n: int) -> None:
 @kernel
 def hyperbolic_tangent(out: Floats, a: Floats, n: int) -> None:
     """The fourth derivative is at most 4.1, and at most 8 times the first."""
+    check_rows(out, a)
     for lane in range(n):
         low, high = a[LOW, lane], a[HIGH, lane]
         middle, radius = centre_and_radius(low, high)
@@ -226,6 +228,7 @@ def hyperbolic_tangent(out: Floats, a: Floats, n: int) -> None:
 @kernel
 def wave(out: Floats, a: Floats, opcode: int, n: int) -> None:
     """Enclose a sine or a cosine."""
+    check_rows(out, a)
     quarters, crest = (0, 0.25) if opcode == op.SIN else (1, 0.0)
     for lane in range(n):
         low, high = a[LOW, lane], a[HIGH, lane]
@@ -248,6 +251,7 @@ def wave(out: Floats, a: Floats, opcode: int, n: int) -> None:
 
 @kernel
 def square_root(out: Floats, a: Floats, n: int) -> None:
+    check_rows(out, a)
     for lane in range(n):
         low, high = max(a[LOW, lane], 0.0), max(a[HIGH, lane], 0.0)
         least, greatest, middle = root_down(low), root_up(high), low / 2 + high / 2
@@ -261,6 +265,7 @@ def square_root(out: Floats, a: Floats, n: int) -> None:
 @kernel
 def reciprocal(out: Floats, a: Floats, n: int) -> None:
     """A zero at an end counts by its sign, as it does when the formula is evaluated."""
+    check_rows(out, a)
     for lane in range(n):
         low, high = a[LOW, lane], a[HIGH, lane]
         at_low, at_high, f = 1 / low, 1 / high, 1 / (low / 2 + high / 2)
@@ -276,6 +281,7 @@ def reciprocal(out: Floats, a: Floats, n: int) -> None:
 
 @kernel
 def square(out: Floats, a: Floats, n: int) -> None:
+    check_rows(out, a)
     for lane in range(n):
         low, high = a[LOW, lane], a[HIGH, lane]
         nearest, farthest = max(0.0, low, -high), max(-low, high)
@@ -286,6 +292,7 @@ def square(out: Floats, a: Floats, n: int) -> None:
 
 @kernel
 def absolute(out: Floats, a: Floats, n: int) -> None:
+    check_rows(out, a)
     for lane in range(n):
         low, high = a[LOW, lane], a[HIGH, lane]
         slope, height = ramp(low, high, out[FIRST, lane])
@@ -296,6 +303,7 @@ def absolute(out: Floats, a: Floats, n: int) -> None:
 
 @kernel
 def negate(out: Floats, a: Floats, n: int) -> None:
+    check_rows(out, a)
     for lane in range(n):
         approximate(out, a, lane, 0.0, (0.0, -1.0, 0.0), 0.0)
         out[LOW, lane], out[HIGH, lane] = -a[HIGH, lane], -a[LOW, lane]

@@ -8,14 +8,12 @@ from ..types import Floats, Integers
 from . import forms, functions, marks, switches
 from . import opcodes as op
 from .floors import Floor, forget_ways
-from .forms import CENTRE, ERROR, FIRST, HIGH, LINEAR, LOW, SLOPES
+from .forms import CENTRE, ERROR, FIRST, HIGH, LANES, LINEAR, LOW, SLOPES
 from .geodesics import geodesic
 from .marks import FAULTS, OPEN_ABOVE, OPEN_BELOW, ROUGH
 from .memo import Places
 from .rounding import ROUNDING, centre_and_radius, inline, kernel, unfolded
 from .switches import AT, AXIS, ENDS, LEFT, RIGHT
-
-LANES = 64
 
 
 class Machine(NamedTuple):
@@ -33,7 +31,7 @@ class Machine(NamedTuple):
     variable_of: Integers  # (coordinates,) or −1 for the last share, which is 1 minus the others
     shares: Integers  # (coordinates,) for the last share, how many others there are
     pairs: Integers  # (p, 2)
-    forms: Floats  # (steps, rows, LANES or more)
+    forms: Floats  # (steps, rows, ROW_LENGTH)
     marks: Integers  # (steps, LANES)
     known: Floats  # (gathered, 3, places) the ends and the marks of each gathered step
     atoms: Places  # (LANES,) those in the lanes, or 0 for the steps of a cell

@@ -16,6 +16,8 @@ from .vectors import aligned, prefetch
 Places = NDArray[np.uint32]
 
 MOST_CELLS = 2**15
+# All is forgotten once recent proofs use little of it, unless it is only about so many terms.
+SPARE_TERMS = 2**17
 # After its sides, a cell has the start of its `entries`, their number, and the room for them.
 _START, _LENGTH, _ROOM = range(-3, 0)
 # How much is taken of `points`, `cells`, `entries` and `terms`; how many terms the proof at hand
@@ -40,15 +42,18 @@ class Memo(NamedTuple):
 
 def new_memo(atoms: int, sizes: tuple[int, int], columns: int, terms: int) -> Memo:
     """Make room for so many atoms and terms. `sizes` counts a cell's and an atom's coordinates."""
-    cells = MOST_CELLS if terms else 0
+    cells, width = MOST_CELLS if terms else 0, 3 * sizes[0] + 3
+    # So large a block goes back to the system when it is freed. Its parts would stay in the heap.
+    of_terms, of_cells = (atoms + 1 + terms) * columns, cells * width
+    block = aligned(np.empty, (of_terms + of_cells + 3 * terms,))
     return Memo(
         points=np.empty((atoms + 1, sizes[1])),
         places=np.zeros(2 << atoms.bit_length() if terms else 0, np.uint32),
-        cells=np.empty((cells, 3 * sizes[0] + 3)),
+        cells=block[of_terms : of_terms + of_cells].reshape(cells, width),
         slots=np.zeros(2 * cells, np.uint32),
-        entries=np.empty((3 * terms, 2), np.uint32),
+        entries=block[of_terms + of_cells :].view(np.uint32).reshape(-1, 2),
         row_of=np.empty(atoms + 1, np.uint32),
-        terms=aligned(np.empty, (atoms + 1 + terms, columns)),
+        terms=block[:of_terms].reshape(-1, columns),
         usage=np.zeros(1, _USAGE),
     )
 
@@ -84,9 +89,10 @@ def _forget_cells(memo: Memo) -> None:
 def place_atoms(memo: Memo, atoms: Floats, places: Places) -> tuple[int, int]:
     """Begin a proof: write each atom's place, and return the range of those that are new."""
     usage, remembering = memo.usage[0], len(memo.places) > 0
-    usage["useful"], usage["used"] = max(usage["used"], 3 * usage["useful"] // 4), 0
+    usage["useful"], usage["used"] = max(usage["used"], 7 * usage["useful"] // 8), 0
     # A proof that is too large for the memo keeps its first cells, which have the most atoms.
-    if usage["full"] and 2 * usage["useful"] < usage["terms"] - len(memo.points):
+    allowed = 2 * usage["useful"] if usage["full"] else 4 * usage["useful"] + SPARE_TERMS
+    if usage["terms"] - len(memo.points) > allowed:
         _forget_cells(memo)
     first, atom = usage["points"], 0
     while atom < len(atoms):

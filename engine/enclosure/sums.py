@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ..types import Floats, Integers
-from .forms import CENTRE, CURVED, ERROR, HIGH, LINEAR, LOW, SLOPES
-from .interpreter import LANES, Machine, enter_cell, face_atoms
+from .forms import CENTRE, CURVED, ERROR, HIGH, LANES, LINEAR, LOW, SLOPES
+from .interpreter import Machine, enter_cell, face_atoms
 from .memo import Memo, Places
 from .rounding import ALLOWANCE, ROUNDING, TINY, centre_and_radius, inline, kernel, unfolded
 from .switches import AT, AXIS, LEFT, RIGHT

@@ -16,7 +16,7 @@ from engine.types import Mixture
 from tests.support import independent
 from tests.support.hard_games import ELSEWHERE, HARD_GAMES
 from tests.support.reference_games import ALL_GAMES, BY_NAME, UNIT, Reference, box
-from tests.support.shapes import DOMAINS
+from tests.support.shapes import DOMAINS, random_polygon
 
 
 def atoms(points, weights):
@@ -69,6 +69,17 @@ def test_a_linear_reward_is_bounded_exactly_on_every_domain(name):
         top = (domain.mesh().points @ slope).max()
     bound = best_response(side, opponent, tolerance=1e-10 * side.game.spread).bound
     assert 0 <= (bound - top) / side.game.spread + 1e-15 <= 1e-9
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_no_corner_of_a_polygon_is_cut_off(seed):
+    floor = random_polygon(seed)
+    side = game_from_formula("-distance(x, y)", floor, floor).sides[0]
+    edges = np.vstack([np.hstack([ring, np.roll(ring, -1, axis=0)]) for ring in floor.rings])
+    for share in (0, 1e-6, 1e-3, 1 - 1e-3):
+        for point in (1 - share) * edges[:, :2] + share * edges[:, 2:]:
+            bound = best_response(side, atoms([point], [1]), tolerance=1e-10, replies=0).bound
+            assert abs(bound) < 1e-9 * floor.diameter
 
 
 @pytest.mark.parametrize("name", ["townsend", "g3-hole", "blotto", "solid_ball"])

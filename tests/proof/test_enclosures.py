@@ -10,12 +10,14 @@ import pytest
 from mpmath import mpf
 
 from engine.domains.geodesic import geodesic_metric
+from engine.domains.registry import read_domain
 from engine.enclosure.forms import ERROR, HIGH, LOW
 from engine.enclosure.maximiser import BOTH, Maximiser
 from engine.formula.lowering import PricedMetric, lower
 from engine.formula.operations import OPERATIONS
 from engine.types import Mixture
 from tests.support import exact
+from tests.support.reference_games import BY_NAME
 from tests.support.shapes import DOMAINS, THIN_WALL, moved, random_polygon
 
 
@@ -68,7 +70,10 @@ def test_a_formula_that_reads_zero_over_zero_has_finite_and_true_enclosures(form
                     assert not exact.complaint(machine, 0, point, exact.exact_value(program, point))
 
 
-FLOORS = [*map(random_polygon, range(6)), THIN_WALL, DOMAINS["pinched"], DOMAINS["corridor"]]
+_ANGLES = np.linspace(0, 2 * np.pi, 24, endpoint=False)
+_SPIKES = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)]) * np.tile([[1], [0.3]], (12, 1))
+STAR = read_domain({"kind": "polygon", "exterior": _SPIKES.tolist()})
+FLOORS = [*map(random_polygon, range(6)), STAR, THIN_WALL, DOMAINS["pinched"], DOMAINS["corridor"]]
 
 
 @pytest.mark.parametrize("formula", ["geodesic(x, y)", "geodesic((x2, x1), y)"])
@@ -96,3 +101,21 @@ def test_a_geodesics_enclosure_holds_its_length_even_across_walls(floor, formula
             narrow += list(machine.forms[machine.result, ERROR, : len(ends)] / width)
     # Lipschitz's bound alone would leave about the cell's width.
     assert "x2" in formula or np.median(narrow) < 0.05 or floor is DOMAINS["corridor"]
+
+
+def test_a_geodesic_is_enclosed_to_third_order_straight_and_round_a_corner():
+    floor = BY_NAME["g3"].game.domain_x
+    metric = geodesic_metric(floor, floor)
+    # The start is curved in the cell's coordinates, as a formula may make it.
+    program = lower("geodesic((x1, x1 x2), y)", (2, 2), {}, lambda: PricedMetric(metric, 1))
+    maximiser, ends = Maximiser(program, (floor, floor), 0), np.array([[0.1, 0.1], [0.2, 0.9]])
+    rng, errors = np.random.default_rng(0), []
+    for width in (1e-1, 2e-2, 2e-3):
+        cell = np.array([[0.8, 0.2], [0.8 + width, 0.2 + width], [0, 0]])
+        _, machine = exact.enclose(maximiser, cell, 1, Mixture.of(ends, np.ones(2)))
+        errors.append(machine.forms[machine.result, ERROR, :2])
+        for point in exact.points_in(rng, cell):
+            start = np.array([[point[0], point[0] * point[1]]], float)
+            for lane, length in enumerate(metric(start, ends)):
+                assert not exact.complaint(machine, lane, point, mpf(length))
+    assert (errors[2] < errors[1] / 200).all()
