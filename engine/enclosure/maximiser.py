@@ -17,7 +17,7 @@ from .findings import DISTRICTS, FINDINGS, HIGHEST, STUCK
 from .frontier import enlarged
 from .shapes import Layout, floor_of
 from .translation import Translation
-from .workspace import workspace_for
+from .workspace import Task, workspace_for
 
 BOTH: Literal[2] = 2
 NOBODY = Mixture(np.empty((1, 0)), np.ones(1))
@@ -84,8 +84,8 @@ class Maximiser:
 
         Name the `nodes` that the atoms are among, if many mixtures of them will follow.
         """
-        layout, assembly, count = self.layout, self.assembly, len(opponent.weights)
-        space = workspace_for(assembly, layout, sign, offset, count, nodes)
+        layout, assembly = self.layout, self.assembly
+        space = workspace_for(Task(assembly, layout, sign, offset), len(opponent.weights), nodes)
         found = np.empty((FINDINGS, len(layout.shares) + 1))
         # The search would be compiled again for a whole number, or a strided or read-only array.
         question = Question(

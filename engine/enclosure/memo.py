@@ -4,6 +4,7 @@ Each frame of a run cuts much the same cells, and only the weights change. A rem
 very one that would be computed, so no result depends on what is remembered.
 """
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -40,12 +41,13 @@ class Memo(NamedTuple):
     usage: NDArray[Any]  # (1,) of _USAGE
 
 
-def new_memo(atoms: int, sizes: tuple[int, int], columns: int, terms: int) -> Memo:
+def new_memo(
+    atoms: int, sizes: tuple[int, int], columns: int, terms: int, allocate: Callable[[int], Floats]
+) -> Memo:
     """Make room for so many atoms and terms. `sizes` counts a cell's and an atom's coordinates."""
     cells, width = MOST_CELLS if terms else 0, 3 * sizes[0] + 3
-    # So large a block goes back to the system when it is freed. Its parts would stay in the heap.
     of_terms, of_cells = (atoms + 1 + terms) * columns, cells * width
-    block = aligned(np.empty, (of_terms + of_cells + 3 * terms,))
+    block = aligned(allocate, (of_terms + of_cells + 3 * terms,))
     return Memo(
         points=np.empty((atoms + 1, sizes[1])),
         places=np.zeros(2 << atoms.bit_length() if terms else 0, np.uint32),

@@ -14,7 +14,7 @@ WIDTH = 8
 
 
 def aligned(make: Callable[[int], Floats], shape: tuple[int, ...]) -> Floats:
-    """Return an array from `np.empty` or `np.zeros` that starts on a line of the cache."""
+    """Return an array that starts on a line of the cache. `make` is such as `np.empty`."""
     whole = make(prod(shape) + WIDTH)
     start = -whole.__array_interface__["data"][0] // whole.itemsize % WIDTH
     return whole[start : start + prod(shape)].reshape(shape)

@@ -163,9 +163,12 @@ def test_what_is_remembered_changes_no_digit(name, memory, monkeypatch):
         found = best_response(side, mixture, tolerance=1e-4, work=3e6, nodes=nodes)
         return found.bound, found.work, found.points.tolist()
 
-    assert [respond(each, mesh) for each in mixtures] == [
-        respond(each, replace(mesh)) for each in mixtures
-    ]
+    afresh = [respond(each, replace(mesh)) for each in mixtures]
+    assert [respond(each, mesh) for each in mixtures] == afresh
+    # Another game takes over the memo's memory in between.
+    other = BY_NAME["squared_distance"].game.sides[1]
+    best_response(other, scattered(other.domain, 500), tolerance=1e-9, nodes=mesh)
+    assert [respond(each, mesh) for each in mixtures] == afresh
 
 
 @pytest.mark.parametrize("name", ["g3-hole", "silent_duel"])
