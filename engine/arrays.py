@@ -19,15 +19,15 @@ PADDING = 64
 Value = TypeVar("Value")
 
 
-def zeros_on_cache_line(size: int, kind: type[np.floating]) -> NDArray[Any]:
-    """Return zeros that begin on a cache line. A vector across two lines costs two accesses."""
-    room = np.zeros(size + PADDING, kind)
+def empty_on_cache_line(size: int, kind: type[np.floating]) -> NDArray[Any]:
+    """Return room that begins on a cache line. A vector across two lines costs two accesses."""
+    room = np.empty(size + PADDING, kind)
     skipped = -room.ctypes.data % CACHE_LINE // room.itemsize
     return room[skipped : skipped + size]
 
 
 def on_cache_line(values: Floats) -> Floats:
-    copy = zeros_on_cache_line(values.size, np.float64).reshape(values.shape)
+    copy = empty_on_cache_line(values.size, np.float64).reshape(values.shape)
     copy[...] = values
     return copy
 

@@ -13,7 +13,7 @@ from numba import types
 from numba.core.cgutils import get_or_insert_function
 from numba.extending import intrinsic, models, register_model
 
-from .arrays import zeros_on_cache_line
+from .arrays import empty_on_cache_line
 from .types import Singles
 
 LANES = 16
@@ -34,10 +34,16 @@ class _LanesModel(models.PrimitiveModel):
 _LANES = _LanesType("Lanes")
 
 
-def aligned_zeros(height: int, width: int) -> Singles:
+def aligned_empty(height: int, width: int) -> Singles:
     """Return a table whose rows are whole numbers of lanes wide, and begin on cache lines."""
     width += -width % LANES
-    return zeros_on_cache_line(height * width, np.float32).reshape(height, width)
+    return empty_on_cache_line(height * width, np.float32).reshape(height, width)
+
+
+def aligned_zeros(height: int, width: int) -> Singles:
+    table = aligned_empty(height, width)
+    table.fill(0)
+    return table
 
 
 def aligned(table: Singles) -> Singles:

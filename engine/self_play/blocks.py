@@ -50,13 +50,13 @@ from .tables import REWARDS, Rewards
 
 # Gains are summed in single precision, which is safe for this many rounds. The cache can always
 # hold the rows that so long a block meets.
-LONGEST_BLOCK = FEWEST_ROWS
+LONGEST_BLOCK, SHORTEST_BLOCK = FEWEST_ROWS, 64
 # A new strategy costs about as much as a few rejections, and one more for so many entries read:
 # each node's loadings, and the like of some more for its mass.
 LEAST_REJECTIONS, ENTRIES_PER_REJECTION, ENTRIES_PER_MASS = 8, 1000, 16
 
 # Entries of `BlockPlayer.block` and of `BlockPlayer.sums`.
-ROUNDS_LEFT, REJECTIONS_LEFT, MET = range(3)
+MOST_ROUNDS, ROUNDS_LEFT, REJECTIONS_LEFT, MET = range(4)
 EARNED, CEILING, BLOCK_RATE, ODDS, LOG_MASS = range(5)
 
 
@@ -91,7 +91,7 @@ def block_player(
     """Return a player between two blocks."""
     rank, proposals = len(rewards.loadings), new_proposals(seat.weights)
     gains, multiples = aligned_zeros(1, len(counts)), aligned_zeros(1, rank or len(rewards.slots))
-    block = gains[0], np.arange(LONGEST_BLOCK + 1), multiples[0], marks, np.zeros(3, np.int64)
+    block = gains[0], np.arange(LONGEST_BLOCK + 1), multiples[0], marks, np.zeros(4, np.int64)
     patience = LEAST_REJECTIONS + len(counts) * (ENTRIES_PER_MASS + rank) // ENTRIES_PER_REJECTION
     room = on_cache_line(seat.masses) if any(near) else seat.masses[:0]
     return BlockPlayer(
@@ -214,10 +214,12 @@ def _end_block(player: BlockPlayer) -> None:
 @kernel
 def _begin_block(player: BlockPlayer, rate: float) -> None:
     seat, block, nodes = player.seat, player.block, len(player.counts)
+    # The shorter a block is known to be, the more nodes can sleep through it.
+    rounds = min(SHORTEST_BLOCK + 2 * (block[MOST_ROUNDS] - block[ROUNDS_LEFT]), LONGEST_BLOCK)
     # Rewards lie in [−½, ½], so no node gains more than 1 a round on another.
-    propose_from(player.proposals, seat.total, rate, rate * LONGEST_BLOCK)
+    propose_from(player.proposals, seat.total, rate, rate * rounds)
     player.gains[:nodes], player.gains[nodes:] = 0, LOWEST
-    block[ROUNDS_LEFT], block[MET] = LONGEST_BLOCK, 0
+    block[MOST_ROUNDS], block[ROUNDS_LEFT], block[MET] = rounds, rounds, 0
     block[REJECTIONS_LEFT] = player.patience
     player.sums[CEILING], player.sums[BLOCK_RATE] = 0.0, rate
     if len(player.room):

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from ..kernels import njit
-from ..lanes import LANES, aligned_zeros
+from ..lanes import LANES, aligned_empty
 from ..types import Floats, Integers, Singles
 
 # Two players' caches and the interpreter together stay under 1 GB.
@@ -56,7 +56,7 @@ class RowCache:
         width, height = len(own) + spare, len(other) + spare
         capacity = min(height, rows_held(width))
         self.complete = capacity == height
-        self.rows = aligned_zeros(capacity, width)
+        self.rows = aligned_empty(capacity, width)
         self.slots: Integers = np.full(height, -1)
         self._turn = 0
 
@@ -91,6 +91,7 @@ class RowCache:
         """Take every row from the opponent's cache, which has all of its own in order."""
         _negate_transposed(opponents.rows, self.rows, len(self._own), len(self._other))
         self.slots[: len(self._other)] = np.arange(len(self._other))
+        self._pad(self.slots[: len(self._other)])
 
     def _compute(self, nodes: Integers, first_column: int) -> None:
         own = self._own[first_column:]
@@ -100,7 +101,12 @@ class RowCache:
             for start in range(0, len(nodes), step):
                 some = nodes[start : start + step]
                 self.rows[self.slots[some], columns] = self._function(own, self._other[some])
+            self._pad(self.slots[nodes])
         except BaseException:
             # The cache outlives a failed or interrupted run, and must not keep half-written rows.
             self.slots[nodes] = -1
             raise
+
+    def _pad(self, slots: Integers) -> None:
+        """The lanes past the last node are read with it, so they must hold numbers."""
+        self.rows[slots, len(self._own) : len(self._own) + LANES] = 0

@@ -20,3 +20,15 @@ def test_the_chance_of_a_miss_counts_first_plays_and_nodes_that_do_not_fit(monke
     assert rows.miss_chance(np.zeros(2000), 10) == 1
     assert rows.miss_chance(np.array([0, 499.0, 500]), 10) == 3 / 1000
     assert 0.5 < rows.miss_chance(np.full(2 * rows.FEWEST_ROWS, 1000.0), 10) < 0.502
+
+
+def test_the_lanes_past_the_last_node_hold_numbers():
+    own, other = np.ones((17, 1)), np.ones((5, 1))
+    cache = rows.RowCache(lambda own, other: other @ own.T, own, other, spare=40)
+    mirrored = rows.RowCache(None, other, own, spare=40)
+    cache.rows[:] = mirrored.rows[:] = np.nan
+    cache.fetch(np.arange(5))
+    mirrored.mirror(cache)
+    cache.hold(np.ones((33, 1)), other)
+    assert np.isfinite(cache.rows[:5, :48]).all()
+    assert np.isfinite(mirrored.rows[:17, :16]).all()
