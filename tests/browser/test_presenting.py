@@ -9,6 +9,7 @@ import pytest
 import segno
 from playwright.sync_api import expect
 
+from components.charts.theme import LEVELS
 from engine.games.files import GameFile
 from engine.runs.links import read_link, write_link
 from engine.runs.spec import PlaySpec
@@ -179,7 +180,7 @@ def test_maps_of_nearly_uniform_strategies_show_their_slope(page):
     button(page, "Strategies").click()
     finish(page)
     for levels in heat(page, "compare-maps"):
-        assert max(map(max, levels)) - min(map(min, levels)) > 40
+        assert max(map(max, levels)) - min(map(min, levels)) >= 40 / 255 * LEVELS
 
 
 def test_a_ball_s_preview_is_as_smooth_as_its_payoff(page):
