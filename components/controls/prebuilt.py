@@ -26,6 +26,6 @@ def prebuilt(name: str, build: Callable[[], Any]) -> Any:
     return kept[0]
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=16)
 def _place(*_key: object) -> list[Any]:
     return []
