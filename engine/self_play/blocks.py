@@ -28,6 +28,7 @@ from ..lanes import (
     times,
 )
 from ..learners.base import SEAT, STEP, NearGibbs, Seat, Step
+from ..learners.checks import BadStrategyError, is_distribution
 from ..schedules import Schedule
 from ..types import Floats, Integers, Singles
 from .passes import expand_row
@@ -240,6 +241,8 @@ def _take_step(player: BlockPlayer, step: Step, t: int, other: int) -> None:
     if t and len(player.room):
         expand_row(rewards.loadings, rewards.rows[rewards.slots[other]], seat.reward)
     step(seat, t, player.sums[BLOCK_RATE])
+    if not is_distribution(seat.masses):
+        raise BadStrategyError
 
 
 @inline

@@ -44,6 +44,7 @@ LEG_OF_EXPECTATIONS = 2**28
 # Additions in a leg, were each round to need two new rows of a table too costly to build whole.
 LEG_OF_NEW_ROWS = 4e9
 LEG_IN_PYTHON = 256
+# Learners that are only near the Gibbs strategy play in blocks if this round's rate suits them.
 TYPICAL_ROUND = 10_000
 # A process that takes a run over has none of its rows, however seldom new ones are needed.
 LEAST_MISS_CHANCE = 1 / 16
@@ -115,8 +116,16 @@ class Loops:
 
     def play(self, first: int, last: int) -> Leg:
         suited = self.in_blocks and all(_suits_blocks(each, first) for each in self._players)
-        if suited and first >= self._traced:
-            return self._in_blocks(first, last)
+        try:
+            if suited and first >= self._traced:
+                return self._in_blocks(first, last)
+            return self._by_fastest_rounds(first, last)
+        except (BadStrategyError, ValueError):
+            for player in self._players:
+                player.check()
+            raise
+
+    def _by_fastest_rounds(self, first: int, last: int) -> Leg:
         saved = [player.checkpoint() for player in self._players if self._off_mesh]
         try:
             return self._by_rounds(first, last, self._compiled)
@@ -140,7 +149,7 @@ class Loops:
     def _rewards(self, player: Player, by_rounds: bool, kept: Integers = NO_NODES) -> Rewards:
         """Fetch the rows that a player's next round reads, if it reads any."""
         opponent = self._players[1 - player.side.player]
-        if by_rounds and (self._exact or opponent.learner.picks_point or not player.sums_rewards):
+        if by_rounds and (self._exact or opponent.learner.picks_point or not player.reads_rewards):
             return NO_REWARDS
         wanted: Integers = np.maximum(opponent.marks[DRAWN : DRAWN + 1], 0)
         if self._options.feedback == "expected":
@@ -151,7 +160,7 @@ class Loops:
         x, y = (
             blocks.block_player(
                 player.seat,
-                player.learner.near_gibbs or NearGibbs(),
+                NearGibbs(*map(float, player.learner.near_gibbs or ())),
                 self._rewards(player, by_rounds=False),
                 blocks.held_rates(player.schedule, first, last),
                 player.counts,
@@ -200,7 +209,7 @@ class Loops:
             marks=player.marks,
             picks_point=learner.picks_point,
             needs_gradient=learner.needs_gradient,
-            needs_rewards=learner.needs_rewards or not learner.picks_point,
+            needs_rewards=player.reads_rewards,
         )
 
     def _by_rounds(self, first: int, last: int, compiled: bool) -> Leg:
@@ -213,16 +222,11 @@ class Loops:
             loop, steps = play_rounds, [each.kernel or each.learner.step for each in players]
             evaluators = [by_numpy(player.side) for player in players]
         t, earned, rng = first, np.zeros(1), self._generator(first)
-        try:
-            while (
-                t := loop(*both, *steps, *evaluators, self._rules, first, t, last, earned, rng)
-            ) < last:
-                for player in players:
-                    self._rewards(player, by_rounds=True)
-        except (BadStrategyError, ValueError):
+        while (
+            t := loop(*both, *steps, *evaluators, self._rules, first, t, last, earned, rng)
+        ) < last:
             for player in players:
-                player.check()
-            raise
+                self._rewards(player, by_rounds=True)
         for player, arrays in zip(players, both, strict=True):
             player.record(arrays.points, first)
             if len(arrays.path) and len(arrays.points):

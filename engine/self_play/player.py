@@ -48,6 +48,11 @@ class Player:
         return self.learner.needs_rewards
 
     @property
+    def reads_rewards(self) -> bool:
+        """Say whether a round needs every node's reward. A drawn node's is what it earns."""
+        return self.learner.needs_rewards or not self.learner.picks_point
+
+    @property
     def refines(self) -> bool:
         return self.sums_rewards and self.side.domain.actions is None
 

@@ -52,4 +52,5 @@ def draw_remainder(
     for node in range(len(room)):
         mass = room[node] = larger(seat.masses[node] - share * room[node], 0.0)
         left += mass
-    return draw_node(room, uniform * left)
+    # Rounding can swallow the whole of a tiny remainder.
+    return draw_node(room, uniform * left) if left > 0 else draw_node(seat.masses, uniform)

@@ -25,7 +25,8 @@ def rows_held(width: int) -> int:
 def miss_chance(counts: Floats, width: int) -> float:
     """Estimate how often a round needs a new row, from the plays of each opposing node so far."""
     played = np.sort(counts[counts > 0])
-    return float((1 + len(played) + played[: -rows_held(width)].sum()) / (1 + played.sum()))
+    misses = len(played) + played[: -rows_held(width)].sum()
+    return min(1.0, float((1 + misses) / (1 + played.sum())))
 
 
 def shared_start(old: Floats, new: Floats) -> int:

@@ -86,7 +86,7 @@ def most_rows_at_once(game: Game, mesh_size: int | None) -> int | None:
 
 
 class Tables:
-    """Shared by all runs of one game and mesh. `hold` switches to one run's added nodes."""
+    """Shared by a thread's runs of one game and mesh. `hold` switches to one run's added nodes."""
 
     def __init__(self, game: Game, mesh_size: int | None):
         self._sides = game.sides
@@ -95,11 +95,11 @@ class Tables:
         self._affordable = affordable(game, entries)
         self._eager = self._affordable and entries <= EAGER_ENTRIES
         self._nodes: tuple[Floats, ...] = ()
-        self._small = self._affordable and LEAST_FACTORED <= entries <= FACTORED_ENTRIES
+        self._may_factorise = self._affordable and LEAST_FACTORED <= entries <= FACTORED_ENTRIES
 
     @cached_property
     def factors(self) -> Factors | None:
-        return factorise(self._table, *self._mesh) if self._small else None
+        return factorise(self._table, *self._mesh) if self._may_factorise else None
 
     def hold(self, xs: Floats, ys: Floats) -> None:
         if not (self._nodes and xs is self._nodes[0] and ys is self._nodes[1]):
@@ -153,21 +153,21 @@ class Tables:
         return of_x, of_y
 
 
-def _new_tables(game: Game, mesh_size: int | None, thread: int) -> Tables:
-    return Tables(game, mesh_size)
+class _RecentTables(threading.local):
+    """Tables change as they are used, so a thread must neither use another's nor evict them."""
+
+    def __init__(self) -> None:
+        self.default, self.resized = lru_cache(maxsize=4)(Tables), lru_cache(maxsize=1)(Tables)
 
 
-_default_tables = lru_cache(maxsize=4)(_new_tables)
-_resized_tables = lru_cache(maxsize=1)(_new_tables)
+_recent = _RecentTables()
 
 
 def tables_for(game: Game, mesh_size: int | None) -> Tables:
-    """Return recent tables again. They change as they are used, so threads do not share them."""
-    recent = _resized_tables if mesh_size else _default_tables
-    return recent(game, mesh_size, threading.get_ident())
+    return (_recent.resized if mesh_size else _recent.default)(game, mesh_size)
 
 
 def forget_tables() -> None:
-    _default_tables.cache_clear()
-    _resized_tables.cache_clear()
+    _recent.default.cache_clear()
+    _recent.resized.cache_clear()
     exact_table.cache_clear()

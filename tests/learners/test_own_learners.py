@@ -8,7 +8,7 @@ from engine.challenge.opponent import Opponent
 from engine.comparison.run import SIGNS, Comparison
 from engine.comparison.scenarios import SCENARIOS
 from engine.inputs import InputError
-from engine.learners.base import Learner, compiled
+from engine.learners.base import Learner, NearGibbs, compiled
 from engine.learners.dual_averaging import default_rate, dual_averaging
 from engine.learners.registry import LEARNERS
 from engine.notebook import compare, load, play
@@ -134,3 +134,21 @@ def test_what_cannot_be_played_is_refused_everywhere(step, message):
 
     with pytest.raises(InputError, match=message):
         challenge()
+
+
+def uniform_step(seat, t, rate):
+    seat.masses[:] = seat.weights
+
+
+@pytest.mark.parametrize("feedback", ["sampled", "expected"])
+def test_a_learner_that_ignores_its_rewards_still_earns_them(feedback):
+    learners = [Learner("u", "U", uniform_step, needs_rewards=needs) for needs in (False, True)]
+    blind, seeing = (play("g2", 50, learner=each, feedback=feedback) for each in learners)
+    assert blind.payoff == seeing.payoff
+
+
+def test_a_learner_near_gibbs_is_checked_in_blocks_too():
+    # Users write whole numbers where floats are meant.
+    learner = Learner("bad", "Bad", too_heavy, default_rate, near_gibbs=NearGibbs(per_rate=1))
+    with pytest.raises(InputError, match="its masses add up to 2"):
+        play(np.eye(4), 50, learner=learner, rate=0.01)

@@ -12,6 +12,7 @@ from engine.learners.registry import LEARNERS, find_learner
 from engine.notebook import game_from_formula, game_from_matrix, interval
 from engine.self_play import legs
 from engine.self_play.options import Options
+from engine.self_play.remainder import draw_remainder
 from engine.self_play.run import SelfPlay
 from tests.support import textbook
 
@@ -82,3 +83,10 @@ def test_an_optimist_forecasts_the_opponents_last_action(formula, only_blocks):
         counts = other.counts + (np.arange(len(other.counts)) == other.marks[0])
         scores = 0.05 * own.side.rewards(own.seat.nodes, other.seat.nodes) @ counts
         assert own.seat.masses == pytest.approx(softmax(scores + np.log(own.mesh.weights)), 1e-4)
+
+
+def test_a_remainder_lost_in_rounding_is_drawn_from_the_strategy():
+    seat = NEAR_GIBBS[0].seat(UNIT.mesh(5), Setting(UNIT, 1.0, 1.0, None))
+    seat.masses[:] *= 1 - 1e-7
+    drawn = [draw_remainder(seat, 0.1, 1e-9, 0.0, np.zeros(5), u) for u in (0.0, 0.5, 0.99)]
+    assert drawn == [0, 2, 4]
