@@ -163,7 +163,14 @@ class Learner:
             return self.paper_rate(setting)
         if rate in ("default", "paper"):
             return self.default_rate(setting)
-        return read_schedule(rate).times(setting.unit)
+        schedule = read_schedule(rate).times(setting.unit)
+        if not 1e-300 <= schedule.scale <= 1e300:
+            raise InputError(
+                "A rate times the payoff's range must be between 1e-300 and 1e300. "
+                "Change the rate, or rescale the payoff.",
+                "rate",
+            )
+        return schedule
 
     def seat(self, mesh: Mesh, setting: Setting) -> Seat:
         """Return the state before the first step: uniform play, or the domain's centre."""

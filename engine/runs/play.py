@@ -68,10 +68,12 @@ class FrameWriter:
         self._loop, self._rounds, self._bounds = loop, rounds, loop.bounds()
         # Bounds depend on the round alone, and cost far less for all frames at once.
         times, spread = np.array(frame_rounds(rounds), float), loop.game.spread
-        bounds = [
-            [None] * len(times) if bound is None else (bound(times) * spread).tolist()
-            for bound in self._bounds
-        ]
+        # At a huge rate a bound may pass the largest number, and infinity is a bound too.
+        with np.errstate(over="ignore"):
+            bounds = [
+                [None] * len(times) if bound is None else (bound(times) * spread).tolist()
+                for bound in self._bounds
+            ]
         self._bounds_at = dict(zip(times.tolist(), zip(*bounds, strict=True), strict=True))
 
     def __call__(self, snapshot: Snapshot) -> Frame:
