@@ -52,7 +52,9 @@ class Assembly:
         self._of_both = [at for at in computed if own[at] and opposing[at]]
         shared = sorted({self._result}.union(*(self._arguments[at] for at in self._of_both)))
         self._gathered = [at for at in shared if opposing[at] and not own[at]]
-        self._repeated = [at for at in shared if own[at] and not opposing[at]]
+        # A computed constant, such as a divisor's reciprocal, fills only the lanes of new atoms.
+        unopposed = [at for at in shared if not opposing[at]]
+        self._repeated = [at for at in unopposed if own[at] or steps[at].opcode != op.INPUT]
         self._table, self._ways = self._tabulate()
         self.cell_cost, self.atom_cost = self._costs()
 

@@ -171,6 +171,19 @@ def test_what_is_remembered_changes_no_digit(name, memory, monkeypatch):
     assert [respond(each, mesh) for each in mixtures] == afresh
 
 
+@pytest.mark.parametrize("payoff", ["sin(9x y)/3", "sin(9x y) + 3mod(x + y, 0.7)"])
+def test_computed_constants_hold_against_atoms_that_arrive_one_at_a_time(payoff):
+    for side in game_from_formula(payoff, UNIT, UNIT).sides:
+        mesh, points = replace(side.opponent.mesh()), np.linspace(0.1, 1, 5)
+        for count in range(1, len(points) + 1):
+            opponent = atoms(points[:count], np.ones(count))
+            remembered, afresh = (
+                best_response(side, opponent, tolerance=1e-6, nodes=nodes).bound
+                for nodes in (mesh, None)
+            )
+            assert remembered == pytest.approx(afresh, abs=2e-6)
+
+
 @pytest.mark.parametrize("name", ["g3-hole", "silent_duel"])
 def test_a_search_that_stops_for_more_room_goes_on_unchanged(name, monkeypatch):
     side = BY_NAME[name].game.sides[1]

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from engine.games.catalogue import catalogue
-from engine.notebook import play, snapshots
+from engine.notebook import game_from_formula, play, snapshots
 from tests.support.hard_games import HARD_GAMES
-from tests.support.reference_games import BY_NAME
+from tests.support.reference_games import BY_NAME, UNIT
 
 
 @pytest.mark.parametrize("reference", HARD_GAMES, ids=lambda each: each.name)
@@ -24,6 +24,14 @@ def test_every_frame_of_the_gallery_holds_the_known_value(name):
     for frame in snapshots(name, 120):
         assert frame.value_lower <= least + 1e-7
         assert frame.value_upper >= most - 1e-7
+
+
+def test_every_frame_holds_for_a_learner_that_adds_one_atom_a_round():
+    game, grid = game_from_formula("sin(9x y)/3", UNIT, UNIT), np.linspace(0, 1, 201)[:, None]
+    for frame in snapshots(game, 30, learner="greedy"):
+        x, y = frame.x.mixture, frame.y.mixture
+        assert frame.value_lower <= (x.weights @ game.payoff(x.points, grid)).min() + 1e-15
+        assert frame.value_upper >= (game.payoff(grid, y.points) @ y.weights).max() - 1e-15
 
 
 @pytest.mark.parametrize("name", ["g2", "g3", "silent_duel", "bell_in_a_square"])
