@@ -18,7 +18,7 @@ def district_of(point: Floats, whole: Floats) -> int:
     district, across = 0, _ACROSS[len(point)]
     for axis in range(len(point)):
         share = (point[axis] - whole[LEFT, axis]) / (whole[RIGHT, axis] - whole[LEFT, axis])
-        district = district * across + (min(int(share * across), across - 1) if share > 0 else 0)
+        district = district * across + (int(min(share * across, across - 1)) if share > 0 else 0)
     return district
 
 
