@@ -3,6 +3,7 @@
 import threading
 import time
 from collections.abc import Mapping
+from functools import partial
 from typing import Annotated
 
 from dash import Dash
@@ -12,6 +13,7 @@ from engine.inputs import Input
 from engine.runs.store import Status
 
 from ..controls.questions import Data, Name, answer
+from ..server.bulk import bulk
 from ..server.context import service, visitor
 from .painting import painted
 from .scenes import Scene
@@ -48,6 +50,7 @@ def register(app: Dash, scenes: Mapping[str, Scene]) -> None:
         if (status := _status_soon(wish)) is None:
             return {"job": _UNKNOWN}
         indices = range(wish.first, max(wish.first, status.frames), wish.stride)[: wish.count]
+        paint = partial(painted, scenes, wish.key, wish.view, indices)
         return {
             "job": {
                 "state": status.state,
@@ -55,7 +58,7 @@ def register(app: Dash, scenes: Mapping[str, Scene]) -> None:
                 "error": status.error,
                 "field": status.error_field,
             },
-            "frames": painted(scenes, wish.key, wish.view, indices) if indices else None,
+            "frames": bulk(f"{wish.key}/{wish.view}/{list(indices)}", paint) if indices else None,
         }
 
     @answer(app, "release", Claim)

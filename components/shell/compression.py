@@ -4,7 +4,9 @@ import gzip
 from functools import lru_cache
 
 import brotli
-from flask import Response, request
+from flask import Response, g, request
+
+from ..server.bulk import KEPT, with_bulk
 
 _WORTH_KEEPING = range(2000, 1_000_000)
 
@@ -19,9 +21,12 @@ def compressed_once(response: Response) -> Response:
 
 def compressed_reply(response: Response) -> Response:
     """Viewers of one run get the same replies. They are kept apart, so as not to oust scripts."""
-    if "gzip" in request.accept_encodings and len(body := response.get_data()) in _WORTH_KEEPING:
-        response.set_data(_compressed_reply(body))
+    body, text = response.get_data(), g.get("bulk")
+    if "gzip" in request.accept_encodings and len(text or body) in _WORTH_KEEPING:
+        response.set_data(_compressed_reply(body, text))
         response.content_encoding = "gzip"
+    elif text:
+        response.set_data(with_bulk(body, text))
     return response
 
 
@@ -30,6 +35,6 @@ def _compressed_file(body: bytes, encoding: str) -> bytes:
     return brotli.compress(body, quality=7) if encoding == "br" else gzip.compress(body, 6)
 
 
-@lru_cache(maxsize=24)
-def _compressed_reply(body: bytes) -> bytes:
-    return gzip.compress(body, 6)
+@lru_cache(maxsize=KEPT)
+def _compressed_reply(body: bytes, text: bytes | None) -> bytes:
+    return gzip.compress(with_bulk(body, text), 6)

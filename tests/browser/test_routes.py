@@ -158,3 +158,17 @@ def test_no_route_fails_on_json_that_is_malformed_or_nested_too_deeply(workers):
             path = re.sub("<.*?>", SECRET, rule.rule)
             reply = client.post(path, data=body, content_type="application/json")
             assert reply.status_code < 500, path
+
+
+def test_frames_are_the_same_with_and_without_compression(workers):
+    game = find_game("g3").model_copy(update={"title": '{"bulk":true}'})
+    with workers[0].app_context():
+        key = service().submit(PlaySpec(game=game, rounds=3), "someone")
+        wait_until(lambda: service().status(key).state == "finished")
+    wish = call("frames", {"key": key, "viewer": "me", "view": "overview", "first": 0, "count": 3})
+    plain, packed = (
+        workers[0].test_client().post(ADDRESS, json=wish, headers={"Accept-Encoding": name}).data
+        for name in ("identity", "gzip")
+    )
+    assert gzip.decompress(packed) == plain
+    assert [index for index, _ in json.loads(reply_in(plain)["answer"]["frames"])] == [0, 1, 2]
