@@ -123,6 +123,9 @@ def test_visitors_share_a_page_but_not_each_others_names_or_room_addresses(worke
     for client in (mine, theirs):
         client.get("/")
     key = re.search(r'"key":"(\w{40})"', opened(mine))[1]
+    # A page holds the first frame once there is one, which must not happen between two visits.
+    with workers[0].app_context():
+        wait_until(lambda: service().status(key).state == "finished")
     assert opened(mine) == opened(theirs)
     with workers[0].app_context():
         (owner,) = service().database.row("SELECT visitor FROM entries WHERE key = ?", key)
